@@ -1,0 +1,150 @@
+// Package queue is the textbook solution to the stacking games, and the
+// reference that every other engine must agree with: a board padded with blue, a
+// queue of pieces on each cell, and a temporary list for each move.
+//
+// A move costs time in proportion to the height of the stack, so it loses on
+// tall stacks. It plays cases of any size.
+package queue
+
+import (
+	"context"
+	"slices"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
+)
+
+// Spec describes the engine for the game that has the given rule.
+func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
+	return engines.Spec[stack.Case, stack.Result]{
+		Name: "queue",
+		Idea: "The reference: a padded board, a queue per cell, a temporary list per move",
+		New:  func() engines.Engine[stack.Case, stack.Result] { return &engine{rule: rule} },
+	}
+}
+
+// checkEvery is how many pieces are visited or carried between looks at the context.
+const checkEvery = 1 << 16
+
+type piece struct {
+	cell int32
+	dir  stack.Direction
+}
+
+type engine struct {
+	rule    stack.Rule
+	stride  int32
+	steps   [4]int32
+	colours []stack.Colour
+	queues  [][]int32 // bottom piece first; all empty between games
+	pieces  []piece
+	work    int
+}
+
+func (*engine) Accept(*stack.Case) error { return nil }
+
+func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	for i := range cases {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		e.load(&cases[i])
+		turn, err := e.play(ctx, &cases[i])
+		e.unload(turn, &out[i])
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *engine) load(c *stack.Case) {
+	stride := c.Size + 2
+	e.stride = int32(stride)
+	e.steps = [4]int32{stack.Right: 1, stack.Left: -1, stack.Up: -e.stride, stack.Down: e.stride}
+	if cells := stride * stride; len(e.colours) < cells {
+		e.colours, e.queues = make([]stack.Colour, cells), make([][]int32, cells)
+	}
+	for cell := range stride * stride {
+		e.colours[cell] = stack.Blue
+	}
+	for row := range c.Size {
+		copy(e.colours[(row+1)*stride+1:], c.Cells[row*c.Size:][:c.Size])
+	}
+	e.pieces = slices.Grow(e.pieces[:0], len(c.Pieces))
+	for i, p := range c.Pieces {
+		cell := (int32(p.Row)+1)*e.stride + int32(p.Col) + 1
+		e.pieces = append(e.pieces, piece{cell, p.Dir})
+		e.queues[cell] = append(e.queues[cell], int32(i))
+	}
+}
+
+func (e *engine) play(ctx context.Context, c *stack.Case) (int64, error) {
+	for turn := int64(1); turn <= c.Turns; turn++ {
+		for i := range e.pieces {
+			if e.move(int32(i)) >= c.Stack {
+				return turn, nil
+			}
+			if e.work++; e.work >= checkEvery {
+				e.work = 0
+				if err := ctx.Err(); err != nil {
+					return 0, err
+				}
+			}
+		}
+	}
+	return stack.NoStack, nil
+}
+
+// move gives a piece its go. It returns the height of the stack that the piece
+// lands in, or 0 if it stays.
+func (e *engine) move(mover int32) int {
+	p := &e.pieces[mover]
+	from := p.cell
+	level := 0
+	if e.rule == stack.AnyMoves {
+		level = slices.Index(e.queues[from], mover)
+	} else if e.queues[from][0] != mover {
+		return 0
+	}
+
+	to := from + e.steps[p.dir]
+	if e.colours[to] == stack.Blue {
+		p.dir = p.dir.Reverse()
+		to = from + e.steps[p.dir]
+		if e.colours[to] == stack.Blue {
+			return 0
+		}
+	}
+
+	// A short list stays on the goroutine's stack, so small games never allocate here.
+	load := append(make([]int32, 0, 8), e.queues[from][level:]...)
+	e.queues[from] = e.queues[from][:level]
+	if e.colours[to] == stack.Red {
+		slices.Reverse(load)
+	}
+	for _, carried := range load {
+		e.pieces[carried].cell = to
+	}
+	e.queues[to] = append(e.queues[to], load...)
+	e.work += len(load)
+	if len(e.queues[from]) == 0 && cap(e.queues[from]) > 8 {
+		e.queues[from] = nil // or a tall stack would leave its memory on every cell it visits
+	}
+	return len(e.queues[to])
+}
+
+// unload reports the position and empties the board for the next game.
+func (e *engine) unload(turn int64, out *stack.Result) {
+	out.Reset(turn, len(e.pieces))
+	for _, p := range e.pieces {
+		row, col := uint16(p.cell/e.stride-1), uint16(p.cell%e.stride-1)
+		for level, i := range e.queues[p.cell] {
+			out.Pieces[i] = stack.Placed{
+				Piece: stack.Piece{Row: row, Col: col, Dir: e.pieces[i].dir},
+				Level: int32(level),
+			}
+		}
+		e.queues[p.cell] = e.queues[p.cell][:0]
+	}
+}

@@ -1,0 +1,72 @@
+// Package game describes each game once, so that the code above the engines can
+// be generic and never asks which game it has.
+package game
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/gen"
+	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/suggest"
+)
+
+// A Game has cases of type C and results of type R.
+type Game[C, R any] struct {
+	Name    string
+	Problem string // its number on Baekjoon, which is an alias for Name
+
+	Engines  []engines.Spec[C, R] // the reference first, auto last
+	Families []gen.Family[C]
+	Syntax   casefile.Syntax[C]
+
+	Clone             func(*C) C
+	Validate          func(*C) error
+	WithinJudgeLimits func(*C) error
+	Equal             func(a, b *R) bool
+	AppendCase        func(*C, []byte) []byte
+	AppendAnswer      func(*R, []byte) []byte
+	AppendState       func(*R, []byte) []byte // what --state prints beneath the answer
+
+	// Moves counts the moves of a case as the reference plays them.
+	Moves func(context.Context, *C) (int64, error)
+	// Resume makes next start where previous ended. It is nil for a game whose
+	// cases cannot be played in segments.
+	Resume func(previous *R, next *C)
+}
+
+// Reference returns the engine that the others must agree with.
+func (g *Game[C, R]) Reference() engines.Spec[C, R] { return g.Engines[0] }
+
+// Auto returns the engine that picks the fastest one for each case.
+func (g *Game[C, R]) Auto() engines.Spec[C, R] { return g.Engines[len(g.Engines)-1] }
+
+// Engine returns the named engine, or an error if it is unknown or cannot run here.
+func (g *Game[C, R]) Engine(name string) (engines.Spec[C, R], error) {
+	spec, err := find(g.Name+" engine", name, g.Engines, func(s engines.Spec[C, R]) string { return s.Name })
+	if err != nil {
+		return spec, err
+	}
+	if err := spec.Usable(); err != nil {
+		return spec, fmt.Errorf("engine %s is not available: %w", name, err)
+	}
+	return spec, nil
+}
+
+// Family returns the named family of cases.
+func (g *Game[C, R]) Family(name string) (gen.Family[C], error) {
+	return find(g.Name+" family", name, g.Families, func(f gen.Family[C]) string { return f.Name })
+}
+
+func find[T any](kind, name string, list []T, nameOf func(T) string) (T, error) {
+	var known []string
+	for _, item := range list {
+		if nameOf(item) == name {
+			return item, nil
+		}
+		known = append(known, nameOf(item))
+	}
+	var none T
+	return none, suggest.Unknown(kind, name, known)
+}

@@ -1,0 +1,93 @@
+package game
+
+import (
+	"context"
+	"strings"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/catalog"
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/gen"
+	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/suggest"
+)
+
+// The two kinds of game.
+type (
+	Stack = Game[stack.Case, stack.Result]
+	King  = Game[king.Case, king.Result]
+)
+
+// NewGame describes Baekjoon 17780.
+func NewGame() *Stack {
+	return stacking("newgame", "17780", stack.BottomMoves, catalog.NewGame(), gen.NewGame())
+}
+
+// NewGame2 describes Baekjoon 17837.
+func NewGame2() *Stack {
+	return stacking("newgame2", "17837", stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
+}
+
+// RuleOf returns the rule by which a stacking game is played.
+func RuleOf(g *Stack) stack.Rule {
+	if g.Problem == "17780" {
+		return stack.BottomMoves
+	}
+	return stack.AnyMoves
+}
+
+func stacking(name, problem string, rule stack.Rule,
+	specs []engines.Spec[stack.Case, stack.Result], families []gen.Family[stack.Case],
+) *Stack {
+	return &Stack{
+		Name: name, Problem: problem,
+		Engines: specs, Families: families, Syntax: casefile.Stack(),
+		Clone:             (*stack.Case).Clone,
+		Validate:          (*stack.Case).Validate,
+		WithinJudgeLimits: (*stack.Case).WithinJudgeLimits,
+		Equal:             (*stack.Result).Equal,
+		AppendCase:        (*stack.Case).Append,
+		AppendAnswer:      (*stack.Result).AppendAnswer,
+		AppendState:       (*stack.Result).AppendState,
+	}
+}
+
+// KingGame describes Baekjoon 1063.
+func KingGame() *King {
+	return &King{
+		Name: "king", Problem: "1063",
+		Engines: catalog.King(), Families: gen.King(), Syntax: casefile.King(),
+		Clone:             (*king.Case).Clone,
+		Validate:          (*king.Case).Validate,
+		WithinJudgeLimits: (*king.Case).WithinJudgeLimits,
+		Equal:             (*king.Result).Equal,
+		AppendCase:        (*king.Case).Append,
+		AppendAnswer:      (*king.Result).AppendAnswer,
+		AppendState:       func(_ *king.Result, text []byte) []byte { return text },
+		Moves:             func(_ context.Context, c *king.Case) (int64, error) { return int64(len(c.Moves)), nil },
+		Resume:            func(previous *king.Result, next *king.Case) { next.King, next.Stone = previous.King, previous.Stone },
+	}
+}
+
+// Names lists the games.
+func Names() []string { return []string{NewGame().Name, NewGame2().Name, KingGame().Name} }
+
+// With finds a game by name or problem number and passes it to the function for
+// its kind. Go has no generic function values, so this is the one place where a
+// name becomes a type.
+func With(name string, onStack func(*Stack) error, onKing func(*King) error) error {
+	for _, g := range []*Stack{NewGame(), NewGame2()} {
+		if g.isCalled(name) {
+			return onStack(g)
+		}
+	}
+	if g := KingGame(); g.isCalled(name) {
+		return onKing(g)
+	}
+	return suggest.Unknown("game", name, Names())
+}
+
+func (g *Game[C, R]) isCalled(name string) bool {
+	return strings.EqualFold(name, g.Name) || name == g.Problem
+}
