@@ -1,0 +1,136 @@
+package enginetest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/engines"
+)
+
+var errIncompleteSpec = errors.New("the Spec needs a Name and a New")
+
+// A trial is one engine's way through a suite.
+type trial[C, R any] struct {
+	*suite[C, R]
+	spec     engines.Spec[C, R]
+	patience time.Duration
+
+	accepted []*sample[C, R]
+	player   *player[C, R] // one instance serves throughout, so that stale state shows
+}
+
+func (t *trial[C, R]) acceptance() (err error) {
+	if t.player, err = t.newPlayer(); err != nil {
+		return err
+	}
+	for i := range t.samples {
+		s := &t.samples[i]
+		var c C
+		t.copyCase(&c, &s.input)
+		refusal, err := t.player.offer(&c)
+		switch {
+		case err != nil:
+			return err
+		case !t.sameCase(&c, &s.input):
+			return t.withCase(errors.New("the case was changed by Accept"), &s.input)
+		case refusal == nil:
+			t.accepted = append(t.accepted, s)
+		case t.judgeLimits(&c) == nil:
+			return t.withCase(fmt.Errorf("declined a case that the judge could set: %w", refusal), &c)
+		}
+	}
+	return nil
+}
+
+// batches plays every case twice: beside its like, then shuffled among all kinds.
+// The lengths lie on both sides of the usual numbers of SIMD lanes.
+func (t *trial[C, R]) batches() error {
+	if err := t.playAll(t.accepted, 0, 1, 1, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 128, 0, 256); err != nil {
+		return err
+	}
+	return t.playAll(t.shuffled(1), 300, 1, 63, 65, 1, 127, 129, 2, 257)
+}
+
+func (t *trial[C, R]) playAll(samples []*sample[C, R], lengths ...int) error {
+	for i := 0; len(samples) > 0; i++ {
+		length := min(lengths[i%len(lengths)], len(samples))
+		if err := t.player.play(samples[:length]); err != nil {
+			return err
+		}
+		samples = samples[length:]
+	}
+	return nil
+}
+
+func (t *trial[C, R]) shuffled(seed uint64) []*sample[C, R] {
+	samples := slices.Clone(t.accepted)
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(samples), func(i, j int) {
+		samples[i], samples[j] = samples[j], samples[i]
+	})
+	return samples
+}
+
+// mixed returns a short batch of all kinds. The judge's cases alone are enough to fill it.
+func (t *trial[C, R]) mixed(seed uint64) []*sample[C, R] { return t.shuffled(seed)[:70] }
+
+func (t *trial[C, R]) twoInstances() error {
+	other, err := t.newPlayer()
+	if err != nil {
+		return err
+	}
+	if sameInstance(other.engine, t.player.engine) {
+		return errors.New("the Spec's New returned one instance twice")
+	}
+	otherErr := make(chan error)
+	go func() { otherErr <- other.play(t.mixed(2)) }()
+	err = t.player.play(t.mixed(3))
+	return errors.Join(err, <-otherErr)
+}
+
+func (t *trial[C, R]) allocation() error {
+	if t.spec.Name == t.reference {
+		return nil
+	}
+	// The end of the list holds the largest cases.
+	batch := append(t.mixed(4), t.accepted[len(t.accepted)-4:]...)
+	if err := t.player.play(batch); err != nil {
+		return err
+	}
+	// The runtime and other goroutines allocate now and then, so the least count is the engine's.
+	least := uint64(math.MaxUint64)
+	for try := 0; try < 10 && least > 0; try++ {
+		err := guard(t.patience, func() error {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			err := t.player.engine.Run(context.Background(), t.player.cases, t.player.out)
+			runtime.ReadMemStats(&after)
+			least = min(least, after.Mallocs-before.Mallocs)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if least > 0 {
+		return fmt.Errorf("playing a batch of %d cases again made %d allocations, expected none", len(batch), least)
+	}
+	return t.player.verify(batch)
+}
+
+// withCase adds the text of c to an error.
+func (s *suite[C, R]) withCase(err error, c *C) error {
+	return fmt.Errorf("%w\ncase:\n%s", err, clip(string(s.caseText(c, nil)), 16<<10))
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return fmt.Sprintf("%s\n... and %d bytes more\n", text[:limit], len(text)-limit)
+}
