@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/boardbench/boardbench/internal/game"
@@ -36,20 +37,30 @@ func (f finding) Error() string { return string(f) }
 
 // An output is standard output, and remembers the first write that failed.
 type output struct {
-	file *os.File
-	err  error
+	file    *os.File
+	failure atomic.Pointer[error]
 }
 
-func (o *output) Write(data []byte) (n int, err error) {
-	if o.err == nil {
-		if n, err = o.file.Write(data); err != nil {
-			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-				err = pathErr.Err
-			}
-			o.err = fmt.Errorf("cannot write to standard output: %w", err)
-		}
+func (o *output) err() error {
+	if err := o.failure.Load(); err != nil {
+		return *err
 	}
-	return n, o.err
+	return nil
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	if err := o.err(); err != nil {
+		return 0, err
+	}
+	n, err := o.file.Write(data)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		err = fmt.Errorf("cannot write to standard output: %w", err)
+		o.failure.Store(&err)
+	}
+	return n, err
 }
 
 // Fd lets callers ask whether the output is a terminal.

@@ -16,8 +16,11 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/boardbench/boardbench/internal/casefile"
 )
 
 type cli struct {
@@ -44,18 +47,24 @@ const (
 	exitInterrupted = 130
 )
 
+// windDown is how long an interrupted command has to save its work.
+const windDown = 10 * time.Second
+
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A command that is stuck, as in a write to a full pipe, must still end on Ctrl-C.
+	cancelExit := context.AfterFunc(ctx, func() { time.AfterFunc(windDown, func() { os.Exit(exitInterrupted) }) })
+	defer cancelExit()
 	// With this, a closed pipe is a write error, and commands get to clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	e := &env{ctx: ctx, stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr}
 	err := execute(e, args)
 	if err == nil {
-		err = e.stdout.err
+		err = e.stdout.err()
 	}
 	return report(e, err)
 }
@@ -88,16 +97,20 @@ func report(e *env, err error) int {
 		return exitInterrupted
 	case err == nil:
 		return exitFine
-	case isClosedPipe(e.stdout.err):
+	case isClosedPipe(e.stdout.err()):
 		return exitFailure
-	case isFinding && e.stdout.err == nil:
+	case isFinding && e.stdout.err() == nil:
 		if found != "" {
 			e.notef("%s", found)
 		}
 		return exitFinding
 	case isFinding:
-		err = e.stdout.err
+		err = e.stdout.err()
 	}
-	e.notef("%v", err)
+	if badInput, ok := errors.AsType[*casefile.Error](err); ok && badInput.Error() == err.Error() {
+		fmt.Fprintln(e.stderr, err) // file:line: comes first, where editors look for it
+	} else {
+		e.notef("%v", err)
+	}
 	return exitFailure
 }

@@ -31,6 +31,12 @@ type Game[C, R any] struct {
 
 	// Moves counts the moves of a case as the reference plays them.
 	Moves func(context.Context, *C) (int64, error)
+	// MayTakeLong reports whether a case may take far longer than its text takes
+	// to read. It is nil for a game that has no such cases.
+	MayTakeLong func(*C) bool
+	// Override returns what gives a case the stack height and turn limit, where
+	// they are not 0. It is nil for a game that has neither.
+	Override func(height int, turns int64) func(*C)
 	// Resume makes next start where previous ended. It is nil for a game whose
 	// cases cannot be played in segments.
 	Resume func(previous *R, next *C)

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/rules"
 	"github.com/boardbench/boardbench/internal/suggest"
 )
 
@@ -37,6 +39,9 @@ func RuleOf(g *Stack) stack.Rule {
 	return stack.AnyMoves
 }
 
+// longGame is a number of goes that takes some milliseconds.
+const longGame = 1 << 20
+
 func stacking(name, problem string, rule stack.Rule,
 	specs []engines.Spec[stack.Case, stack.Result], families []gen.Family[stack.Case],
 ) *Stack {
@@ -50,6 +55,14 @@ func stacking(name, problem string, rule stack.Rule,
 		AppendCase:        (*stack.Case).Append,
 		AppendAnswer:      (*stack.Result).AppendAnswer,
 		AppendState:       (*stack.Result).AppendState,
+		Moves: func(ctx context.Context, c *stack.Case) (int64, error) {
+			counts, err := rules.CountStack(ctx, rule, c)
+			return counts.Moves, err
+		},
+		MayTakeLong: func(c *stack.Case) bool { return c.Turns > longGame || c.Turns*int64(len(c.Pieces)) > longGame },
+		Override: func(height int, turns int64) func(*stack.Case) {
+			return func(c *stack.Case) { c.Stack, c.Turns = cmp.Or(height, c.Stack), cmp.Or(turns, c.Turns) }
+		},
 	}
 }
 

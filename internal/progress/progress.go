@@ -95,6 +95,24 @@ func (b *Bar) Aside(write func()) {
 	write()
 }
 
+// Around returns a writer to w that keeps clear of the bar, should they share a terminal.
+func (b *Bar) Around(w io.Writer) io.Writer {
+	if !IsTerminal(w) {
+		return w
+	}
+	return asideWriter{b, w}
+}
+
+type asideWriter struct {
+	bar *Bar
+	w   io.Writer
+}
+
+func (a asideWriter) Write(data []byte) (n int, err error) {
+	a.bar.Aside(func() { n, err = a.w.Write(data) })
+	return n, err
+}
+
 // Stop removes the bar. It may be called more than once.
 func (b *Bar) Stop() {
 	b.Aside(func() {

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/progress"
+	"github.com/boardbench/boardbench/internal/solve"
+)
+
+type solveCommand struct {
+	Game    string        `arg:"" help:"newgame (17780), newgame2 (17837) or king (1063)."`
+	Files   []string      `arg:"" optional:"" name:"file" help:"Case files; none, or -, for standard input."`
+	Engine  string        `default:"auto" placeholder:"NAME" help:"The engine to use (default: auto)."`
+	State   bool          `help:"Print each piece's final row, column, direction and level."`
+	Jobs    *int          `placeholder:"N" help:"How many cores to use (default: all)."`
+	Stack   *int64        `placeholder:"H" help:"End at a stack of this height, whatever the header says."`
+	Turns   *int64        `placeholder:"T" help:"Play at most this many turns, whatever the header says."`
+	Strict  bool          `help:"Refuse what the judge could not set."`
+	Timeout time.Duration `placeholder:"D" help:"Give up after this long, such as 30s."`
+}
+
+func (*solveCommand) Help() string {
+	return `Prints exactly what the judge expects, for any number of cases, in order.
+
+Examples:
+
+	boardbench solve newgame2 case.in
+	boardbench gen 17780 --family endless --count 1000 | boardbench solve 17780 --state`
+}
+
+func (c *solveCommand) Run(e *env) error { return forGame(e, c, c.Game, runSolve, runSolve) }
+
+func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) error {
+	options, err := solveOptions(c, g)
+	if err != nil {
+		return err
+	}
+	ctx := e.ctx
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("timed out after %s", c.Timeout))
+		defer cancel()
+	}
+	if len(c.Files) == 0 {
+		c.Files = []string{"-"}
+	}
+	progressTo := io.Writer(e.stderr)
+	if c.Files[0] == "-" && progress.IsTerminal(e.stdin) {
+		progressTo = io.Discard // someone is typing there
+	}
+	bar := progress.Start(progressTo, "solving", totalSize(e, c.Files))
+	defer bar.Stop()
+	options.Answers = bar.Around(e.stdout)
+	options.Warn = func(warning string) { bar.Aside(func() { _, _ = fmt.Fprintln(e.stderr, warning) }) }
+	options.Progress = func(bytes int) { bar.Add(int64(bytes)) }
+
+	solver := solve.New(g, options)
+	for _, path := range c.Files {
+		input, name, err := casefile.Open(path)
+		if err != nil {
+			return err
+		}
+		err = solver.Solve(ctx, name, input)
+		_ = input.Close() // it was only read
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func solveOptions[C, R any](c *solveCommand, g *game.Game[C, R]) (options solve.Options[C, R], err error) {
+	const mostJobs = 1024
+	options = solve.Options[C, R]{Jobs: runtime.GOMAXPROCS(0), State: c.State, Strict: c.Strict}
+	if options.Engine, err = g.Engine(c.Engine); err != nil {
+		return options, err
+	}
+	var height, turns int64
+	err = errors.Join(
+		takeFlag(&options.Jobs, c.Jobs, "--jobs", 1, mostJobs),
+		takeFlag(&height, c.Stack, "--stack", stack.MinStack, stack.MaxStack),
+		takeFlag(&turns, c.Turns, "--turns", 1, stack.MaxTurns))
+	switch {
+	case err != nil:
+	case c.Timeout < 0:
+		err = fmt.Errorf("--timeout must not be negative, found %s", c.Timeout)
+	case height == 0 && turns == 0:
+	case g.Override == nil:
+		err = fmt.Errorf("%s has no --stack or --turns", g.Name)
+	case c.Strict && (height != 0 && height != stack.JudgeStack || turns != 0 && turns != stack.JudgeTurns):
+		err = fmt.Errorf("--strict allows only --stack %d and --turns %d", stack.JudgeStack, stack.JudgeTurns)
+	default:
+		options.Adjust = g.Override(int(height), turns)
+	}
+	return options, err
+}
+
+// totalSize returns the bytes in the files, if they are all plain files.
+func totalSize(e *env, paths []string) (total int64) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if path == "-" {
+			info, err = e.stdin.Stat()
+		}
+		if err != nil || !info.Mode().IsRegular() {
+			return progress.Unknown
+		}
+		total += info.Size()
+	}
+	return total
+}

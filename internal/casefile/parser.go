@@ -1,0 +1,286 @@
+package casefile
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// A grammar reads one case, token by token. The parser deals with all that lies
+// between cases.
+type grammar[C any] interface {
+	// begin starts a case.
+	begin()
+	// token takes the next token, and refuses one that comes after the case is complete.
+	token(token []byte) error
+	// endLine ends a line that had tokens.
+	endLine() error
+	// bulk takes the whole clean lines of the case that start text, if it can do
+	// that faster than token does.
+	bulk(text []byte) (used, lines int)
+	complete() bool
+	// wants names what the case needs next.
+	wants() string
+	// take adds the complete case to b, or else a segment of it if one is due.
+	take(b *Batch[C]) (taken bool)
+
+	// answerWords is how many lines the judge's answer has.
+	answerWords() int
+	// answerWord reads one of them, and returns it as the judge prints it.
+	answerWord(token []byte) (string, error)
+}
+
+type place uint8
+
+const (
+	betweenCases    place = iota
+	afterFirstToken       // of a line between cases: alone, it is a count or an answer
+	inCase
+	inAnswer // on a line marked by an arrow or a bracket
+)
+
+// A parser is the tolerant path. It is fed the blocks of a file in order.
+type parser[C any] struct {
+	lexer
+	syntax  Syntax[C]
+	grammar grammar[C]
+	strict  bool
+	batch   *Batch[C]
+
+	place     place
+	first     []byte
+	caseLine  int
+	segmented bool // part of the current case went out in an earlier batch
+	cases     int64
+	count     int64 // as the file declares it, if countLine is not 0
+	countLine int
+	answer    pastedAnswer
+
+	dataLine  int // the last line that had a token
+	faultLine int
+}
+
+func newParser[C any](syntax Syntax[C], strict bool) *parser[C] {
+	return &parser[C]{lexer: lexer{line: 1}, dataLine: 1, syntax: syntax, grammar: syntax.newGrammar(strict), strict: strict}
+}
+
+// A cleanRun is what the clean path made of a stretch of a block.
+type cleanRun[C any] struct {
+	cases         []C
+	starts        []int // lines, from 0
+	offset, bytes int
+	lines         int
+}
+
+// parseBlock adds the cases of b.text to b. After an error, faultLine is set.
+func (p *parser[C]) parseBlock(b *Batch[C], guess cleanRun[C], isLast bool) error {
+	p.batch = b
+	err := p.feed(b.text[:guess.offset])
+	rest := b.text[guess.offset:]
+	if err == nil && p.cleanMayStart() {
+		b.Cases = append(b.Cases, guess.cases...)
+		for _, start := range guess.starts {
+			b.Lines = append(b.Lines, p.line+start)
+		}
+		rest = rest[guess.bytes:]
+		err = p.acceptClean(len(guess.cases), p.line+guess.lines)
+	}
+	if err == nil {
+		err = p.feed(rest)
+	}
+	if err == nil && isLast {
+		err = p.endFile()
+	}
+	if err == nil && p.place == inCase && !p.grammar.complete() {
+		p.take()
+	}
+	p.faultLine = p.line
+	return err
+}
+
+func (p *parser[C]) feed(text []byte) error {
+	for len(text) > 0 {
+		var used int
+		var err error
+		switch {
+		case p.cleanMayStart():
+			before, nextLine := len(p.batch.Cases), 0
+			used, nextLine = p.syntax.clean(text, p.line, p.batch)
+			err = p.acceptClean(len(p.batch.Cases)-before, nextLine)
+		case p.place == inCase && p.atLineStart():
+			used = p.feedBulk(text)
+		}
+		if err != nil {
+			return err
+		}
+		lexed, err := p.lex(text[used:])
+		if err != nil {
+			return err
+		}
+		text = text[used+lexed:]
+	}
+	return nil
+}
+
+func (p *parser[C]) feedBulk(text []byte) int {
+	used, lines := p.grammar.bulk(text)
+	if lines > 0 {
+		p.line += lines
+		p.dataLine = p.line - 1
+	}
+	if p.grammar.complete() {
+		p.take()
+	}
+	return used
+}
+
+func (p *parser[C]) cleanMayStart() bool {
+	return p.place == betweenCases && p.atLineStart() && !p.strict && !p.answer.isOpen(p.grammar.answerWords())
+}
+
+// acceptClean accounts for the last n cases of the batch, which the clean path put there.
+func (p *parser[C]) acceptClean(n, nextLine int) error {
+	if n == 0 {
+		return nil
+	}
+	b := p.batch
+	if extra := int(p.cases + int64(n) - p.count); p.countLine != 0 && extra > 0 {
+		kept := len(b.Cases) - extra
+		p.line = b.Lines[kept]
+		b.Cases, b.Lines = b.Cases[:kept], b.Lines[:kept]
+		return p.tooManyCases()
+	}
+	p.cases += int64(n)
+	p.answer = pastedAnswer{}
+	p.line, p.dataLine = nextLine, nextLine-1
+	return nil
+}
+
+// token takes the next token, and reports whether it starts a label or a comment.
+func (p *parser[C]) token(token []byte) (isRemark bool, err error) {
+	switch {
+	case p.place == betweenCases && !looksLikeData(token) && !startsAnswer(token):
+		return true, nil
+	case startsComment(token) && p.place == inCase && !p.grammar.complete():
+		return false, fmt.Errorf("expected %s, found a comment (comments go between cases)", p.grammar.wants())
+	case startsComment(token):
+		return true, nil
+	case len(token) > maxToken:
+		return false, fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q", maxToken, token[:16])
+	}
+
+	if p.place == inCase && startsAnswer(token) && p.grammar.complete() {
+		p.take()
+	}
+	switch p.place {
+	case betweenCases:
+		if !startsAnswer(token) {
+			p.place, p.first = afterFirstToken, append(p.first[:0], token...)
+			return false, nil
+		}
+		p.place = inAnswer
+		fallthrough
+	case inAnswer:
+		return false, p.markedAnswerToken(token)
+	case afterFirstToken:
+		if err := p.beginCase(); err != nil {
+			return false, err
+		}
+	case inCase:
+	}
+	return false, p.grammar.token(token)
+}
+
+func (p *parser[C]) endLine() error {
+	switch p.place {
+	case inCase:
+		if err := p.grammar.endLine(); err != nil {
+			return err
+		}
+		if p.grammar.complete() {
+			p.take()
+		}
+	case afterFirstToken:
+		p.place = betweenCases
+		return p.loneToken(p.first)
+	case inAnswer:
+		p.place = betweenCases
+		return p.endMarkedAnswer()
+	case betweenCases:
+	}
+	return nil
+}
+
+func (p *parser[C]) beginCase() error {
+	if err := p.checkAnswerClosed("another case"); err != nil {
+		return err
+	}
+	p.grammar.begin()
+	if err := p.grammar.token(p.first); err != nil {
+		return err
+	}
+	switch {
+	case p.strict && p.cases > 0:
+		return because(errors.New("expected one case in the file, found a second"), strictCause)
+	case p.countLine != 0 && p.cases == p.count:
+		return p.tooManyCases()
+	}
+	p.place, p.caseLine, p.segmented, p.answer = inCase, p.line, false, pastedAnswer{}
+	return nil
+}
+
+// take moves the current case, or a segment of it, to the batch.
+func (p *parser[C]) take() {
+	b := p.batch
+	if !p.grammar.take(b) {
+		return
+	}
+	b.Lines = append(b.Lines, p.caseLine)
+	b.Continues = b.Continues || p.segmented
+	p.segmented = !p.grammar.complete()
+	b.Unfinished = p.segmented
+	if !p.segmented {
+		p.place = betweenCases
+		p.cases++
+	}
+}
+
+func (p *parser[C]) loneToken(token []byte) (err error) {
+	switch {
+	case p.cases > 0:
+		return p.addAnswerWord(token)
+	case !isInteger(token):
+		p.grammar.begin()
+		if err := p.grammar.token(token); err != nil {
+			return err
+		}
+		return p.grammar.endLine()
+	case p.countLine != 0:
+		return fmt.Errorf("expected the first case after the count on line %d, found the lone number %s "+
+			"(a case's header goes on one line)", p.countLine, token)
+	}
+	p.countLine = p.line
+	p.count, err = limit{"the number of cases", 1, math.MaxInt64 - 1}.read(token)
+	return err
+}
+
+func (p *parser[C]) tooManyCases() error {
+	return fmt.Errorf("expected no more cases, as the count on line %d says %d, found another", p.countLine, p.count)
+}
+
+func (p *parser[C]) endFile() error {
+	if err := p.breakLine(); err != nil {
+		return err
+	}
+	p.line = p.dataLine
+	switch {
+	case p.place == inCase:
+		return fmt.Errorf("expected %s, found the end of the file (the header on line %d promises more)",
+			p.grammar.wants(), p.caseLine)
+	case p.cases == 0:
+		return errors.New("expected a case, found no case in the file")
+	case p.cases < p.count:
+		return fmt.Errorf("expected %d cases, as the count on line %d says, found %d", p.count, p.countLine, p.cases)
+	}
+	return p.checkAnswerClosed("the end of the file")
+}

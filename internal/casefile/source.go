@@ -1,0 +1,88 @@
+package casefile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Open opens the file at path, or standard input for "-", and returns the name
+// that messages give it. The caller closes it.
+func Open(path string) (file io.ReadCloser, name string, err error) {
+	if path == "-" {
+		return keptOpen{os.Stdin}, "stdin", nil
+	}
+	if file, err = os.Open(path); err != nil {
+		return nil, "", fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+	}
+	return file, path, nil
+}
+
+type keptOpen struct{ *os.File }
+
+func (keptOpen) Close() error { return nil }
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// gatherTime bounds the wait for a block to fill, so that answers keep up with a slow writer.
+const gatherTime = 20 * time.Millisecond
+
+// A source turns a file into blocks of text in which ASCII is ASCII.
+type source struct {
+	raw     io.Reader
+	started bool
+	utf16   io.Reader // decodes raw, if it begins with a UTF-16 byte order mark
+	err     error
+}
+
+// fill reads as much as is to be had without a long wait. A pipe gives little at
+// a time, and the SIMD engines want large batches.
+func (s *source) fill(block []byte) (n int, err error) {
+	if !s.started {
+		n = s.start(block)
+	}
+	from := s.raw
+	if s.utf16 != nil {
+		from = s.utf16
+	}
+	deadline := time.Now().Add(gatherTime)
+	for s.err == nil && n < len(block) && (n == 0 || readable(s.raw, time.Until(deadline))) {
+		var more int
+		more, s.err = from.Read(block[n:])
+		n += more
+	}
+	return n, s.err
+}
+
+// start reads enough to know the encoding, and returns how much text that left in block.
+func (s *source) start(block []byte) (n int) {
+	s.started = true
+	for s.err == nil && (n == 0 || n == 1 && block[0] >= 0xfe) {
+		var more int
+		more, s.err = s.raw.Read(block[n:])
+		n += more
+	}
+	if mark := string(block[:min(n, 2)]); mark != "\xff\xfe" && mark != "\xfe\xff" {
+		return n
+	}
+	whole := io.Reader(bytes.NewReader(bytes.Clone(block[:n])))
+	if s.err == nil {
+		whole = io.MultiReader(whole, s.raw)
+	} else if errors.Is(s.err, io.EOF) {
+		s.err = nil
+	}
+	s.utf16 = transform.NewReader(whole, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder())
+	return 0
+}
