@@ -9,6 +9,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/rng"
 )
 
 // A Shape gives the dimensions of the cases to make. The stacking games use all
@@ -26,15 +27,52 @@ type Family[C any] struct {
 	Shape Shape  // the usual dimensions
 
 	// Fill sets cases[i] to case number first+i of the seed's sequence. It returns
-	// an error if the family has no cases of that shape.
+	// an error if the family has no cases of that shape. It reuses the memory of
+	// cases, and may be called from several goroutines at once.
 	Fill func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error
 }
 
 // NewGame returns the families of newgame.
-func NewGame() []Family[stack.Case] { return nil }
+func NewGame() []Family[stack.Case] { return stacking(stack.BottomMoves) }
 
 // NewGame2 returns the families of newgame2.
-func NewGame2() []Family[stack.Case] { return nil }
+func NewGame2() []Family[stack.Case] { return stacking(stack.AnyMoves) }
+
+func stacking(rule stack.Rule) []Family[stack.Case] {
+	return []Family[stack.Case]{randomBoards(), endless(rule), towers(rule)}
+}
 
 // King returns the families of king.
-func King() []Family[king.Case] { return nil }
+func King() []Family[king.Case] {
+	return []Family[king.Case]{randomMoves(), pushy(), walls()}
+}
+
+// caseSource returns the random numbers of one case.
+func caseSource(seed uint64, index int) rng.Source { return rng.New(seed, uint64(index)) }
+
+// fillEach makes a Fill for a family whose cases are made one at a time.
+func fillEach[C any](check func(Shape) error, build func(Shape, *rng.Source, *C),
+) func(context.Context, Shape, uint64, int, []C) error {
+	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error {
+		if err := check(shape); err != nil {
+			return err
+		}
+		var random rng.Source
+		for i := range cases {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			random = caseSource(seed, first+i)
+			build(shape, &random, &cases[i])
+		}
+		return nil
+	}
+}
+
+// resized returns a slice of length n, in the memory of s if that is enough.
+func resized[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}

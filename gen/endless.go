@@ -1,0 +1,129 @@
+package gen
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/catalog"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/orbit"
+	"github.com/boardbench/boardbench/internal/rng"
+)
+
+const (
+	// sieveBatch is how many candidates go to the engine at once, if they are small.
+	sieveBatch = 256
+	// sieveEffort bounds the cells painted and the goes played in search of one case.
+	sieveEffort = 1 << 27
+)
+
+func endless(rule stack.Rule) Family[stack.Case] {
+	const blue = certain * 14 / 100
+	return Family[stack.Case]{
+		Name:  "endless",
+		About: "Games that reach their last turn with no stack and no repeated position, so that no engine can skip a move",
+		Shape: judgeShape(),
+		Fill:  sieved(rule, palette{blue: blue, red: (certain - blue) / 2}.board),
+	}
+}
+
+// fastest returns the engine that picks the fastest one for each case. Every
+// engine gives the same results, so the choice never shows in a case.
+func fastest(rule stack.Rule) engines.Engine[stack.Case, stack.Result] {
+	specs := catalog.NewGame2()
+	if rule == stack.BottomMoves {
+		specs = catalog.NewGame()
+	}
+	return specs[len(specs)-1].New()
+}
+
+// sieved makes a Fill whose every case is the first of its candidates that
+// neither ends nor repeats a position.
+func sieved(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case),
+) func(context.Context, Shape, uint64, int, []stack.Case) error {
+	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []stack.Case) error {
+		if err := checkBoard(shape); err != nil {
+			return err
+		}
+		if most := int64(8 * sieveEffort / shape.Pieces); shape.Turns > most {
+			return fmt.Errorf("each case is played to prove that it is endless: with %d pieces, ask for at most %d turns",
+				shape.Pieces, most)
+		}
+		s := sieve{shape: shape, candidate: candidate, engine: fastest(rule), player: orbit.NewPlayer(rule)}
+		return s.fill(ctx, seed, first, cases)
+	}
+}
+
+type sieve struct {
+	shape     Shape
+	candidate func(Shape, *rng.Source, *stack.Case)
+	engine    engines.Engine[stack.Case, stack.Result]
+	player    *orbit.Player
+}
+
+// A vacancy is a case that is still to be found.
+type vacancy struct {
+	into   *stack.Case
+	random rng.Source
+	effort int64
+}
+
+func (s *sieve) fill(ctx context.Context, seed uint64, first int, cases []stack.Case) error {
+	cost := int64(s.shape.Size*s.shape.Size) + int64(s.shape.Pieces)*s.shape.Turns
+	batch := int(max(1, min(sieveBatch, sieveEffort/32/cost)))
+	candidates, results := make([]stack.Case, batch), make([]stack.Result, batch)
+
+	// Few vacancies are open at once, so that an impossible shape soon exhausts one.
+	var open []vacancy
+	for next := 0; next < len(cases) || len(open) > 0; {
+		for ; next < len(cases) && len(open) <= min(next/4, batch/4); next++ {
+			open = append(open, vacancy{into: &cases[next], random: caseSource(seed, first+next)})
+		}
+		each := batch / len(open)
+		count := each * len(open)
+		for i := range count {
+			s.candidate(s.shape, &open[i/each].random, &candidates[i])
+		}
+		if err := s.engine.Run(ctx, candidates[:count], results[:count]); err != nil {
+			return err
+		}
+		unfilled := open[:0]
+		for i := range open {
+			filled, err := s.offer(ctx, &open[i], candidates[i*each:][:each], results[i*each:])
+			if err != nil {
+				return err
+			}
+			if !filled {
+				unfilled = append(unfilled, open[i])
+			}
+		}
+		open = unfilled
+	}
+	return nil
+}
+
+// offer fills v with the first endless candidate, if there is one.
+func (s *sieve) offer(ctx context.Context, v *vacancy, candidates []stack.Case, results []stack.Result) (bool, error) {
+	for i := range candidates {
+		c, played := &candidates[i], results[i].Turn
+		if played == stack.NoStack {
+			var err error
+			if played, err = s.player.FirstVisit(ctx, c, &results[i]); err != nil {
+				return false, err
+			}
+			if played == c.Turns {
+				shapeBoard(s.shape, v.into)
+				copy(v.into.Cells, c.Cells)
+				copy(v.into.Pieces, c.Pieces)
+				return true, nil
+			}
+		}
+		const overhead = 1000 // of any candidate, however small
+		if v.effort += overhead + int64(len(c.Cells)) + played*int64(len(c.Pieces)); v.effort > sieveEffort {
+			return false, fmt.Errorf("found no %dx%[1]d board on which %d pieces play %d turns without a stack of %d or a repeat: "+
+				"try a larger size, a higher stack or fewer turns", c.Size, len(c.Pieces), c.Turns, c.Stack)
+		}
+	}
+	return false, nil
+}

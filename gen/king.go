@@ -1,0 +1,148 @@
+package gen
+
+import (
+	"sync"
+
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/rng"
+)
+
+func randomMoves() Family[king.Case] {
+	return Family[king.Case]{
+		Name:  "random",
+		About: "Uniform squares and moves. In a long case the stone soon lies in a corner for good",
+		Shape: Shape{Moves: king.JudgeMaxMoves},
+		Fill: fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
+			start := anyPosition(random, func(position) bool { return true })
+			*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
+			var bits uint64
+			for i := range c.Moves {
+				if i%16 == 0 {
+					bits = random.Uint64()
+				}
+				c.Moves[i] = king.Move(bits & 7)
+				bits >>= 4
+			}
+		}),
+	}
+}
+
+func pushy() Family[king.Case] {
+	inPlay := func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }
+	return steered("pushy", "The king stays beside the stone and keeps it off the edge; about one move in three is a push, at random",
+		inPlay, func(from, to position) bool { return to.stone != from.stone })
+}
+
+func walls() Family[king.Case] {
+	return steered("walls", "The king stays on the edge, and half of the moves are blocked, at random",
+		func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) },
+		func(from, to position) bool { return to == from })
+}
+
+type position struct{ king, stone king.Square }
+
+func (p position) index() int { return int(p.king)<<6 | int(p.stone) }
+
+func positionAt(index int) position {
+	return position{king.Square(index >> 6), king.Square(index & 63)}
+}
+
+// apart returns the distance in king's moves.
+func (p position) apart() int {
+	cols, rows := p.king.Col()-p.stone.Col(), p.king.Row()-p.stone.Row()
+	return max(cols, -cols, rows, -rows)
+}
+
+func (p position) after(m king.Move) position {
+	next, ok := p, false
+	if next.king, ok = stepped(p.king, m); ok && next.king == p.stone {
+		next.stone, ok = stepped(p.stone, m)
+	}
+	if !ok {
+		return p
+	}
+	return next
+}
+
+func stepped(s king.Square, m king.Move) (_ king.Square, onBoard bool) {
+	cols, rows := m.Step()
+	col, row := s.Col()+cols, s.Row()+rows
+	return king.At(col&7, row&7), (col|row)&^7 == 0
+}
+
+func onEdge(s king.Square) bool { return s.Col()%7 == 0 || s.Row()%7 == 0 }
+
+func anyPosition(random *rng.Source, allowed func(position) bool) position {
+	for {
+		if p := positionAt(random.Below(positions)); p.king != p.stone && allowed(p) {
+			return p
+		}
+	}
+}
+
+const (
+	positions = 64 * 64
+	choices   = 16 // in each position, picked by four random bits
+)
+
+// A steering holds, for each position and choice, the next position's index
+// times choices, plus the move that leads there.
+type steering [positions * choices]uint16
+
+// steered makes a family of random walks that never leave the allowed positions.
+// Wherever the event can happen, a coin decides whether it does.
+func steered(name, about string, allowed func(position) bool, event func(from, to position) bool) Family[king.Case] {
+	table := sync.OnceValue(func() *steering { return newSteering(allowed, event) })
+	return Family[king.Case]{
+		Name: name, About: about, Shape: Shape{Moves: king.JudgeMaxMoves},
+		Fill: fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
+			start := anyPosition(random, allowed)
+			*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
+			table().walk(start, random, c.Moves)
+		}),
+	}
+}
+
+func newSteering(allowed func(position) bool, event func(from, to position) bool) *steering {
+	table := new(steering)
+	for index := range positions {
+		from := positionAt(index)
+		if !allowed(from) {
+			continue
+		}
+		var with, without []uint16
+		for m := range king.LB + 1 {
+			to := from.after(m)
+			switch entry := uint16(to.index()*choices) | uint16(m); {
+			case !allowed(to):
+			case event(from, to):
+				with = append(with, entry)
+			default:
+				without = append(without, entry)
+			}
+		}
+		for choice := range choices {
+			side := without
+			if len(without) == 0 || len(with) > 0 && choice%2 == 0 {
+				side = with
+			}
+			if len(side) > 0 {
+				table[index*choices+choice] = side[(index+choice/2)%len(side)]
+			}
+		}
+	}
+	return table
+}
+
+func (s *steering) walk(start position, random *rng.Source, moves []king.Move) {
+	entry := uint16(start.index() * choices)
+	var bits uint64
+	for i := range moves {
+		if i%16 == 0 {
+			bits = random.Uint64()
+		}
+		entry = s[entry&^(choices-1)|uint16(bits%choices)]
+		moves[i] = king.Move(entry & 7)
+		bits /= choices
+	}
+}
