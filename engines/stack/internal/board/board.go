@@ -1,0 +1,133 @@
+// Package board separates how a stacking game is stored and moved (a Board) from
+// how it is driven to its last turn, so that engines can combine the two freely.
+package board
+
+import (
+	"context"
+
+	"github.com/boardbench/boardbench/engines/stack"
+)
+
+// A Board holds one game at a time, and reuses its memory for the next.
+type Board interface {
+	// Load sets up c, whatever state the game before was left in. The board may
+	// read c until the next Load.
+	Load(c *stack.Case)
+
+	// Play goes on from where the clock stands and keeps it up to date. It returns
+	// when the clock shows until turns, or soon after its fuel has run out, or with
+	// true at the move that ends the game, whose turn it does not count.
+	Play(clock *Clock, until int64) (ended bool)
+
+	// Save remembers the position between two turns, in place of the one before.
+	Save()
+	// AtSaved reports whether the position between two turns is exactly the saved
+	// one. It is called often, and only after a Save.
+	AtSaved() bool
+
+	// Report stores the position in pieces, which has an element for each piece.
+	Report(pieces []stack.Placed)
+}
+
+// A Clock says how far a game has come, and how much more may be done before
+// someone looks at the context.
+type Clock struct {
+	Turns int64 // the turns that are over
+	Gone  int   // the pieces that have had their go in the next; 0 if a board plays only whole turns
+	Fuel  int   // in units of about one simple move
+}
+
+// FullTank is the fuel between two looks at the context.
+const FullTank = 1 << 15
+
+// Burn uses fuel. When it has run out, Burn refills it and returns ctx.Err().
+func (c *Clock) Burn(ctx context.Context, fuel int) error {
+	if c.Fuel -= fuel; c.Fuel > 0 {
+		return nil
+	}
+	c.Fuel = FullTank
+	return ctx.Err()
+}
+
+// Book pays for the next goes of this turn, as many as the fuel allows, and counts
+// them as gone. They belong to the pieces from first up to last, which is excluded.
+func (c *Clock) Book(pieces int) (first, last uint32) {
+	first = uint32(c.Gone)
+	goes := min(pieces-c.Gone, c.Fuel)
+	c.Gone, c.Fuel = c.Gone+goes, c.Fuel-goes
+	return first, uint32(c.Gone)
+}
+
+// Wrap ends the turn if all the pieces have had their go.
+func (c *Clock) Wrap(pieces int) {
+	if c.Gone == pieces {
+		c.Turns, c.Gone = c.Turns+1, 0
+	}
+}
+
+// Drive plays b until the clock shows until turns, the game ends or ctx is done.
+func Drive(ctx context.Context, b Board, clock *Clock, until int64) (ended bool, err error) {
+	for !ended && err == nil && clock.Turns < until {
+		ended = b.Play(clock, until)
+		err = clock.Burn(ctx, 0)
+	}
+	return ended, err
+}
+
+// An Engine plays each case on a Board. It accepts every case.
+type Engine struct {
+	// Choose returns the board on which to play c.
+	Choose func(c *stack.Case) Board
+	// Drive takes a loaded board to the end of the game or of turn last.
+	Drive func(ctx context.Context, b Board, clock *Clock, last int64) (ended bool, err error)
+
+	clock Clock
+}
+
+// EveryTurn returns an engine that plays all the turns of every case on b.
+func EveryTurn(b Board) *Engine {
+	return &Engine{Choose: func(*stack.Case) Board { return b }, Drive: Drive}
+}
+
+// Accept returns nil.
+func (*Engine) Accept(*stack.Case) error { return nil }
+
+// Run plays the cases one after another.
+func (e *Engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	e.clock.Fuel = 0 // so that the first case looks at ctx
+	for i := range cases {
+		c := &cases[i]
+		if err := e.clock.Burn(ctx, len(c.Pieces)+len(c.Cells)/16); err != nil {
+			return err
+		}
+		b := e.Choose(c)
+		b.Load(c)
+		e.clock.Turns, e.clock.Gone = 0, 0
+		ended, err := e.Drive(ctx, b, &e.clock, c.Turns)
+		if err != nil {
+			return err
+		}
+		answer := int64(stack.NoStack)
+		if ended {
+			answer = e.clock.Turns + 1
+		}
+		out[i].Reset(answer, len(c.Pieces))
+		b.Report(out[i].Pieces)
+	}
+	return nil
+}
+
+// AllMatch reports whether matches holds for 0 to n-1. It starts at *witness and
+// leaves that at a mismatch: what differed from the saved position last time
+// probably still does, so a game that does not repeat costs about one test.
+func AllMatch(n int, witness *int, matches func(int) bool) bool {
+	for range n {
+		if !matches(*witness) {
+			return false
+		}
+		if *witness++; *witness == n {
+			*witness = 0
+		}
+	}
+	return true
+}
