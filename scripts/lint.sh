@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Runs gofmt, go vet and golangci-lint 2.x on every module, tests included.
+# Usage: scripts/lint.sh
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+PATH=$PWD/.ci/bin:$PATH:$(go env GOPATH)/bin
+if ! command -v golangci-lint >/dev/null; then
+	echo "lint.sh: golangci-lint is not installed; .ci/install-linter puts it in .ci/bin" >&2
+	exit 2
+fi
+
+unformatted=$(gofmt -l .)
+if [[ -n $unformatted ]]; then
+	printf 'lint.sh: run gofmt -w on:\n%s\n' "$unformatted" >&2
+	exit 1
+fi
+
+find . -name go.mod -not -path './.*' -not -path '*/testdata/*' | sort | while read -r module; do
+	(cd "$(dirname "$module")" && go vet ./... && golangci-lint run ./...)
+done
+
+# Windows on arm64 builds the files that Unix on amd64 leaves out. These settings
+# are those of release.sh, so the two share their compiled packages.
+go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./... | tr '\n' '\0' |
+	GOOS=windows GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath" xargs -0 golangci-lint run
