@@ -12,7 +12,7 @@ import (
 // before it, so that the first turn sweeps them all into one stack.
 //
 // In newgame a stack never splits, and roams a band of mostly red rows. In
-// newgame2 it would scatter, so the snake ends in a pen of three cells in a row.
+// newgame2 it would scatter, so the snake ends in a pen of six cells in a row.
 // The pieces that face up or down could leave the pen; the red cells at the
 // snake's bends keep them at one end of the stack, and the last move puts that
 // end at the bottom of a cell with blue above and below, where they stay.
@@ -22,8 +22,9 @@ type towerPlan struct {
 }
 
 const (
-	penCells = 3
-	penRows  = 3 // a wall, the pen, a wall
+	penWhites = 4
+	penRows   = 3 // a wall, the pen, a wall
+	margin    = 1 // columns at each edge that a snake leaves free, for the parking cell
 )
 
 func towers(rule stack.Rule) Family[stack.Case] {
@@ -35,7 +36,7 @@ func towers(rule stack.Rule) Family[stack.Case] {
 	}
 	if rule == stack.AnyMoves {
 		plan = towerPlan{penned: true, single: 1 << 14}
-		family.About = "Stacks over 1,000 high form in turn 1 in a pen, where every move splits one and most reverse the load. " +
+		family.About = "Stacks over 1,000 high form in turn 1 in a pen, where movers deep inside them carry and reverse hundreds of pieces. " +
 			"More pieces make taller stacks"
 		family.Shape = Shape{Size: 128, Pieces: 8000, Stack: stack.MaxStack, Turns: 10}
 	}
@@ -62,18 +63,18 @@ func (t towerPlan) bandRows(height, width int) int {
 	return max(rows, 2) + 1 // room to move either way, and a wall
 }
 
-// spareRows returns the rows that no tower needs if each snake keeps up to inset
-// cells from both edges. The last band needs no wall.
+// spareRows returns the rows that no tower needs if each snake turns up to inset
+// cells before each margin. The last band needs no wall.
 func (t towerPlan) spareRows(size, pieces, inset int) int {
 	spare := size + 1
 	for _, height := range t.heights(pieces) {
-		spare -= t.bandRows(height, size-2*inset)
+		spare -= t.bandRows(height, size-2*(margin+inset))
 	}
 	return spare
 }
 
 func (t towerPlan) check(shape Shape) error {
-	const fewest, narrowest = 4, 2*penCells - 1
+	const fewest, narrowest = 4, 5
 	if err := checkBoard(shape); err != nil {
 		return err
 	}
@@ -110,7 +111,7 @@ func (t towerPlan) build(shape Shape, random *rng.Source, c *stack.Case) {
 		} else {
 			s.roaming(height)
 		}
-		top += t.bandRows(height, shape.Size-2*inset) + spare
+		top += t.bandRows(height, shape.Size-2*(margin+inset)) + spare
 		paintRow(c, top-1, stack.Blue)
 	}
 	turnBoard(c, random.Below(symmetries))
@@ -141,13 +142,13 @@ func (s *snake) put(colour stack.Colour, dir stack.Direction) {
 // wind lays count pieces, of which the last faces down. colour gives each cell's
 // colour, from whether the snake has just changed between across and down.
 func (s *snake) wind(count int, colour func(bend bool) stack.Colour) {
-	s.col = s.random.Below(s.inset + 1)
+	s.col = margin + s.random.Below(s.inset+1)
 	for dir := stack.Right; count > 0; dir = dir.Reverse() {
 		room := s.col
 		if dir == stack.Right {
 			room = s.c.Size - 1 - s.col
 		}
-		across := min(count-1, room-s.random.Below(s.inset+1))
+		across := min(count-1, room-margin-s.random.Below(s.inset+1))
 		for i := range across {
 			s.put(colour(i == 0), dir)
 		}
@@ -179,11 +180,16 @@ func (s *snake) penned(height int) {
 		paintRow(s.c, s.row+row, stack.Blue)
 	}
 	s.put(stack.White, stack.Down)
-	inward, step := stack.Right, 1
-	if s.col >= penCells-1 {
-		inward, step = stack.Left, -1
+	// Of the short pens, this one is the quickest to shuffle a stack that arrives
+	// in moving order, and so puts the movers deepest: parking, entry, then white.
+	row, entry := s.c.Cells[s.row*s.c.Size:][:s.c.Size], s.col
+	toParking, step := stack.Right, -1
+	if entry < s.c.Size/2 {
+		toParking, step = stack.Left, 1
 	}
-	s.put(stack.Red, inward)
-	parking := s.row*s.c.Size + s.col
-	s.c.Cells[parking], s.c.Cells[parking+step] = stack.Red, stack.White
+	s.put(stack.Red, toParking)
+	row[s.col] = stack.Red
+	for i, col := 0, entry+step; i < penWhites && 0 <= col && col < len(row); i, col = i+1, col+step {
+		row[col] = stack.White
+	}
 }
