@@ -54,8 +54,8 @@ func (b *Bottom) moveWhole(mover int, root uint32) (ended bool) {
 		return false
 	}
 	bottom := b.tips[end(host)<<1|b.nodes[host].link.outer()^1]
-	height := b.land(top^1, 0, b.heights[root], to)
+	ended = b.land(top^1, 0, b.heights[root], to)
 	root = b.grid.Occupants[to]
 	b.roots[bottom], b.tips[2*root], b.tips[2*root+1] = root, bottom, b.tips[top]
-	return height >= b.goal
+	return ended
 }

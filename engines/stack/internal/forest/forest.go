@@ -12,8 +12,9 @@
 // direction, so reversing a load is flipping one bit.
 //
 // Cutting never makes a subtree larger, and on well-mixed stacks it leaves the
-// tree as shallow as a random one. Rotations are therefore kept for long paths,
-// which they halve; the usual argument for splay trees then gives the bound.
+// tree as shallow as a random one. It does to a winding path what a splay tree's
+// zig-zag step does, so rotations are kept for paths that are mostly straight; the
+// usual potential argument for splay trees then gives the bound.
 package forest
 
 import (
@@ -44,7 +45,8 @@ func (l link) cell() uint32 { return uint32(l&^ground) >> 1 }
 type node struct {
 	link link
 	// span is the number of pieces between this gap and its parent, or the ground.
-	// It means nothing in a leaf, or in a game that no stack can end.
+	// It means nothing in a leaf, or in a game that no stack can end. A free
+	// gap keeps the next free one here.
 	span int32
 }
 
@@ -52,8 +54,8 @@ type node struct {
 type Any struct {
 	grid     board.Grid
 	nodes    []node   // 0 is unused; then the gaps; then the pieces, from firstLeaf
-	children []uint32 // by end; a free gap keeps the next free one at end 0
-	heights  []int32  // by node, for roots
+	children []uint32 // by end
+	heights  []int32  // by node, for roots, if a stack can end the game
 	steps    []int32  // by piece
 
 	firstLeaf uint32
@@ -111,14 +113,9 @@ func (b *Any) reset(c *stack.Case) {
 	b.nodes, b.children = board.Resize(b.nodes, 2*count), board.Resize(b.children, 2*count)
 	b.heights, b.steps = board.Resize(b.heights, 2*count), board.Resize(b.steps, count)
 	b.trail = board.Resize(b.trail, count)
-	b.firstLeaf, b.freeGap = uint32(count), 0
+	b.firstLeaf, b.freeGap = uint32(count), 1
 	b.goal, b.canEnd = int32(c.Stack), c.Stack <= count
-	for gap := b.firstLeaf - 1; gap > 0; gap-- {
-		b.release(gap)
+	for gap := range count {
+		b.nodes[gap] = node{span: int32(gap + 1)}
 	}
-}
-
-func (b *Any) release(gap uint32) {
-	b.nodes[gap].link = 0
-	b.children[2*gap], b.freeGap = b.freeGap, gap
 }
