@@ -9,7 +9,7 @@ import (
 
 // In the fuel of linked lists, which burn a unit for each piece that they carry:
 const (
-	treeMoveCost   = 12 // what a move would cost with trees
+	treeMoveCost   = 16 // what a move would cost with trees
 	conversionCost = 16 // for each piece
 )
 
