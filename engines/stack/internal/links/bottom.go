@@ -106,12 +106,13 @@ func (b *Bottom) playBusyWords() (ended bool) {
 
 // playWord moves the bottom pieces among 64.
 func (b *Bottom) playWord(w uint32) (ended bool) {
-	pieces, colours := b.pieces, b.grid.Colours
+	colours := b.grid.Colours
 	occupants := b.grid.Occupants[:len(colours)]
+	first := w * 64
 	for pending := b.bottoms[w]; pending != 0; {
-		id := w*64 + uint32(bits.TrailingZeros64(pending))
+		id := first + uint32(bits.TrailingZeros64(pending))
 		pending &= pending - 1
-		p := &pieces[id]
+		p := &b.pieces[id]
 		from := p.cell
 		to, step := board.Aim(colours, from, p.step)
 		p.step = step
@@ -120,34 +121,41 @@ func (b *Bottom) playWord(w uint32) (ended bool) {
 			continue
 		}
 		occupants[from] = 0
-
-		if uint32(colour)*(p.top^id) != 0 { // red, and more than one piece: one branch, as the colour alone is erratic
-			top, height := p.top, p.height
-			b.unmark(id)
-			b.mark(top)
-			// The new bottom has its go in this turn if its number is higher.
-			pending = b.bottoms[w] & (^uint64(1) << (id % 64))
-			p = &pieces[top]
-			p.top, p.height, id = id, height, top
-		}
-
-		under := occupants[to]
-		if under == 0 {
+		reverses := uint32(colour) & ((1 - p.height) >> 31) // red, and more than one piece
+		if reverses|occupants[to] == 0 {
 			p.cell, occupants[to] = to, id
 			continue
 		}
-		host := &pieces[under]
-		b.neighbours[host.top] ^= id
-		b.neighbours[id] ^= host.top
-		host.top, host.height = p.top, host.height+p.height
-		b.unmark(id)
-		b.stacks--
-		if host.height >= b.goal {
+		if b.land(id, to, reverses != 0) {
 			return true
 		}
-		pending &= b.bottoms[w] // a reversed load that lands on a stack has no go
+		// A new bottom has its go in this turn if its number is higher.
+		pending = b.bottoms[first/64] & (^uint64(1) << (id % 64))
 	}
 	return false
+}
+
+// land puts down a stack that is reversed on the way, or meets another, or both.
+func (b *Bottom) land(bottom, cell uint32, reverse bool) (ended bool) {
+	p := &b.pieces[bottom]
+	top, height := p.top, p.height
+	b.unmark(bottom)
+	if reverse {
+		bottom, top = top, bottom
+	}
+	occupant := &b.grid.Occupants[cell]
+	if *occupant == 0 {
+		p = &b.pieces[bottom]
+		p.cell, p.top, p.height, *occupant = cell, top, height, bottom
+		b.mark(bottom)
+		return false
+	}
+	host := &b.pieces[*occupant]
+	b.neighbours[host.top] ^= bottom
+	b.neighbours[bottom] ^= host.top
+	host.top, host.height = top, host.height+height
+	b.stacks--
+	return host.height >= b.goal
 }
 
 // A savedStack is all that can change about a stack until it merges: only its two
