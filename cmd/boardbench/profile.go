@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/boardbench/boardbench/internal/compare"
+	"github.com/boardbench/boardbench/internal/worker"
+)
+
+type profileCommand struct {
+	Game     string      `arg:"" help:"newgame (17780), newgame2 (17837) or king (1063)."`
+	Engine   string      `required:"" placeholder:"NAME" help:"The engine to profile."`
+	Workload string      `placeholder:"NAME" help:"The workload (default: endless, or random for the king)."`
+	Input    string      `placeholder:"FILE" help:"Use the cases in this file as the workload."`
+	Mode     worker.Mode `default:"cpu" enum:"cpu,alloc,trace" placeholder:"cpu|alloc|trace" help:"What to record (default: cpu)."`
+	Quick    bool        `help:"Take 50 CPU samples instead of 300."`
+	Seed     uint64      `default:"1" placeholder:"S" help:"The seed of the workload (default: 1)."`
+	Out      string      `placeholder:"DIR" help:"The result folder, new or empty (default: a new one that git ignores)."`
+}
+
+func (*profileCommand) Help() string {
+	return `Examples:
+
+	boardbench profile newgame2 --engine tree --workload towers
+	boardbench profile newgame2 --engine queue --mode alloc`
+}
+
+func (c *profileCommand) Run(e *env) error {
+	if c.Input != "" && c.Workload != "" {
+		return errors.New("give --workload or --input, not both")
+	}
+	subjects, err := compare.Subjects([]string{c.Game})
+	if err != nil {
+		return err
+	}
+	dir, err := compare.Profile(e.ctx, compare.Options{
+		Subjects: subjects, Engines: []string{c.Engine}, Input: c.Input, Seed: c.Seed, Out: c.Out, Quick: c.Quick,
+		Arguments: os.Args[1:], Progress: e.stderr, Warn: func(text string) { e.notef("%s", text) },
+	}, c.Workload, c.Mode)
+	if err != nil {
+		return asFinding(err)
+	}
+	r, err := writeReports(e, dir)
+	if err == nil {
+		printProfile(e, r, dir)
+	}
+	return err
+}
+
+// printProfile shows the last profile: the one before it is the reference's.
+func printProfile(e *env, r *analysis, dir string) {
+	file := asArgument(filepath.Join(dir, r.Profiles[len(r.Profiles)-1].File))
+	if len(r.Games) == 0 {
+		e.printf("To see the trace: go tool trace %s\n", file)
+		return
+	}
+	flames := r.Games[0].Flames
+	e.printf("%s\nFlame graphs: %s\nIn pprof: go tool pprof -http=localhost: %s\n", flames[len(flames)-1].Text(), pageIn(dir), file)
+}

@@ -1,0 +1,136 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/result"
+	"github.com/boardbench/boardbench/internal/workload"
+)
+
+// Having returns the subjects that have all the named engines. If none does, it
+// returns the one that comes closest, whose error will be the most telling.
+func Having(subjects []*Subject, engines []string) []*Subject {
+	missing := func(s *Subject) (n int) {
+		for _, name := range engines {
+			if !slices.Contains(s.engines, name) {
+				n++
+			}
+		}
+		return n
+	}
+	if having := slices.DeleteFunc(slices.Clone(subjects), func(s *Subject) bool { return missing(s) > 0 }); len(having) > 0 {
+		return having
+	}
+	return []*Subject{slices.MinFunc(subjects, func(a, b *Subject) int { return missing(a) - missing(b) })}
+}
+
+func (o *Options) validate() error {
+	switch {
+	case o.Input != "" && len(o.Subjects) != 1:
+		return errors.New("--input needs exactly one game, as in: boardbench compare newgame2 --input cases.in")
+	case o.Input != "" && (o.Workloads != nil || o.Worst || o.Scale):
+		return errors.New("--input is the only workload of its run: leave out --workloads, --worst and --scale")
+	case len(o.With) > 0 && len(o.Subjects) != 1:
+		return errors.New("--with needs exactly one game: the one that the programs play")
+	case len(o.With) > 0 && (o.Base != "" || o.Scale):
+		return errors.New("--with cannot be combined with --base or --scale")
+	}
+	for _, s := range o.Subjects {
+		for _, name := range o.Engines {
+			if err := s.usable(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// wants reports whether the options ask for a workload. A pattern finds its
+// typical workloads even if --quick would have left them out.
+func (o *Options) wants(r workload.Recipe) bool {
+	switch {
+	case o.Workloads != nil && !o.Workloads.MatchString(r.Name):
+		return false
+	case r.Kind == workload.Worst:
+		return o.Worst
+	case r.Kind == workload.Scale:
+		return o.Scale
+	}
+	return r.Quick || !o.Quick || o.Workloads != nil
+}
+
+// gather makes a trial, as yet without contenders, of every chosen workload.
+func (s *session) gather(ctx context.Context) (trials []*trial, err error) {
+	if s.Input != "" {
+		t, err := s.inputTrial(ctx, s.Subjects[0])
+		return []*trial{t}, err
+	}
+	var known []string
+	for _, subject := range s.Subjects {
+		for _, recipe := range subject.recipes {
+			if recipe.Kind == workload.Typical && !slices.Contains(known, recipe.Name) {
+				known = append(known, recipe.Name)
+			}
+			if !s.wants(recipe) {
+				continue
+			}
+			if s.Quick {
+				recipe = recipe.Shortened()
+			}
+			s.bar.Describe("generating " + subject.name + " " + recipe.Name)
+			p, err := subject.generate(ctx, recipe, s.Seed)
+			if err != nil {
+				return nil, err
+			}
+			// An outside program is written for the judge, unless the user says otherwise.
+			if len(s.With) == 0 || p.forJudge || s.Workloads != nil {
+				trials = append(trials, newTrial(subject, recipe.Info, p, recipe.MinSlice))
+			}
+		}
+	}
+	if len(trials) == 0 {
+		return nil, fmt.Errorf("no workload matches %q: the choices are %s, and more with --worst or --scale", s.Workloads, strings.Join(known, ", "))
+	}
+	return trials, nil
+}
+
+func (s *session) inputTrial(ctx context.Context, subject *Subject) (*trial, error) {
+	s.bar.Describe("reading the input and counting its moves")
+	p, err := subject.read(ctx, s.Input, s.warn)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.ToValidUTF8(filepath.Base(s.Input), "\uFFFD")
+	if s.Input == "-" {
+		name = "stdin"
+	}
+	const sliceMoves = 25 * workload.Unlearnable // 500 full-length games
+	cases, moves := p.Cases(), p.Moves(0, p.Cases())
+	minSlice := int(min(int64(cases), 1+sliceMoves*int64(cases)/max(1, moves)))
+	t := newTrial(subject, workload.Info{Name: name, Kind: workload.Input, Why: "The cases of a file, given with --input."}, p, minSlice)
+
+	var effects []string
+	if moves < workload.Unlearnable {
+		effects = append(effects, "the branch predictor learns them, which flatters engines that branch")
+	}
+	if cases < workload.FullLanes {
+		effects = append(effects, "SIMD lanes sit idle")
+	}
+	if len(effects) > 0 && len(s.With) == 0 {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("So few cases (%d, with %d moves) that %s. Give %d or more cases for figures that carry over.",
+			cases, moves, strings.Join(effects, ", and "), workload.FullLanes))
+	}
+	return t, nil
+}
+
+func newTrial(subject *Subject, info workload.Info, p *pool, minSlice int) *trial {
+	return &trial{
+		Measurement: &result.Measurement{Game: subject.name, Info: info, Cases: p.Cases(), Moves: p.Moves(0, p.Cases()), PerProcess: 1},
+		subject:     subject, pool: p, minSlice: minSlice,
+	}
+}

@@ -1,0 +1,151 @@
+package compare
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/workload"
+)
+
+// An effort is how thoroughly to measure one workload if there is time.
+type effort struct {
+	processes      int
+	perProcess     int           // rounds; three, so that the median drops one upset
+	sample         time.Duration // a faster engine plays its slice again to last this long
+	most           time.Duration // for the whole workload
+	profileSamples int
+}
+
+// fewestProcesses is what benchstat's interval needs, and leaves ours four after trimming.
+const fewestProcesses = 6
+
+func (o *Options) effort(kind workload.Kind) effort {
+	e := effort{processes: 12, perProcess: 3, sample: 8 * time.Millisecond, most: 20 * time.Second, profileSamples: 300}
+	switch {
+	case kind == workload.Scale:
+		e = effort{processes: fewestProcesses, perProcess: 1, sample: 3 * time.Millisecond}
+	case o.Quick:
+		e = effort{processes: fewestProcesses, perProcess: 3, sample: 2 * time.Millisecond, most: 4 * time.Second, profileSamples: 50}
+	case kind == workload.Worst:
+		e = effort{processes: 8, perProcess: 3, sample: 3 * time.Millisecond, most: 4 * time.Second}
+	}
+	if len(o.With) > 0 { // every sample is a process of its own
+		e.processes, e.perProcess = 2*e.processes, 1
+	}
+	return e
+}
+
+// budget is well inside the promised 3 minutes and 30 seconds: plans rest on estimates.
+func (o *Options) budget() time.Duration {
+	if o.Quick {
+		return 22 * time.Second
+	}
+	return 150 * time.Second
+}
+
+// profileLength allows a tenth more than the profiler's 100 samples a second need.
+func (e effort) profileLength() time.Duration {
+	return time.Duration(e.profileSamples) * 11 * time.Millisecond
+}
+
+// A plan is how one workload will be measured.
+type plan struct {
+	slice, processes, perProcess int
+	sample                       time.Duration
+}
+
+func (p plan) rounds() int { return p.processes * p.perProcess }
+
+// planFor gives t its share of the time that is left for the trials still to
+// come, t included: an equal one, plus whatever the cheaper ones will not use.
+func (s *session) planFor(t *trial, toCome []*trial, left time.Duration) plan {
+	e := s.effort(t.Kind)
+	if !t.budgeted() {
+		return t.plan(e, e.most)
+	}
+	var wishes []time.Duration
+	for _, other := range toCome {
+		if other.budgeted() {
+			wishes = append(wishes, other.cost(other.plan(e, e.most)))
+		}
+	}
+	slices.Sort(wishes)
+	for len(wishes) > 1 && wishes[0] < left/time.Duration(len(wishes)) {
+		left, wishes = left-wishes[0], wishes[1:]
+	}
+	return t.plan(e, min(e.most, left/time.Duration(len(wishes))))
+}
+
+// plan returns the most thorough plan that fits, or else the least that can
+// still reach a verdict. Rounds are given up before a slice gets small.
+func (t *trial) plan(e effort, budget time.Duration) plan {
+	p := plan{slice: t.Cases, sample: e.sample}
+	lastResort := t.minSlice
+	if t.Kind == workload.Typical && !t.WholeProcess {
+		lastResort = max(1, t.minSlice/2) // still fills the lanes, but seldom refills them
+	}
+	for _, step := range []struct{ smallestSlice, processes, perProcess int }{
+		{2 * t.minSlice, e.processes, e.perProcess},
+		{2 * t.minSlice, max(fewestProcesses, e.processes*2/3), e.perProcess},
+		{t.minSlice, max(fewestProcesses, e.processes*2/3), e.perProcess},
+		{t.minSlice, e.processes, 1},
+		{t.minSlice, fewestProcesses, 1},
+		{lastResort, fewestProcesses, 1},
+	} {
+		p.processes, p.perProcess = step.processes, step.perProcess
+		for p.rounds()%max(1, len(t.contenders)) != 0 { // everyone gets every position equally often
+			p.processes++
+		}
+		for t.cost(p) > budget && p.slice > step.smallestSlice {
+			p.slice = max(step.smallestSlice, p.slice/2)
+		}
+		if t.cost(p) <= budget {
+			break
+		}
+	}
+	return p
+}
+
+// cost estimates how long a plan takes.
+func (t *trial) cost(p plan) time.Duration {
+	perProcess := t.startCost
+	for _, c := range t.contenders {
+		perProcess += time.Duration(p.perProcess*t.passes(c, p))*t.timeFor(c, p.slice) + t.timeFor(c, t.warmUp(c, p))
+	}
+	return time.Duration(p.processes) * perProcess
+}
+
+func (t *trial) timeFor(c *contender, cases int) time.Duration {
+	return max(1, time.Duration(float64(c.poolTime)*float64(cases)/float64(t.Cases)))
+}
+
+func (t *trial) passes(c *contender, p plan) int {
+	return max(1, int(math.Round(float64(p.sample)/float64(t.timeFor(c, p.slice)))))
+}
+
+// warmUp returns how many cases a contender plays untimed in a new process: a
+// sample's time of them, or none if one case dwarfs the cost of a cold start.
+func (t *trial) warmUp(c *contender, p plan) int {
+	if t.WholeProcess || t.timeFor(c, 1) > 20*time.Millisecond {
+		return 0
+	}
+	return int(max(1, min(float64(p.slice), float64(p.slice)*float64(p.sample)/float64(t.timeFor(c, p.slice)))))
+}
+
+// order returns who plays when in a round. The rounds form a Williams square: in
+// n rounds everyone has each position once, and in 2n follows each other twice.
+func order(n, round int) []int {
+	positions := make([]int, n)
+	for i := range positions {
+		offset := (i + 1) / 2 // 0, 1, -1, 2, -2, ...
+		if i%2 == 0 {
+			offset = n - offset
+		}
+		positions[i] = (round + offset) % n
+	}
+	if round/n%2 == 1 {
+		slices.Reverse(positions)
+	}
+	return positions
+}

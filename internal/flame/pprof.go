@@ -1,0 +1,86 @@
+package flame
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/google/pprof/driver"
+	"github.com/google/pprof/profile"
+)
+
+// withoutServer hides the menus that need pprof's server.
+const withoutServer = `<meta name="viewport" content="width=device-width,initial-scale=1"><link rel="icon" href="data:,">` +
+	`<style>#view,#sample,#refine,#config,#download,#action-menu{display:none!important}.title a{pointer-events:none}</style></head>`
+
+// Page returns pprof's interactive flame graph as a file of its own. It listens
+// on no port: the handler is called directly. It is not safe for concurrent use.
+func Page(p *profile.Profile, title string) ([]byte, error) {
+	page := &response{header: http.Header{}}
+	p = p.Copy()
+	if len(p.Mapping) > 0 {
+		p.Mapping[0].File = title // which pprof shows as the title
+	}
+	err := driver.PProf(&driver.Options{
+		Flagset: flags{flag.NewFlagSet("pprof", flag.ContinueOnError)},
+		Fetch:   given{p}, Sym: given{p}, UI: silent{},
+		HTTPServer: func(args *driver.HTTPServerArgs) error {
+			request, err := http.NewRequest(http.MethodGet, "/flamegraph", nil)
+			if err == nil {
+				args.Handlers["/flamegraph"].ServeHTTP(page, request)
+			}
+			return err
+		},
+	})
+	if err == nil && page.status > http.StatusOK {
+		err = fmt.Errorf("status %d: %s", page.status, page.String())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
+	}
+	return bytes.Replace(page.Bytes(), []byte("</head>"), []byte(withoutServer), 1), nil
+}
+
+type response struct {
+	bytes.Buffer
+	header http.Header
+	status int
+}
+
+func (r *response) Header() http.Header    { return r.header }
+func (r *response) WriteHeader(status int) { r.status = status }
+
+// given hands pprof a profile that already has its symbols.
+type given struct{ profile *profile.Profile }
+
+func (g given) Fetch(string, time.Duration, time.Duration) (*profile.Profile, string, error) {
+	return g.profile, "", nil // with no source, pprof saves no copy in the home folder
+}
+func (given) Symbolize(string, driver.MappingSources, *profile.Profile) error { return nil }
+
+type flags struct{ *flag.FlagSet }
+
+func (f flags) StringList(name, value, usage string) *[]*string {
+	return &[]*string{f.String(name, value, usage)}
+}
+func (flags) ExtraUsage() string   { return "" }
+func (flags) AddExtraUsage(string) {}
+func (f flags) Parse(func()) []string {
+	// Without a port number, pprof would open a socket to find a free one.
+	if f.FlagSet.Parse([]string{"-http=localhost:1", "-no_browser", "profile"}) != nil {
+		return nil
+	}
+	return f.Args()
+}
+
+type silent struct{}
+
+func (silent) ReadLine(string) (string, error)     { return "", io.EOF }
+func (silent) Print(...any)                        {}
+func (silent) PrintErr(...any)                     {}
+func (silent) IsTerminal() bool                    { return false }
+func (silent) WantBrowser() bool                   { return false }
+func (silent) SetAutoComplete(func(string) string) {}

@@ -1,0 +1,119 @@
+// Package flame draws profiles: flame graphs as SVG, differential ones, the
+// hottest source lines, and pprof's own interactive page.
+package flame
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/boardbench/boardbench/internal/worker"
+)
+
+// A Node is a function, as called from its parent.
+type Node struct {
+	Name     string
+	Width    float64 // with its children
+	Change   float64 // in a differential graph: the net change, with its children
+	Children []*Node
+
+	self float64
+}
+
+// valueIndex picks CPU time from a CPU profile, and bytes allocated from an allocation profile.
+func valueIndex(p *profile.Profile) int { return min(1, len(p.SampleType)-1) }
+
+// IsCPU tells a CPU profile from an allocation profile.
+func IsCPU(p *profile.Profile) bool { return len(p.SampleType) == 2 && p.SampleType[1].Type == "cpu" }
+
+// Total returns the nanoseconds or bytes in a profile.
+func Total(p *profile.Profile) float64 { return float64(sum(p, valueIndex(p))) }
+
+// SampleCount returns the samples or allocations in a profile.
+func SampleCount(p *profile.Profile) int { return int(sum(p, 0)) }
+
+func sum(p *profile.Profile, index int) (total int64) {
+	for _, sample := range p.Sample {
+		total += sample.Value[index]
+	}
+	return total
+}
+
+// Tree returns the calls below the measuring harness, scaled to add up to total.
+func Tree(p *profile.Profile, total float64) *Node {
+	root := &Node{Name: "all"}
+	root.add(p, total)
+	root.settle()
+	return root
+}
+
+// Diff returns what changes from base to p, each scaled to its own total. A box
+// is as wide as all the changes within it, gains and losses alike.
+func Diff(base *profile.Profile, baseTotal float64, p *profile.Profile, total float64) *Node {
+	root := &Node{Name: "all"}
+	root.add(base, -baseTotal)
+	root.add(p, total)
+	root.settle()
+	return root
+}
+
+func (n *Node) add(p *profile.Profile, total float64) {
+	scale := total / max(1, Total(p))
+	for _, sample := range p.Sample {
+		node := n
+		for _, name := range callers(sample) {
+			node = node.child(name)
+		}
+		node.self += scale * float64(sample.Value[valueIndex(p)])
+	}
+}
+
+// callers returns a sample's functions, outermost first.
+func callers(sample *profile.Sample) (names []string) {
+	for _, location := range slices.Backward(sample.Location) {
+		for _, line := range slices.Backward(location.Line) {
+			if name := functionOf(line).Name; strings.Contains(name, worker.PlayFrame) {
+				names = names[:0]
+			} else {
+				names = append(names, shortName(name))
+			}
+		}
+	}
+	return names
+}
+
+func functionOf(line profile.Line) *profile.Function {
+	return cmp.Or(line.Function, &profile.Function{Name: "?"})
+}
+
+// shortName drops the package's path, and type arguments, which are mostly paths too.
+func shortName(name string) string {
+	if open, end := strings.Index(name, "["), strings.LastIndex(name, "]"); 0 <= open && open < end {
+		name = name[:open] + name[end+1:]
+	}
+	return path.Base(name)
+}
+
+func (n *Node) child(name string) *Node {
+	for _, child := range n.Children {
+		if child.Name == name {
+			return child
+		}
+	}
+	n.Children = append(n.Children, &Node{Name: name})
+	return n.Children[len(n.Children)-1]
+}
+
+func (n *Node) settle() {
+	n.Width, n.Change = math.Abs(n.self), n.self
+	for _, child := range n.Children {
+		child.settle()
+		n.Width += child.Width
+		n.Change += child.Change
+	}
+	slices.SortFunc(n.Children, func(a, b *Node) int { return cmp.Or(cmp.Compare(b.Width, a.Width), strings.Compare(a.Name, b.Name)) })
+}

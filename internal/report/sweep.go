@@ -1,0 +1,143 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/stats"
+)
+
+// sweepFloor stands in for the control that the points of a sweep lack.
+const sweepFloor = 0.1
+
+// A Sweep is the time of a move as one dimension of the cases grows.
+type Sweep struct {
+	Game       string      `json:"game"`
+	Axis       string      `json:"axis"`
+	Curves     []*Curve    `json:"curves"`
+	Crossovers []Crossover `json:"crossovers"`
+
+	points []*Workload
+}
+
+// A Curve is one engine in a sweep, at the points that it accepts.
+type Curve struct {
+	Engine    string    `json:"engine"`
+	X         []float64 `json:"x"`
+	NsPerMove []float64 `json:"ns_per_move"`
+	// Exponent is the k in "ns/move grows as x^k" over all points, and Top over the last two.
+	Exponent *float64 `json:"exponent"`
+	Top      *float64 `json:"top_exponent"`
+}
+
+// A Crossover is where one engine overtakes another.
+type Crossover struct {
+	Engine    string  `json:"engine"`
+	Overtakes string  `json:"overtakes"`
+	Near      float64 `json:"near"`
+}
+
+func (g *Game) addPoint(w *Workload) {
+	i := slices.IndexFunc(g.Sweeps, func(s *Sweep) bool { return s.Axis == w.Axis })
+	if i < 0 {
+		i, g.Sweeps = len(g.Sweeps), append(g.Sweeps, &Sweep{Game: g.Name, Axis: w.Axis, Crossovers: []Crossover{}})
+	}
+	g.Sweeps[i].points = append(g.Sweeps[i].points, w)
+}
+
+func (s *Sweep) fit() {
+	for _, point := range s.points {
+		for _, row := range point.Rows {
+			i := slices.IndexFunc(s.Curves, func(c *Curve) bool { return c.Engine == row.Engine })
+			if i < 0 {
+				i, s.Curves = len(s.Curves), append(s.Curves, &Curve{Engine: row.Engine})
+			}
+			c := s.Curves[i]
+			c.X, c.NsPerMove = append(c.X, float64(point.X)), append(c.NsPerMove, row.NsPerMove)
+		}
+	}
+	for i, c := range s.Curves {
+		if n := len(c.X); n >= 2 {
+			c.Exponent, c.Top = new(stats.Exponent(c.X, c.NsPerMove)), new(stats.Exponent(c.X[n-2:], c.NsPerMove[n-2:]))
+		}
+		for _, other := range s.Curves[:i] {
+			if c.Engine != "auto" && other.Engine != "auto" { // it changes engines, and crosses by design
+				s.cross(other.Engine, c.Engine)
+			}
+		}
+	}
+	slices.SortStableFunc(s.Crossovers, func(a, b Crossover) int { return int(a.Near - b.Near) })
+}
+
+// cross names a crossover only if the order of a and b is shown on both sides of it.
+func (s *Sweep) cross(a, b string) {
+	var lastX, lastRatio float64
+	for _, point := range s.points {
+		if point.Row(a) == nil || point.Row(b) == nil {
+			continue
+		}
+		ratio := point.ratio(point.Find(a), point.Find(b), len(s.points))
+		verdict := stats.Judge(ratio, sweepFloor)
+		if verdict != stats.Faster && verdict != stats.Slower {
+			continue
+		}
+		if lastX > 0 && (lastRatio < 1) != (ratio.Value < 1) {
+			c := Crossover{a, b, stats.Crossing(lastX, lastRatio, float64(point.X), ratio.Value)}
+			if verdict == stats.Slower {
+				c.Engine, c.Overtakes = b, a
+			}
+			s.Crossovers = append(s.Crossovers, c)
+		}
+		lastX, lastRatio = float64(point.X), ratio.Value
+	}
+}
+
+// Title says what is swept.
+func (s *Sweep) Title() string {
+	switch s.Axis {
+	case "height":
+		return "pieces in one tower"
+	case "pieces":
+		return "pieces on a board of constant density"
+	case "turns":
+		return "turn limit of random boards"
+	}
+	return s.Axis + " in a case"
+}
+
+// Sentences names the crossovers.
+func (s *Sweep) Sentences() (sentences []string) {
+	for _, c := range s.Crossovers {
+		sentences = append(sentences, fmt.Sprintf("%s overtakes %s near %s = %s.", c.Engine, c.Overtakes, s.Axis, roughly(c.Near)))
+	}
+	if len(sentences) == 0 {
+		return []string{"No engine is shown to overtake another."}
+	}
+	return sentences
+}
+
+// roughly keeps two digits: a crossover is read off a line between two points.
+func roughly(x float64) string {
+	unit := 1.0
+	for x/unit >= 100 {
+		unit *= 10
+	}
+	return fmt.Sprintf("%.0f", float64(int(x/unit+0.5))*unit)
+}
+
+// Table gives each engine's range and growth.
+func (s *Sweep) Table() Table {
+	t := Table{Head: []string{"engine", s.Axis, "ns/move", "growth", "at the top"}}
+	power := func(k *float64) string {
+		if k == nil {
+			return ""
+		}
+		return fmt.Sprintf("x^%+.2f", *k)
+	}
+	for _, c := range s.Curves {
+		last := len(c.X) - 1
+		t.Rows = append(t.Rows, []string{c.Engine, fmt.Sprintf("%.0f to %.0f", c.X[0], c.X[last]),
+			Number(c.NsPerMove[0]) + " to " + Number(c.NsPerMove[last]), power(c.Exponent), power(c.Top)})
+	}
+	return t
+}

@@ -1,0 +1,65 @@
+// Package worker plays engines in a fresh process, on orders from the one that
+// compares them.
+//
+// The two may be built from different revisions, so the protocol only grows: gob
+// ignores fields that one side lacks, and a change of meaning needs a new version.
+// Cases travel as text for the same reason.
+package worker
+
+import "time"
+
+const protocolVersion = 1
+
+// A hello is the first message each way.
+type hello struct {
+	Version int
+	Cases   []byte
+	Layout  uint64 // seeds the padding of the heap
+}
+
+type operation int
+
+const (
+	opCheck operation = iota + 1
+	opPlay
+	opProfile
+)
+
+// A Job is a slice of the cases for one engine.
+type Job struct {
+	Engine       string
+	Instance     int // jobs with the same engine and instance share scratch memory
+	First, Count int
+	Passes       int
+}
+
+// A Mode is a kind of profile.
+type Mode string
+
+// The modes.
+const (
+	CPU   Mode = "cpu"
+	Alloc Mode = "alloc"
+	Trace Mode = "trace"
+)
+
+type request struct {
+	Operation operation
+	Job       Job
+	Mode      Mode
+	Length    time.Duration // of a profile
+}
+
+// A Reply is what came of a job.
+type Reply struct {
+	Failure string
+
+	Declined string   // of a check: why the engine does not play these cases
+	Digests  []uint64 // of a check: one for each case's answer and final state
+
+	Passes        int
+	Elapsed       time.Duration // of all passes together, by Clock
+	Bytes, Allocs uint64
+
+	Profile []byte
+}
