@@ -1,19 +1,15 @@
 package catalog
 
-import (
-	"github.com/boardbench/boardbench/engines"
-	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/king/grid"
-	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/engines/stack/queue"
-)
+import "github.com/boardbench/boardbench/engines"
 
-const autoIdea = "The fastest engine that accepts the case on this CPU"
-
-func stackAuto(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
-	return engines.Spec[stack.Case, stack.Result]{Name: "auto", Idea: autoIdea, New: queue.Spec(rule).New}
+func autoSpec[C, R any](newEngine func() engines.Engine[C, R]) engines.Spec[C, R] {
+	return engines.Spec[C, R]{Name: "auto", Idea: "The fastest engine that accepts the case on this CPU", New: newEngine}
 }
 
-func kingAuto() engines.Spec[king.Case, king.Result] {
-	return engines.Spec[king.Case, king.Result]{Name: "auto", Idea: autoIdea, New: grid.Spec().New}
+// newIfUsable returns an instance, or nil if the engine cannot run here.
+func newIfUsable[C, R any](spec engines.Spec[C, R]) engines.Engine[C, R] {
+	if spec.Usable() != nil {
+		return nil
+	}
+	return spec.New()
 }

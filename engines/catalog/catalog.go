@@ -8,9 +8,17 @@ package catalog
 import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
+	kingavx2 "github.com/boardbench/boardbench/engines/king/avx2"
+	"github.com/boardbench/boardbench/engines/king/bitboard"
 	"github.com/boardbench/boardbench/engines/king/grid"
+	"github.com/boardbench/boardbench/engines/king/table"
 	"github.com/boardbench/boardbench/engines/stack"
+	stackavx2 "github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/cycle"
+	"github.com/boardbench/boardbench/engines/stack/linked"
+	"github.com/boardbench/boardbench/engines/stack/packed"
 	"github.com/boardbench/boardbench/engines/stack/queue"
+	"github.com/boardbench/boardbench/engines/stack/tree"
 )
 
 // NewGame returns the engines for newgame (Baekjoon 17780).
@@ -22,7 +30,12 @@ func NewGame2() []engines.Spec[stack.Case, stack.Result] { return stacking(stack
 func stacking(rule stack.Rule) []engines.Spec[stack.Case, stack.Result] {
 	return []engines.Spec[stack.Case, stack.Result]{
 		queue.Spec(rule),
-		stackAuto(rule),
+		linked.Spec(rule),
+		packed.Spec(rule),
+		tree.Spec(rule),
+		cycle.Spec(rule),
+		stackavx2.Spec(rule),
+		stackAutoSpec(rule),
 	}
 }
 
@@ -30,6 +43,9 @@ func stacking(rule stack.Rule) []engines.Spec[stack.Case, stack.Result] {
 func King() []engines.Spec[king.Case, king.Result] {
 	return []engines.Spec[king.Case, king.Result]{
 		grid.Spec(),
-		kingAuto(),
+		bitboard.Spec(),
+		table.Spec(),
+		kingavx2.Spec(),
+		kingAutoSpec(),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/simd"
 )
 
 // findKingHeader looks for a line that starts with a square.
@@ -54,8 +55,12 @@ func cleanKingCases(text []byte, line int, b *Batch[king.Case]) (used, nextLine 
 	}
 }
 
-// moveSlack is how far cleanMoves may write past the moves that it reads.
-const moveSlack = 40
+const (
+	vectorBlock = 64 // the text that scanMoves reads at a time
+	moveSlack   = 40 // how far it may write past the moves that it reads
+)
+
+var hasVectorMoves = simd.CanParse()
 
 // cleanMoves reads up to want clean lines of moves from text[at:], which starts
 // a line. It returns where they end and how many there are.
@@ -63,9 +68,8 @@ func cleanMoves(text []byte, at int, moves []king.Move, want int) (end, n int) {
 	for n < want && at < len(text) {
 		// The vector kernel looks two bytes back, and stops near the end of the text.
 		if hasVectorMoves && at >= 2 && len(text)-at >= vectorBlock {
-			var read int
-			at, read = vectorMoves(text, at, moves[n:], want-n)
-			if n += read; n == want {
+			used, read := scanMoves(&text[at], len(text)-at, &moves[n], want-n)
+			if at, n = at+used, n+read; n == want {
 				break
 			}
 		}

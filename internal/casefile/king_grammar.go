@@ -48,7 +48,7 @@ func (g *kingGrammar) token(token []byte) error {
 	move, ok := readMove(token)
 	switch {
 	case g.missing == 0 && ok:
-		return g.strayMove(token)
+		return strayMove(token)
 	case g.missing == 0:
 		return fmt.Errorf("expected the end of the line after the last move, found %q", token)
 	case !ok:
@@ -95,9 +95,8 @@ func (g *kingGrammar) headerToken(token []byte) error {
 	return nil
 }
 
-func (g *kingGrammar) strayMove(token []byte) error {
-	return fmt.Errorf("expected the case to end, found the move %q (more moves than the %d that its header declares)",
-		token, g.declared)
+func strayMove(token []byte) error {
+	return fmt.Errorf("expected the case to end, found the move %q (it has more moves than its header declares)", token)
 }
 
 func (g *kingGrammar) endLine() error {
@@ -138,12 +137,12 @@ func (g *kingGrammar) take(b *Batch[king.Case]) bool {
 
 func (*kingGrammar) answerWords() int { return 2 }
 
-func (g *kingGrammar) answerWord(token []byte) (string, error) {
+func (*kingGrammar) answerWord(token []byte) (string, error) {
 	if square, ok := readSquare(token); ok {
 		return square.String(), nil
 	}
 	if _, ok := readMove(token); ok {
-		return "", g.strayMove(token)
+		return "", strayMove(token)
 	}
 	return "", fmt.Errorf("expected the next case or a square from A1 to H8 as the answer, found %q", token)
 }

@@ -1,10 +1,7 @@
+//go:build !amd64 || purego
+
 package casefile
 
 import "github.com/boardbench/boardbench/engines/king"
 
-const (
-	hasVectorMoves = false
-	vectorBlock    = 64
-)
-
-func vectorMoves(_ []byte, at int, _ []king.Move, _ int) (end, n int) { return at, 0 }
+func scanMoves(*byte, int, *king.Move, int) (used, read int) { return 0, 0 }

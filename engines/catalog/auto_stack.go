@@ -1,0 +1,99 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/cycle"
+)
+
+type stackEngine = engines.Engine[stack.Case, stack.Result]
+
+const (
+	// fewestStackLanes is how many games repay a vector's step.
+	fewestStackLanes = 10
+	// marathonTurns sets apart games that could keep a vector running long after the others.
+	marathonTurns = 100 * stack.JudgeTurns
+)
+
+// stackAuto gives small cases to avx2 if there are enough of them, and the rest to
+// cycle, which picks packed words, links or trees for each.
+type stackAuto struct {
+	lanes, single stackEngine // lanes is nil without AVX2
+
+	// For a batch that has cases for both.
+	picked  []int
+	cases   []stack.Case
+	results []stack.Result
+}
+
+func stackAutoSpec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
+	return autoSpec(func() stackEngine {
+		return &stackAuto{lanes: newIfUsable(avx2.Spec(rule)), single: cycle.Spec(rule).New()}
+	})
+}
+
+func (*stackAuto) Accept(*stack.Case) error { return nil }
+
+type stackKind uint8
+
+const (
+	tooLarge stackKind = iota
+	ordinary
+	marathon
+)
+
+func (a *stackAuto) kindOf(c *stack.Case) stackKind {
+	switch {
+	case a.lanes.Accept(c) != nil:
+		return tooLarge
+	case c.Turns > marathonTurns:
+		return marathon
+	}
+	return ordinary
+}
+
+func (a *stackAuto) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	if a.lanes == nil || len(cases) < fewestStackLanes {
+		return a.single.Run(ctx, cases, out)
+	}
+	var counts [marathon + 1]int
+	for i := range cases {
+		counts[a.kindOf(&cases[i])]++
+	}
+	for kind, count := range counts {
+		engine := a.lanes
+		if stackKind(kind) == tooLarge || count < fewestStackLanes {
+			engine = a.single
+		}
+		if count == len(cases) {
+			return engine.Run(ctx, cases, out)
+		}
+		if count == 0 {
+			continue
+		}
+		if err := a.runKind(ctx, engine, stackKind(kind), cases, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runKind plays the cases of one kind as a batch of their own.
+func (a *stackAuto) runKind(ctx context.Context, engine stackEngine, kind stackKind, cases []stack.Case, out []stack.Result) error {
+	a.picked, a.cases, a.results = a.picked[:0], a.cases[:0], a.results[:0]
+	for i := range cases {
+		if a.kindOf(&cases[i]) == kind {
+			a.picked, a.cases, a.results = append(a.picked, i), append(a.cases, cases[i]), append(a.results, out[i])
+		}
+	}
+	err := engine.Run(ctx, a.cases, a.results)
+	for n, i := range a.picked {
+		out[i] = a.results[n]
+	}
+	clear(a.cases) // so as not to keep the caller's memory alive
+	clear(a.results)
+	return err
+}

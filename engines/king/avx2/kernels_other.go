@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package avx2
+
+import (
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/lanes"
+)
+
+// Run returns before it gets to either of these.
+
+func playBlocks(*lanes.Kings, *king.Move, int, int)  {}
+func guessBlocks(*lanes.Kings, *king.Move, int, int) {}

@@ -1,0 +1,14 @@
+//go:build !amd64 || purego
+
+package avx2
+
+import (
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/lanes"
+)
+
+// Run returns before it gets to any of these.
+
+func playBottomRound(**lanes.Group, int)             {}
+func playAnyRound(**lanes.Group, int)                {}
+func survey(*byte, *stack.Colour, *lanes.Edges, int) {}

@@ -1,0 +1,70 @@
+package avx2
+
+import (
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/lanes"
+)
+
+// A lane counts its turns in a byte, so it plays in stretches, and is attended to
+// after each. Stretches are whole rounds where they can be, so no lane waits.
+const (
+	longestStretch = 255 / lanes.RoundTurns * lanes.RoundTurns
+	firstSave      = 8 * lanes.RoundTurns
+)
+
+// A game is what Go knows of a lane, in turns from the start of its case.
+type game struct {
+	index   int
+	stopsAt int64 // the end of the current stretch
+	savedAt int64
+	savesAt int64
+}
+
+// refill gives a stopped lane the next case, if there is one.
+func (e *engine) refill(g, lane int) {
+	m := e.memory
+	if e.next == len(e.cases) {
+		m.busy[g] &^= 1 << lane
+		return
+	}
+	m.busy[g] |= 1 << lane
+	group, c := &m.groups[g], &e.cases[e.next]
+	m.load(group, lane, c, e.rule)
+	group.Ended[lane], group.Repeated[lane], group.Save[lane] = 0, 0, lanes.Yes
+	m.games[g][lane] = game{index: e.next, savesAt: firstSave}
+	m.games[g][lane].resume(group, lane, 0, c.Turns)
+	e.next++
+}
+
+// attend deals with a lane that has stopped.
+func (e *engine) attend(g, lane int) {
+	lane %= lanes.Width
+	group, game := &e.memory.groups[g], &e.memory.games[g][lane]
+	c := &e.cases[game.index]
+	turn := game.stopsAt - int64(group.Left[lane])
+	answer := int64(stack.NoStack)
+	switch {
+	case group.Ended[lane] != 0:
+		answer = turn
+	case group.Repeated[lane] != 0:
+		// Less than a lap is left after this, so the saved position cannot come again.
+		turn = c.Turns - (c.Turns-turn)%(turn-game.savedAt)
+		group.Repeated[lane], game.savesAt = 0, c.Turns
+	case turn == game.savesAt:
+		group.Save[lane], game.savedAt, game.savesAt = lanes.Yes, turn, 2*turn
+	}
+	if answer == stack.NoStack && turn < c.Turns {
+		game.resume(group, lane, turn, c.Turns)
+		return
+	}
+	out := &e.out[game.index]
+	out.Reset(answer, len(c.Pieces))
+	e.memory.unload(group, lane, c, e.rule, out.Pieces)
+	e.refill(g, lane)
+}
+
+// resume starts the lane's next stretch.
+func (g *game) resume(group *lanes.Group, lane int, turn, last int64) {
+	g.stopsAt = min(turn+longestStretch, g.savesAt, last)
+	group.Left[lane], group.Stopped[lane], group.WasStopped[lane] = byte(g.stopsAt-turn), 0, 0
+}

@@ -1,0 +1,90 @@
+package word
+
+import (
+	"math/bits"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/internal/board"
+)
+
+// Any is the board for newgame2. The top piece is in a stack's lowest bits, so a
+// load is a mask and landing is a shift.
+type Any struct {
+	table
+	saved       position
+	savedStacks [MaxPieces + 1]uint64
+}
+
+// Load sets up c.
+func (b *Any) Load(c *stack.Case) { b.load(c) }
+
+// Play plays whole turns.
+func (b *Any) Play(clock *board.Clock, until int64) (ended bool) {
+	return playTurns(clock, until, b.pieces, b.play)
+}
+
+// playTurns has play take as many turns as are due and the fuel allows. play
+// returns how many it finished, which is fewer only if the game ended.
+func playTurns(clock *board.Clock, until int64, pieces int, play func(turns int) int) (ended bool) {
+	turns := int(min(until-clock.Turns, int64(clock.Fuel/(MaxPieces+1)+1)))
+	finished := play(turns)
+	clock.Turns, clock.Fuel = clock.Turns+int64(finished), clock.Fuel-finished*pieces
+	return finished < turns
+}
+
+func (b *Any) play(turns int) (finished int) {
+	last := uint64(b.pieces) & MaxPieces
+	for turn := range turns {
+		for piece := uint64(1); piece <= last; piece++ {
+			from, dir := b.at[piece], b.dir[piece]&3
+			to, how := b.to[dir][from], b.how[dir][from]
+			b.at[piece], b.dir[piece] = to, how&3
+
+			// A blocked mover is lifted off its cell and put back, which needs no branch.
+			pile := b.stacks[from]
+			load, loadWidth := piece, uint(4)
+			if pile&15 != piece {
+				const eachPiece = 0x1111111111111111
+				x := pile ^ piece*eachPiece
+				loadWidth = uint(bits.TrailingZeros64((x-eachPiece)&^x&(8*eachPiece))+1) & 63
+				load = pile & (1<<loadWidth - 1)
+				b.at[load&15], b.at[load>>4&15] = to, to
+				for riders := load >> 8; riders > 15; riders >>= 4 {
+					b.at[riders&15] = to
+				}
+				load ^= (load ^ reversed(load, loadWidth)) & uint64(int64(int8(how))>>7)
+			}
+			b.stacks[from] = pile >> (loadWidth & 63)
+			pile = b.stacks[to]<<(loadWidth&63) | load
+			if b.stacks[to] = pile; pile >= b.full {
+				return turn
+			}
+		}
+	}
+	return turns
+}
+
+// Save remembers the position.
+func (b *Any) Save() { b.saved, b.savedStacks = b.position, b.stackOfEach() }
+
+// AtSaved reports whether the position is the saved one.
+func (b *Any) AtSaved() bool { return b.position == b.saved && b.stackOfEach() == b.savedStacks }
+
+func (b *Any) stackOfEach() (stacks [MaxPieces + 1]uint64) {
+	for piece, cell := range b.at {
+		stacks[piece] = b.stacks[cell]
+	}
+	return stacks
+}
+
+// Report stores the position.
+func (b *Any) Report(pieces []stack.Placed) {
+	for piece := uint64(1); piece <= uint64(b.pieces); piece++ {
+		cell := b.at[piece]
+		pile := b.stacks[cell]
+		for pile&15 != piece {
+			pile >>= 4
+		}
+		b.place(pieces, piece, cell, int(width(pile>>4)/4))
+	}
+}

@@ -1,0 +1,36 @@
+// Package packed keeps a whole stack in one machine word, four bits a piece, and
+// works out every cell's moves before the game starts. A move is then two table
+// lookups and a few shifts, with no branch on the colour or on a bounce.
+//
+// It loses on games that end within a few turns, which do not repay the tables.
+// It plays boards up to 14 by 14 with up to 15 pieces.
+package packed
+
+import (
+	"fmt"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/internal/board"
+	"github.com/boardbench/boardbench/engines/stack/internal/word"
+)
+
+// Spec describes the engine for the game that has the given rule.
+func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
+	return engines.Spec[stack.Case, stack.Result]{
+		Name: "packed",
+		Idea: "A whole stack in one machine word; moves precomputed per cell",
+		New:  func() engines.Engine[stack.Case, stack.Result] { return engine{board.EveryTurn(word.New(rule))} },
+	}
+}
+
+var errTooLarge = fmt.Errorf("a word holds at most %d pieces, on a board of at most %d by %[2]d", word.MaxPieces, word.MaxSize)
+
+type engine struct{ *board.Engine }
+
+func (engine) Accept(c *stack.Case) error {
+	if !word.Holds(c) {
+		return errTooLarge
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+// Asmgen writes boardbench's AVX2 kernels with avo. It is a module of its own, so
+// that building boardbench needs none of it. scripts/generate-asm.sh runs it.
+//
+// Operands are in Go's order: the destination is last.
+package main
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+func main() {
+	kernels := flag.String("kernels", "", "which to write: stack, king or moves")
+	flag.Parse()
+	write, ok := map[string]func(){"stack": stackKernels, "king": kingKernels, "moves": movesKernel}[*kernels]
+	if !ok {
+		log.Fatalf("unknown kernels %q", *kernels)
+	}
+	ConstraintExpr("!purego")
+	write()
+	Generate()
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Rewrites the committed assembly from the generators in internal/asmgen.
+set -euo pipefail
+cd "$(dirname "$0")/../internal/asmgen"
+
+generate() {
+	go run . -kernels "$1" -out "$2"
+	# Where 16 vector registers are too few, avo quietly takes those of AVX-512.
+	if grep -Eq '\b[XY](1[6-9]|[23][0-9])\b|^// Requires:.*AVX512' "$2"; then
+		echo "the $1 kernels need more than AVX2" >&2
+		exit 1
+	fi
+}
+
+generate stack ../../engines/stack/avx2/kernels_amd64.s
+generate king ../../engines/king/avx2/kernels_amd64.s
+generate moves ../casefile/moves_amd64.s
