@@ -20,7 +20,9 @@ find . -name go.mod -not -path './.*' -not -path '*/testdata/*' | sort | while r
 	(cd "$(dirname "$module")" && go vet ./... && golangci-lint run ./...)
 done
 
-# Windows on arm64 builds the files that Unix on amd64 leaves out. These settings
-# are those of release.sh, so the two share their compiled packages.
-go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./... | tr '\n' '\0' |
-	GOOS=windows GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath" xargs -0 golangci-lint run
+# These two build the files that Linux on amd64 leaves out. The settings are those of
+# release.sh, so that the two scripts share their compiled packages.
+for os in windows darwin; do
+	go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./... | tr '\n' '\0' |
+		GOOS=$os GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="$(go env GOFLAGS) -trimpath" xargs -0 golangci-lint run
+done
