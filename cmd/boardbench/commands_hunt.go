@@ -1,3 +1,5 @@
 package main
 
-type huntCommands struct{}
+type huntCommands struct {
+	Hunt huntCommand `cmd:"" help:"Search for an extreme case: the longest game, the most work, an engine's worst."`
+}

@@ -28,6 +28,10 @@ type Player struct {
 	tops       []int32 // the top piece of each cell
 	pieces     []piece
 	saved      []piece
+
+	gate    int32 // the cell that Lap watches
+	landed  bool  // a load has landed on the gate
+	blocked bool  // a mover has been blocked on the gate
 }
 
 // NewPlayer returns a player of the game that has the given rule.
@@ -75,6 +79,8 @@ func (p *Player) turn() bool {
 		switch {
 		case colours[to] == stack.Blue:
 			mover.at = from<<2 | dir
+			p.blocked = p.blocked || from == p.gate
+			continue
 		case mover.above|mover.below|tops[to] == 0:
 			mover.at, tops[from], tops[to] = to<<2|dir, 0, int32(i)
 		default:
@@ -82,6 +88,9 @@ func (p *Player) turn() bool {
 			if p.carry(int32(i), from, to) {
 				return true
 			}
+		}
+		if to == p.gate {
+			p.landed = true
 		}
 	}
 	return false
@@ -112,10 +121,15 @@ func (p *Player) carry(mover, from, to int32) bool {
 		return false
 	}
 	pieces[onto].above = first
-	for i := onto; i != 0; i = pieces[i].below {
+	return height+p.heightAt(onto) >= p.limit
+}
+
+// heightAt counts a piece and those beneath it.
+func (p *Player) heightAt(piece int32) (height int32) {
+	for ; piece != 0; piece = p.pieces[piece].below {
 		height++
 	}
-	return height >= p.limit
+	return height
 }
 
 func (p *Player) save() { p.saved = append(p.saved[:0], p.pieces...) }

@@ -1,0 +1,132 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/orbit"
+)
+
+// An ending is a goal about the turn on which the stack forms: the later the
+// better, up to turn aim. Its score is that turn.
+type ending struct {
+	stackHunt
+	aim int64
+}
+
+func (h stackHunt) longest(string) (*Goal[stack.Case], error) {
+	h.boards.anyTurns = true
+	e := ending{h, cmp.Or(h.request.Turns, DefaultCeiling)}
+	goal, err := e.goal(newClimber(h.boards, e.newFollower))
+	if err == nil {
+		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) {
+			return e.endOf(ctx, c, max(e.aim, c.Turns)), nil
+		}
+		goal.dress = func(s *Scored[stack.Case]) { s.Case.Turns = max(s.Score, stack.JudgeTurns) }
+	}
+	return goal, err
+}
+
+func (h stackHunt) endsAt(turn string) (*Goal[stack.Case], error) {
+	aim, err := strconv.ParseInt(turn, 10, 64)
+	switch {
+	case err != nil || aim < 1 || aim > stack.MaxTurns:
+		return nil, fmt.Errorf("ends-at needs a turn from 1 to %d, found %q", int64(stack.MaxTurns), turn)
+	case h.request.Turns != 0:
+		return nil, errors.New("ends-at takes no --turns: the goal names the turn")
+	}
+	e := ending{h, aim}
+	blind := newClimber(h.boards, e.newFollower)
+	// Engines play short games faster, in batches; long ones need the follower's growing cap.
+	const longestBatched, batchCells = 4096, 256 * 144
+	if aim <= longestBatched {
+		blind.newScorer, blind.batch = e.newBatchScorer, max(1, min(taskEvals, batchCells/len(h.boards.open)))
+	}
+	goal, err := e.goal(blind)
+	if err == nil {
+		goal.Exact = true
+		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) { return e.endOf(ctx, c, aim), nil }
+		goal.dress = func(s *Scored[stack.Case]) { s.Case.Turns = stack.JudgeTurns }
+	}
+	return goal, err
+}
+
+func (e ending) goal(blind *climber[stack.Case]) (*Goal[stack.Case], error) {
+	if e.boards.pieces < stack.JudgeStack {
+		return nil, fmt.Errorf("a game needs %d pieces to end, and this search has %d", stack.JudgeStack, e.boards.pieces)
+	}
+	blind.perfect = e.aim
+	goal := &Goal[stack.Case]{Describe: describeEnd, perfect: e.aim, strategies: []strategy[stack.Case]{blind}, confirm: e.confirm}
+	for _, plan := range e.plans() {
+		// Two rooms beat blind search by far, except on small boards and short games.
+		const longestAdopted = 1 << 18
+		blind.effort, blind.adoptsUpTo = taskEffort/16, longestAdopted
+		goal.strategies = append(goal.strategies, newMatchmaker(plan, e.aim))
+	}
+	return goal, nil
+}
+
+func (e ending) plans() []floorPlan {
+	return floorPlans(e.rule, e.boards.blank.Size, e.boards.fewest, e.boards.pieces)
+}
+
+func describeEnd(turn int64) string {
+	if turn == stack.NoStack {
+		return "does not end by then"
+	}
+	return fmt.Sprintf("ends on turn %d", turn)
+}
+
+func endOrUnfit(end, limit int64) int64 {
+	if end <= 0 || end > limit {
+		return unfit
+	}
+	return end
+}
+
+func (e ending) endOf(ctx context.Context, c *stack.Case, limit int64) int64 {
+	for _, plan := range e.plans() {
+		if end, ok := plan.endOf(ctx, c); ok {
+			return endOrUnfit(end, limit)
+		}
+	}
+	return endOrUnfit(orbit.NewPlayer(e.rule).Follow(ctx, c, limit).End, limit)
+}
+
+func (e ending) newFollower() scorer[stack.Case] {
+	player := orbit.NewPlayer(e.rule)
+	return oneByOne(func(ctx context.Context, c *stack.Case, _, best int64) (int64, int64, error) {
+		fate := player.Follow(ctx, c, turnCap(best, e.aim))
+		return endOrUnfit(fate.End, e.aim), fate.Played*int64(len(c.Pieces)) + int64(len(c.Cells)), nil
+	})
+}
+
+func (e ending) newBatchScorer() scorer[stack.Case] {
+	engine := e.game.Auto().New()
+	var results []stack.Result
+	return func(ctx context.Context, cases []stack.Case, scores []int64, _, _ int64) (int64, error) {
+		for i := range cases {
+			cases[i].Turns = e.aim
+		}
+		if len(results) < len(cases) {
+			results = make([]stack.Result, len(cases))
+		}
+		err := engine.Run(ctx, cases, results[:len(cases)])
+		for i := range cases {
+			scores[i] = endOrUnfit(results[i].Turn, e.aim)
+		}
+		return int64(len(cases)*e.boards.pieces) * e.aim, err
+	}
+}
+
+func (e ending) confirm(ctx context.Context, best Scored[stack.Case]) (Scored[stack.Case], error) {
+	result, err := e.reference(ctx, best.Case, best.Score)
+	if err == nil && result.Turn != best.Score {
+		err = disagreement(describeEnd(best.Score), describeEnd(result.Turn))
+	}
+	return best, err
+}

@@ -1,0 +1,94 @@
+package hunt
+
+import (
+	"context"
+
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/rules"
+)
+
+const (
+	kingPositions = 64 * 64
+	// horizon is how many moves a plan looks ahead. A case no longer is optimal.
+	horizon = 2048
+)
+
+// A planner makes the king case with the most of a counter. There are so few
+// positions that dynamic programming beats any search.
+type planner struct {
+	counter counter[rules.KingCounts]
+	moves   int
+}
+
+type edge struct{ next, gain int32 }
+
+func caseFrom(position int) king.Case {
+	return king.Case{King: king.Square(position >> 6), Stone: king.Square(position & 63)}
+}
+
+func (p planner) edges() [][8]edge {
+	square := func(at rules.Point) int32 { return int32(king.At(at.Col, at.Row)) }
+	edges := make([][8]edge, kingPositions)
+	for position := range edges {
+		one := caseFrom(position)
+		for move := range king.LB + 1 {
+			one.Moves = append(one.Moves[:0], move)
+			after, _ := rules.KingAtStart(&one).Plan(rules.StepOf(move))
+			edges[position][move] = edge{square(after.King)<<6 | square(after.Stone), int32(p.counter.of(rules.CountKing(&one)))}
+		}
+	}
+	return edges
+}
+
+func (planner) adopt(context.Context, Scored[king.Case]) {}
+
+// round picks at random among the best cases.
+func (p planner) round(_ context.Context, seed uint64, _ int64) (int64, *Scored[king.Case], error) {
+	edges := p.edges()
+	// worth[n][position] is the most that n moves can gain from there.
+	worth := make([][kingPositions]int16, min(p.moves, horizon)+1)
+	through := func(e edge, left int) int { return int(e.gain) + int(worth[left-1][e.next]) }
+	for left := 1; left < len(worth); left++ {
+		for position := range edges {
+			for _, e := range &edges[position] {
+				worth[left][position] = max(worth[left][position], int16(through(e, left)))
+			}
+		}
+	}
+
+	random := rng.New(seed)
+	position := anyBest(&random, kingPositions, func(position int) int {
+		if c := caseFrom(position); c.King == c.Stone {
+			return -1
+		}
+		return int(worth[len(worth)-1][position])
+	})
+	best := Scored[king.Case]{Case: caseFrom(position)}
+	for left := p.moves; left > 0; left-- {
+		ahead := left
+		if left > horizon { // follow the first half of one plan after another
+			ahead = horizon/2 + 1 + (left-1)%(horizon/2)
+		}
+		move := anyBest(&random, 8, func(move int) int { return through(edges[position][move], ahead) })
+		best.Case.Moves = append(best.Case.Moves, king.Move(move))
+		best.Score += int64(edges[position][move].gain)
+		position = int(edges[position][move].next)
+	}
+	return 1, &best, nil
+}
+
+// anyBest returns one of the numbers below n that have the highest value.
+func anyBest(random *rng.Source, n int, value func(int) int) int {
+	best, ties := 0, 1
+	for i := 1; i < n; i++ {
+		if difference := value(i) - value(best); difference > 0 {
+			best, ties = i, 1
+		} else if difference == 0 {
+			if ties++; random.OneIn(ties) {
+				best = i
+			}
+		}
+	}
+	return best
+}

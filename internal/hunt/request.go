@@ -1,0 +1,74 @@
+package hunt
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/suggest"
+)
+
+// The largest cases that a search takes on. It holds some hundreds at a time.
+const (
+	MaxSize   = 256
+	MaxPieces = 4096
+	MaxMoves  = 1_000_000
+)
+
+// DefaultCeiling is the turn past which longest and period do not look unless
+// asked. The reference engine has to play that far to confirm a score.
+const DefaultCeiling = 100_000_000
+
+// A Request names a goal and the dimensions of the cases. A field that is 0 is
+// left to the judge's limits.
+type Request struct {
+	Goal         string // such as "longest" or "ends-at=1000"
+	Size, Pieces int
+	Turns        int64 // the turn limit of work and gap; the ceiling of longest and period
+	Moves        int
+}
+
+// A goalKind is one entry in a game's list of goals.
+type goalKind[C any] struct {
+	name, argument string // as in name=argument; the latter is a placeholder, or empty
+	build          func(argument string) (*Goal[C], error)
+}
+
+func choose[C any](game, goal string, kinds []goalKind[C]) (*Goal[C], error) {
+	name, argument, given := strings.Cut(goal, "=")
+	var names []string
+	for _, kind := range kinds {
+		names = append(names, kind.name)
+		switch {
+		case kind.name != name:
+		case kind.argument == "" && given:
+			return nil, fmt.Errorf("the goal %s takes no value, found %q", name, goal)
+		case kind.argument != "" && argument == "":
+			return nil, fmt.Errorf("the goal %s needs a value, as in %[1]s=%s", name, kind.argument)
+		default:
+			return kind.build(argument)
+		}
+	}
+	return nil, suggest.Unknown(game+" goal", name, names)
+}
+
+// A counter is one of the things that the goal work maximises.
+type counter[Counts any] struct {
+	name, unit string
+	of         func(Counts) int64
+}
+
+func chooseCounter[Counts any](game, name string, counters []counter[Counts]) (counter[Counts], error) {
+	var names []string
+	for _, c := range counters {
+		if c.name == name {
+			return c, nil
+		}
+		names = append(names, c.name)
+	}
+	return counter[Counts]{}, suggest.Unknown(game+" counter", name, names)
+}
+
+func (c counter[Counts]) describe(score int64) string { return fmt.Sprintf("has %d %s", score, c.unit) }
+
+var errMiscounted = errors.New("the counters and the reference engine play the best case differently: this is a bug in boardbench")
