@@ -17,7 +17,7 @@ type effort struct {
 	profileSamples int
 }
 
-// fewestProcesses is what benchstat's interval needs, and leaves ours four after trimming.
+// fewestProcesses is what benchstat's interval needs.
 const fewestProcesses = 6
 
 func (o *Options) effort(kind workload.Kind) effort {

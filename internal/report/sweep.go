@@ -96,13 +96,13 @@ func (s *Sweep) cross(a, b string) {
 func (s *Sweep) Title() string {
 	switch s.Axis {
 	case "height":
-		return "pieces in one tower"
+		return "height of the stacks as they form"
 	case "pieces":
-		return "pieces on a board of constant density"
+		return "number of pieces, at constant density"
 	case "turns":
 		return "turn limit of random boards"
 	}
-	return s.Axis + " in a case"
+	return "number of " + s.Axis + " in a case"
 }
 
 // Sentences names the crossovers.

@@ -111,7 +111,7 @@ func (r *Report) Outcome(w *Workload) Outcome {
 	}
 	o := Outcome{
 		Who: strings.Join(names, " ≈ "), Factor: factor(gain), Gain: gain.Value,
-		HowMuch: "faster than " + beaten.Engine, HowSure: "95% sure of " + span(gain),
+		HowMuch: "faster than " + beaten.Engine, HowSure: "95% sure: " + span(gain),
 	}
 	if beaten != w.Next {
 		o.HowSure += fmt.Sprintf("; next is %s, %s slower", w.Next.Engine, factor(w.Lead))

@@ -44,7 +44,7 @@ func Paired(times, base []float64, perProcess, comparisons int) Ratio {
 	}
 	slices.Sort(medians)
 	n := len(medians)
-	trim := (n + 2) / 8 // one from each end of 6 to 13, two of 14 to 21
+	trim := n / 8 // from each end; with fewer than 8, trimming costs more power than it saves
 	kept := medians[trim : n-trim]
 	if len(kept) < minGroups {
 		return unbounded(stats.Mean(kept))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/game"
 )
@@ -91,9 +92,13 @@ func stackingSweeps(g *game.Stack) (recipes []Recipe) {
 	shape := func(size, pieces, turns int) gen.Shape {
 		return gen.Shape{Size: size, Pieces: pieces, Stack: pieces + 1, Turns: int64(turns)}
 	}
-	towers, _ := g.Family("towers")
 	for height := 4; height <= 4096; height *= 4 {
-		recipes = append(recipes, point("height", height, "towers", shape(towers.Shape.Size, height, 64), max(1, 1024/height)))
+		pieces := height
+		if game.RuleOf(g) == stack.BottomMoves {
+			pieces = max(height, height*height/1024) // beyond 1,024 pieces the family builds several towers
+		}
+		size := 8 + 2*int(math.Sqrt(float64(pieces)))
+		recipes = append(recipes, point("height", height, "towers", shape(size, pieces, 32), max(1, 4096/height)))
 	}
 	for pieces := 10; pieces <= 100_000; pieces *= 10 {
 		size := int(math.Round(math.Sqrt(14.4 * float64(pieces)))) // as crowded as the judge's largest board
