@@ -1,0 +1,163 @@
+package check
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/faults"
+)
+
+const (
+	// A fault is named only if it alone explains the program's answer on this many cases.
+	enoughEvidence = 8
+	// freshCases is how many generated cases are searched for evidence.
+	freshCases = 400
+)
+
+// A theory is the faults that a program is supposed to have.
+type theory []*faults.Fault
+
+// An inquiry tests theories against what a program has answered.
+type inquiry[C, R any] struct {
+	*Checker[C, R]
+	trials         []*Trial[C] // in which the program printed an answer, right or wrong
+	fresh, mirrors []C         // where evidence is looked for
+	tried          map[string]bool
+}
+
+// diagnose looks for the simplest theory that gives every answer of the program,
+// and then for the smallest case that shows it. It leaves e alone if none does.
+func (ch *Checker[C, R]) diagnose(ctx context.Context, e *Explanation[C]) error {
+	packed, err := ch.packTests(ctx)
+	if err != nil {
+		return err
+	}
+	in := &inquiry[C, R]{Checker: ch, trials: []*Trial[C]{e.Failure}, mirrors: ch.space.Mirrors(&e.Failure.Case), tried: map[string]bool{}}
+	for _, test := range packed {
+		in.mirrors = append(in.mirrors, ch.space.Mirrors(&test.Case)...)
+	}
+	in.isNew(&e.Failure.Case)
+	if err := in.run(ctx, slices.DeleteFunc(packed, func(t Test[C]) bool { return !in.isNew(&t.Case) })); err != nil {
+		return err
+	}
+	for size := range 3 {
+		for r := range readings {
+			if r != wholeOutput && !slices.ContainsFunc(in.trials, func(t *Trial[C]) bool { return t.answers[r] != t.answers[r-1] }) {
+				continue // this reading is the one before over again
+			}
+			found, ok, err := in.settle(ctx, r, theories(ch.faults.List, size))
+			if err != nil {
+				return err
+			}
+			if ok {
+				e.Mistakes, e.Cluttered = found, r != wholeOutput
+				return ch.shrinkByTheory(ctx, e, r, in.trials)
+			}
+		}
+	}
+	return nil
+}
+
+// theories yields all those of no fault, of one, or of two.
+func theories(list []*faults.Fault, size int) iter.Seq[theory] {
+	return func(yield func(theory) bool) {
+		if size == 0 {
+			yield(nil)
+			return
+		}
+		for i, first := range list {
+			for rest := range theories(list[i+1:], size-1) {
+				if !yield(append(theory{first}, rest...)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// settle returns the first theory that survives all the evidence to be found for
+// it and against its rivals.
+func (in *inquiry[C, R]) settle(ctx context.Context, r reading, candidates iter.Seq[theory]) (theory, bool, error) {
+	refuted := func(t theory) bool {
+		return ctx.Err() != nil || slices.ContainsFunc(in.trials, func(trial *Trial[C]) bool {
+			return in.faults.Answer(&trial.Case, t...) != trial.answers[r]
+		})
+	}
+	for alive := slices.DeleteFunc(slices.Collect(candidates), refuted); len(alive) > 0; alive = slices.DeleteFunc(alive, refuted) {
+		leader := alive[0]
+		var tests []Test[C]
+		for i := range leader {
+			tests = append(tests, in.telling(ctx, leader, without(leader, i), enoughEvidence)...)
+		}
+		for _, rival := range alive[1:] {
+			tests = append(tests, in.telling(ctx, leader, rival, 1)...)
+		}
+		if err := in.run(ctx, tests); err != nil {
+			return nil, false, err
+		}
+		if !refuted(leader) && in.isBacked(leader) {
+			return leader, true, nil
+		}
+		alive = alive[1:]
+	}
+	return nil, false, ctx.Err()
+}
+
+func without(t theory, i int) theory { return slices.Delete(slices.Clone(t), i, i+1) }
+
+func (in *inquiry[C, R]) differ(c *C, a, b theory) bool {
+	return in.faults.Answer(c, a...) != in.faults.Answer(c, b...)
+}
+
+// isBacked reports whether each fault of t is needed to explain enough of the answers.
+func (in *inquiry[C, R]) isBacked(t theory) bool {
+	for i := range t {
+		evidence := 0
+		for _, trial := range in.trials {
+			if in.differ(&trial.Case, t, without(t, i)) {
+				evidence++
+			}
+		}
+		if evidence < enoughEvidence {
+			return false
+		}
+	}
+	return len(in.trials) >= enoughEvidence
+}
+
+// telling returns up to n new tests on which two theories differ. It prefers
+// generated cases, since mirror images are much the same game.
+func (in *inquiry[C, R]) telling(ctx context.Context, a, b theory, n int) (tests []Test[C]) {
+	for i := 0; i < freshCases+len(in.mirrors) && len(tests) < n && ctx.Err() == nil; i++ {
+		if i == len(in.fresh) && i < freshCases {
+			in.fresh = append(in.fresh, in.space.Nth(^in.Seed, i))
+		}
+		var c *C
+		if i < freshCases {
+			c = &in.fresh[i]
+		} else {
+			c = &in.mirrors[i-freshCases]
+		}
+		if in.differ(c, a, b) && in.isNew(c) {
+			tests = append(tests, in.test("", *c))
+		}
+	}
+	return tests
+}
+
+// isNew reports whether c has not been asked about before.
+func (in *inquiry[C, R]) isNew(c *C) bool {
+	text := string(in.Game.AppendCase(c, nil))
+	known := in.tried[text]
+	in.tried[text] = true
+	return !known
+}
+
+func (in *inquiry[C, R]) run(ctx context.Context, tests []Test[C]) error {
+	trials, err := in.tryAll(ctx, tests)
+	if err == nil {
+		in.trials = append(in.trials, slices.DeleteFunc(trials, func(t *Trial[C]) bool { return !t.answered() })...)
+	}
+	return err
+}

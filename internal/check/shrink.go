@@ -1,0 +1,136 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/faults"
+)
+
+// smallTries is how many new small cases are tried in place of a large failure.
+const smallTries = 2000
+
+// shrink cuts c down for as long as fails accepts a cut, and calls keep with each
+// such result. After a cut it goes on from the same place in the list of cuts,
+// so that those which have just failed are not all tried again at once.
+func shrink[C, R, U any](ctx context.Context, ch *Checker[C, R], c C,
+	fails func(context.Context, C) (*U, error), keep func(*U) C,
+) error {
+	for skip := 0; ; {
+		cost := ch.space.Cost(&c)
+		cuts := func(yield func(C) bool) {
+			seen := 0
+			for cut := range ch.space.Cuts(&c) {
+				if seen++; seen > skip && !yield(cut) {
+					return
+				}
+			}
+		}
+		found, index, err := firstOf(ctx, ch.Jobs, cuts, func(ctx context.Context, cut C) (*U, error) {
+			if ch.space.Cost(&cut) >= cost {
+				return nil, nil
+			}
+			return fails(ctx, cut)
+		})
+		switch {
+		case err != nil:
+			return err
+		case found != nil:
+			c, skip = keep(found), skip+index
+		case skip == 0:
+			return nil
+		default:
+			skip = 0
+		}
+	}
+}
+
+// smallCases yields new cases of the smallest scales.
+func (ch *Checker[C, R]) smallCases(yield func(C) bool) {
+	random := rand.New(rand.NewPCG(ch.Seed, smallTries))
+	for n := 0; n < smallTries && yield(ch.space.Draw(random, n%2)); n++ {
+	}
+}
+
+// shrinkByRunning shrinks a failure of unknown cause, which takes a run for every step.
+func (ch *Checker[C, R]) shrinkByRunning(ctx context.Context, e *Explanation[C]) error {
+	verdict := e.Failure.Verdict
+	fails := func(ctx context.Context, c C) (*Trial[C], error) {
+		trial, err := ch.try(ctx, ch.test("", c))
+		if err != nil || trial.Verdict != verdict {
+			return nil, err
+		}
+		return trial, nil
+	}
+	keep := func(t *Trial[C]) C { e.Failure = t; return t.Case }
+
+	// Cutting a board changes its whole game, so a new small case often beats cutting a large one.
+	if !ch.space.IsSmall(&e.Failure.Case) {
+		limited, cancel := context.WithTimeout(ctx, ch.Time/5)
+		small, _, err := firstOf(limited, ch.Jobs, ch.smallCases, fails)
+		cancel()
+		if small != nil && ch.space.Cost(&small.Case) < ch.space.Cost(&e.Failure.Case) {
+			keep(small)
+		} else if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+	}
+	return shrink(ctx, ch, e.Failure.Case, fails, keep)
+}
+
+// shrinkByTheory shrinks a diagnosed failure by playing the mistakes in place of
+// the program, which is far quicker. The result is one more test of the diagnosis.
+func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], r reading, trials []*Trial[C]) error {
+	if len(e.Mistakes) == 0 {
+		return nil
+	}
+	shows := func(_ context.Context, c C) (*C, error) {
+		if ch.faults.Answer(&c, e.Mistakes...) == ch.faults.Answer(&c) {
+			return nil, nil
+		}
+		return &c, nil
+	}
+	byCost := func(a, b C) int { return cmp.Compare(ch.space.Cost(&a), ch.space.Cost(&b)) }
+	var starts []C
+	for _, t := range trials {
+		if t.answers[r] != t.Expected {
+			starts = append(starts, t.Case)
+		}
+	}
+	if !slices.ContainsFunc(e.Mistakes, func(f *faults.Fault) bool { return f.Large }) {
+		wanted := len(starts) + 30
+		for c := range ch.smallCases {
+			if shown, _ := shows(ctx, c); shown != nil {
+				starts = append(starts, c)
+			}
+			if len(starts) == wanted || ctx.Err() != nil {
+				break
+			}
+		}
+	}
+	if len(starts) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(starts, byCost)
+	best := starts[0]
+	for _, start := range starts[:min(len(starts), 8)] {
+		if err := shrink(ctx, ch, start, shows, func(c *C) C { best = slices.MinFunc([]C{best, *c}, byCost); return *c }); err != nil {
+			return err
+		}
+		if !ch.space.IsSmall(&start) {
+			break // a large case is slow to shrink, and the next is no better a start
+		}
+	}
+	trial, err := ch.try(ctx, ch.test("", best))
+	switch {
+	case err != nil:
+	case trial.Verdict != WrongAnswer || trial.answers[r] != ch.faults.Answer(&best, e.Mistakes...):
+		e.Mistakes, e.Cluttered = nil, false
+	case e.Cluttered || byCost(best, e.Failure.Case) < 0:
+		e.Failure = trial
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+package program
+
+import (
+	"errors"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// A family is a program and all that it starts: here, a job object, which Windows
+// empties when its handle is closed, even if this process is killed outright.
+type family struct{ job windows.Handle }
+
+func start(cmd *exec.Cmd) (family, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return family{}, err
+	}
+	f := family{job}
+	if err := f.start(cmd); err != nil {
+		f.bury()
+		return family{}, err
+	}
+	return f, nil
+}
+
+func (f family) start(cmd *exec.Cmd) error {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+		windows.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION // a crash opens no dialog
+	var pinner runtime.Pinner // the call takes the address as a plain number
+	pinner.Pin(&limits)
+	defer pinner.Unpin()
+	if _, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return err
+	}
+	// It starts suspended so that it can have no child outside the job.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	err := f.admit(uint32(cmd.Process.Pid))
+	if err != nil {
+		_, _ = cmd.Process.Kill(), cmd.Wait() // it has not run
+	}
+	return err
+}
+
+func (f family) admit(pid uint32) error {
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, pid)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(windows.AssignProcessToJobObject(f.job, process), windows.CloseHandle(process)); err != nil {
+		return err
+	}
+	return resume(pid)
+}
+
+// resume starts the one thread of a new process, whose handle package exec does not keep.
+func resume(pid uint32) error {
+	snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPTHREAD, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = windows.CloseHandle(snapshot) }() // it was only read
+	entry := windows.ThreadEntry32{Size: uint32(unsafe.Sizeof(windows.ThreadEntry32{}))}
+	for err = windows.Thread32First(snapshot, &entry); err == nil; err = windows.Thread32Next(snapshot, &entry) {
+		if entry.OwnerProcessID != pid {
+			continue
+		}
+		thread, err := windows.OpenThread(windows.THREAD_SUSPEND_RESUME, false, entry.ThreadID)
+		if err != nil {
+			return err
+		}
+		_, err = windows.ResumeThread(thread)
+		return errors.Join(err, windows.CloseHandle(thread))
+	}
+	return err
+}
+
+// bury ends what is left of the family once the program has exited.
+func (f family) bury() { _ = windows.CloseHandle(f.job) }

@@ -1,0 +1,98 @@
+package program
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A stray is a process that has left its program's group, as a daemon does. This
+// process asks to inherit all orphans, so a stray ends up among its children.
+var strays struct {
+	adopt  sync.Once
+	elders []int // children from before the first run, such as a shell's >(tee log)
+
+	// Starts share the lock and a burial holds it alone, so that a new program is
+	// never taken for a stray.
+	lock    sync.RWMutex
+	running sync.Map // of the leaders of the runs that are going on
+}
+
+func startWatched(cmd *exec.Cmd) error {
+	strays.adopt.Do(func() {
+		strays.elders = children()
+		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // without it, the group is still killed
+	})
+	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL // for when this process is killed outright
+	strays.lock.RLock()
+	defer strays.lock.RUnlock()
+	err := cmd.Start()
+	if err == nil {
+		strays.running.Store(cmd.Process.Pid, true)
+	}
+	return err
+}
+
+// buryStrays kills and reaps the orphans of runs that are over. Each death may
+// bring new orphans, so it goes on until there are none.
+func buryStrays(leader int) {
+	strays.running.Delete(leader)
+	if !slices.ContainsFunc(children(), isStray) {
+		return
+	}
+	strays.lock.Lock()
+	defer strays.lock.Unlock()
+	for found := true; found; {
+		found = false
+		for _, pid := range children() {
+			if isStray(pid) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+				_, _ = syscall.Wait4(pid, nil, 0, nil) // if interrupted, it is found again
+				found = true
+			}
+		}
+	}
+}
+
+func isStray(pid int) bool {
+	group, err := syscall.Getpgid(pid)
+	_, leads := strays.running.Load(pid)
+	_, helps := strays.running.Load(group)
+	return err == nil && !leads && !helps && group != syscall.Getpgrp() && !slices.Contains(strays.elders, pid)
+}
+
+// children lists at least the orphans that this process has inherited.
+func children() (pids []int) {
+	self := os.Getpid()
+	if list, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/children", self)); err == nil {
+		for field := range strings.FieldsSeq(string(list)) {
+			if pid, err := strconv.Atoi(field); err == nil {
+				pids = append(pids, pid)
+			}
+		}
+		return pids
+	}
+	// Some kernels are built without that list.
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && parentOf(pid) == strconv.Itoa(self) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func parentOf(pid int) string {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // "pid (name) state parent ...", or gone
+	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 {
+		return string(fields[1])
+	}
+	return ""
+}
