@@ -54,8 +54,9 @@ func (p position) apart() int {
 }
 
 func (p position) after(m king.Move) position {
-	next, ok := p, false
-	if next.king, ok = stepped(p.king, m); ok && next.king == p.stone {
+	square, ok := stepped(p.king, m)
+	next := position{square, p.stone}
+	if ok && square == p.stone {
 		next.stone, ok = stepped(p.stone, m)
 	}
 	if !ok {

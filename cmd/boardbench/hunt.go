@@ -78,9 +78,6 @@ func runHunt[C, R any](e *env, c *huntCommand, g *game.Game[C, R], request hunt.
 		return err
 	}
 	h := huntRun[C, R]{env: e, game: g, goal: goal}
-	if c.Out != "" {
-		h.keeper = &hunt.Keeper[C, R]{Path: c.Out, Game: g, Goal: goal}
-	}
 	search := hunt.Search[C]{Seed: c.Seed, Time: 30 * time.Second}
 	if c.Evals != nil {
 		search.Time, search.Evals = 0, *c.Evals
@@ -91,6 +88,14 @@ func runHunt[C, R any](e *env, c *huntCommand, g *game.Game[C, R], request hunt.
 		return err
 	}
 
+	// How far a search should look is known only once its champions are scored.
+	if goal, err = newGoal(g, hunt.SuitedTo(request, search)); err != nil {
+		return err
+	}
+	if h.goal = goal; c.Out != "" {
+		h.keeper = &hunt.Keeper[C, R]{Path: c.Out, Game: g, Goal: goal}
+	}
+
 	best, evals, err := h.search(search)
 	if best == nil {
 		if err == nil {
@@ -99,13 +104,12 @@ func runHunt[C, R any](e *env, c *huntCommand, g *game.Game[C, R], request hunt.
 		return err
 	}
 	// Even if the file could not be written, the case is printed.
-	if err = errors.Join(err, h.finish(*best, evals, err == nil)); err != nil || !goal.IsPerfect(best.Score) && !goal.Exact {
+	switch err = errors.Join(err, h.finish(*best, evals, err == nil)); {
+	case err != nil:
 		return err
-	}
-	if !goal.IsPerfect(best.Score) {
+	case goal.Exact && !goal.IsPerfect(best.Score):
 		return finding(fmt.Sprintf("missed the goal %s; the case printed is the nearest", c.Goal))
-	}
-	if !goal.Exact {
+	case !goal.Exact && goal.IsPerfect(best.Score):
 		e.notef("the search looks no further; a higher --turns lets it")
 	}
 	return nil

@@ -20,7 +20,8 @@ type ending struct {
 
 func (h stackHunt) longest(string) (*Goal[stack.Case], error) {
 	h.boards.anyTurns = true
-	e := ending{h, cmp.Or(h.request.Turns, DefaultCeiling)}
+	const lowestCeiling = 10_000_000
+	e := ending{h, cmp.Or(h.request.Turns, max(h.request.ceiling, lowestCeiling))}
 	goal, err := e.goal(newClimber(h.boards, e.newFollower))
 	if err == nil {
 		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) {

@@ -15,8 +15,8 @@ import (
 // many billions can be scored, and confirmed.
 func (h stackHunt) period(string) (*Goal[stack.Case], error) {
 	h.boards.walled = true
-	const confirmationPlays = 16 // about how often the reference goes round each region's cycle
-	ceiling := cmp.Or(h.request.Turns, DefaultCeiling/confirmationPlays)
+	const longestRegionCycle = 1 << 22 // the reference goes round it several times
+	ceiling := cmp.Or(h.request.Turns, longestRegionCycle)
 	return &Goal[stack.Case]{
 		Describe: describePeriod,
 		perfect:  stack.MaxTurns,

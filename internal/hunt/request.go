@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/suggest"
 )
 
@@ -15,10 +16,6 @@ const (
 	MaxMoves  = 1_000_000
 )
 
-// DefaultCeiling is the turn past which longest and period do not look unless
-// asked. The reference engine has to play that far to confirm a score.
-const DefaultCeiling = 100_000_000
-
 // A Request names a goal and the dimensions of the cases. A field that is 0 is
 // left to the judge's limits.
 type Request struct {
@@ -26,6 +23,20 @@ type Request struct {
 	Size, Pieces int
 	Turns        int64 // the turn limit of work and gap; the ceiling of longest and period
 	Moves        int
+
+	ceiling int64
+}
+
+// SuitedTo returns the request with a ceiling for longest that suits the search,
+// in case Turns sets none. The reference engine has to play that far to confirm a
+// score, which should take a small share of the time.
+func SuitedTo[C any](r Request, search Search[C]) Request {
+	const turnsPerMillisecond, turnsPerEval = 1000, 100
+	r.ceiling = max(search.Time.Milliseconds()*turnsPerMillisecond, min(search.Evals, stack.MaxTurns/turnsPerEval)*turnsPerEval)
+	for _, champion := range search.From {
+		r.ceiling = max(r.ceiling, 2*min(champion.Score, stack.MaxTurns/2))
+	}
+	return r
 }
 
 // A goalKind is one entry in a game's list of goals.
