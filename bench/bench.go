@@ -108,13 +108,13 @@ func (p *player[C, R]) warmAndCheck(ctx context.Context, g *game.Game[C, R]) err
 	if err := p.engine.Run(ctx, p.pool.Cases, p.out); err != nil {
 		return err
 	}
-	want := make([]R, len(p.out)/16)
+	want := make([]R, max(1, len(p.out)/16))
 	if err := g.Reference().New().Run(ctx, p.pool.Cases[:len(want)], want); err != nil {
 		return err
 	}
 	for i := range want {
 		if !g.Equal(&want[i], &p.out[i]) {
-			return fmt.Errorf("disagrees with the reference on this case:\n%s", g.AppendCase(&p.pool.Cases[i], nil))
+			return fmt.Errorf("disagrees with the reference on case %d:\n%.1000s", i+1, g.AppendCase(&p.pool.Cases[i], nil))
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func (s *session) buildBoth(ctx context.Context) error {
 	s.program, s.baseProgram = filepath.Join(s.scratch, "work.exe"), filepath.Join(s.scratch, "base.exe")
 	for _, build := range []struct{ name, dir, program string }{{"the working tree", root, s.program}, {s.Base, tree, s.baseProgram}} {
 		s.bar.Describe("building " + build.name)
-		_, err := tool(ctx, build.dir, []string{"GOWORK=off"}, "go", "build", "-trimpath", "-buildvcs=false", "-o", build.program, "./cmd/boardbench")
+		_, err := tool(ctx, build.dir, []string{"GOWORK=off"}, "go", "build", "-buildvcs=false", "-o", build.program, "./cmd/boardbench")
 		if err != nil {
 			return fmt.Errorf("cannot build %s: %w", build.name, err)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	hotLines   = 8
+	hotLines   = 6
 	modulePath = "github.com/boardbench/boardbench/"
 )
 

@@ -21,6 +21,10 @@ const withoutServer = `<meta name="viewport" content="width=device-width,initial
 func Page(p *profile.Profile, title string) ([]byte, error) {
 	page := &response{header: http.Header{}}
 	p = p.Copy()
+	for _, sample := range p.Sample {
+		sample.Location = belowHarness(sample)
+	}
+	p = p.Compact()
 	if len(p.Mapping) > 0 {
 		p.Mapping[0].File = title // which pprof shows as the title
 	}
@@ -41,7 +45,15 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
 	}
-	return bytes.Replace(page.Bytes(), []byte("</head>"), []byte(withoutServer), 1), nil
+	return bytes.Replace(unindented(page.Bytes()), []byte("</head>"), []byte(withoutServer), 1), nil
+}
+
+// unindented saves a tenth of the page, of which a folder has one for each engine.
+func unindented(page []byte) (lean []byte) {
+	for line := range bytes.Lines(page) {
+		lean = append(lean, bytes.TrimLeft(line, " \t\n")...)
+	}
+	return lean
 }
 
 type response struct {

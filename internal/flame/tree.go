@@ -72,15 +72,21 @@ func (n *Node) add(p *profile.Profile, total float64) {
 	}
 }
 
+// belowHarness returns a sample's stack up to the call of the engine, innermost first.
+func belowHarness(sample *profile.Sample) []*profile.Location {
+	for i, location := range sample.Location {
+		if slices.ContainsFunc(location.Line, func(line profile.Line) bool { return strings.Contains(functionOf(line).Name, worker.PlayFrame) }) {
+			return sample.Location[:max(1, i)]
+		}
+	}
+	return sample.Location
+}
+
 // callers returns a sample's functions, outermost first.
 func callers(sample *profile.Sample) (names []string) {
-	for _, location := range slices.Backward(sample.Location) {
+	for _, location := range slices.Backward(belowHarness(sample)) {
 		for _, line := range slices.Backward(location.Line) {
-			if name := functionOf(line).Name; strings.Contains(name, worker.PlayFrame) {
-				names = names[:0]
-			} else {
-				names = append(names, shortName(name))
-			}
+			names = append(names, shortName(functionOf(line).Name))
 		}
 	}
 	return names

@@ -27,7 +27,9 @@ type Game struct {
 	Name      string
 	Workloads []*Workload // all but the sweeps, in the order measured
 	Sweeps    []*Sweep
-	Flames    []*Flame // after Write
+	Flames    []*Flame
+
+	engines []string // all that played anything
 }
 
 // A Workload is a measurement, analysed.
@@ -66,6 +68,11 @@ func New(run *result.Run) *Report {
 	for i, m := range run.Measurements {
 		w, g := analyse(m, run.Paired), r.game(m.Game)
 		w.ID = fmt.Sprintf("w%d", i)
+		for _, row := range w.Rows {
+			if !slices.Contains(g.engines, row.Engine) {
+				g.engines = append(g.engines, row.Engine)
+			}
+		}
 		if m.Kind == workload.Scale {
 			g.addPoint(w)
 		} else {
@@ -74,7 +81,7 @@ func New(run *result.Run) *Report {
 	}
 	for _, g := range r.Games {
 		for _, sweep := range g.Sweeps {
-			sweep.fit()
+			sweep.fit(g.engines)
 		}
 	}
 	return r

@@ -67,7 +67,7 @@ func tickLabel(v float64) string {
 	switch {
 	case v >= 1e6:
 		return tickLabel(v/1e6) + "M"
-	case v >= 1e3:
+	case v >= 1e3 && math.Mod(v, 100) == 0:
 		return tickLabel(v/1e3) + "k"
 	}
 	return strconv.FormatFloat(v, 'f', -1, 32)
@@ -163,10 +163,10 @@ func (s *Sweep) Chart() template.HTML {
 		d.add(`<line class="grid" x1="%.1f%%" x2="%.1[1]f%%" y2="%d"/><text x="%.1[1]f%%" y="%[2]d" dy="15" text-anchor="middle">%s</text>`,
 			across.at(tick), height, tickLabel(tick))
 	}
-	d.add(`<text x="50%%" y="%d" text-anchor="middle">%s (x), against ns/move</text>`, height+32, html.EscapeString(s.Axis))
-	for i, c := range s.Curves {
+	d.add(`<text x="50%%" y="%d" text-anchor="middle">ns/move against %s</text>`, height+32, html.EscapeString(s.Axis))
+	for _, c := range s.Curves {
 		d.add(`<g class="curve c%d"><title>%s</title><svg height="%d" viewBox="0 0 100 %[3]d" preserveAspectRatio="none"><polyline points="`,
-			i%curveStyles, html.EscapeString(c.Engine), height)
+			c.Style, html.EscapeString(c.Engine), height)
 		for j, x := range c.X {
 			d.add("%.1f,%.1f ", across.at(x), y(c.NsPerMove[j]))
 		}

@@ -41,6 +41,9 @@ func (r *Report) markdown() string {
 			md.WriteString(s.Table().Markdown())
 			block("%s", inert(strings.Join(s.Sentences(), " ")))
 		}
+		if len(g.Sweeps) > 0 {
+			block("%s", g.Sweeps[0].GrowthLegend())
+		}
 		if len(g.Flames) > 0 {
 			block("<details><summary>Hottest lines</summary>")
 			for _, f := range g.Flames {

@@ -28,6 +28,8 @@ type Curve struct {
 	// Exponent is the k in "ns/move grows as x^k" over all points, and Top over the last two.
 	Exponent *float64 `json:"exponent"`
 	Top      *float64 `json:"top_exponent"`
+
+	Style int `json:"-"` // the same for an engine in all of a game's charts
 }
 
 // A Crossover is where one engine overtakes another.
@@ -45,12 +47,13 @@ func (g *Game) addPoint(w *Workload) {
 	g.Sweeps[i].points = append(g.Sweeps[i].points, w)
 }
 
-func (s *Sweep) fit() {
+// fit takes the names of the game's engines, to choose styles by.
+func (s *Sweep) fit(engines []string) {
 	for _, point := range s.points {
 		for _, row := range point.Rows {
 			i := slices.IndexFunc(s.Curves, func(c *Curve) bool { return c.Engine == row.Engine })
 			if i < 0 {
-				i, s.Curves = len(s.Curves), append(s.Curves, &Curve{Engine: row.Engine})
+				i, s.Curves = len(s.Curves), append(s.Curves, &Curve{Engine: row.Engine, Style: slices.Index(engines, row.Engine) % curveStyles})
 			}
 			c := s.Curves[i]
 			c.X, c.NsPerMove = append(c.X, float64(point.X)), append(c.NsPerMove, row.NsPerMove)
@@ -92,6 +95,12 @@ func (s *Sweep) cross(a, b string) {
 	}
 }
 
+// GrowthLegend explains the last two columns of Table.
+func (*Sweep) GrowthLegend() string {
+	return "Growth is the k for which ns/move goes as x^k, over all points and over the last two: " +
+		"0 is a constant cost per move, +1 a cost in proportion to x, and -1 a constant cost per case."
+}
+
 // Title says what is swept.
 func (s *Sweep) Title() string {
 	switch s.Axis {
@@ -127,17 +136,17 @@ func roughly(x float64) string {
 
 // Table gives each engine's range and growth.
 func (s *Sweep) Table() Table {
-	t := Table{Head: []string{"engine", s.Axis, "ns/move", "growth", "at the top"}}
+	t := Table{Head: []string{"engine", s.Axis, "ns/move", "growth", "at top"}, Figures: []int{3, 4}}
 	power := func(k *float64) string {
 		if k == nil {
 			return ""
 		}
-		return fmt.Sprintf("x^%+.2f", *k)
+		return fmt.Sprintf("%+.2f", *k)
 	}
 	for _, c := range s.Curves {
 		last := len(c.X) - 1
-		t.Rows = append(t.Rows, []string{c.Engine, fmt.Sprintf("%.0f to %.0f", c.X[0], c.X[last]),
-			Number(c.NsPerMove[0]) + " to " + Number(c.NsPerMove[last]), power(c.Exponent), power(c.Top)})
+		t.Rows = append(t.Rows, []string{c.Engine, tickLabel(c.X[0]) + "–" + tickLabel(c.X[last]),
+			Number(c.NsPerMove[0]) + "→" + Number(c.NsPerMove[last]), power(c.Exponent), power(c.Top)})
 	}
 	return t
 }

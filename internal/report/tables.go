@@ -64,16 +64,11 @@ func (g *Game) WorstCases() (t Table) {
 		return t
 	}
 	t.Head, t.Figures = []string{"engine", "typical ns/move", "on", "worst ns/move", "on", "worst/typical", "loses most"}, []int{1, 3, 5}
-	var engines []string
-	for _, w := range ranked {
-		for _, row := range w.Rows {
-			if !slices.Contains(engines, row.Engine) {
-				engines = append(engines, row.Engine)
-			}
-		}
-	}
-	for _, engine := range engines {
+	for _, engine := range g.engines {
 		played := slices.DeleteFunc(slices.Clone(ranked), func(w *Workload) bool { return w.Row(engine) == nil })
+		if len(played) == 0 {
+			continue
+		}
 		time := func(w *Workload) float64 { return w.Row(engine).NsPerMove }
 		// An input built against another engine may hurt this one more than its own.
 		worst := slices.MaxFunc(played, func(a, b *Workload) int { return cmp.Compare(time(a), time(b)) })

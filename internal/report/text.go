@@ -37,6 +37,9 @@ func (r *Report) Text() string {
 				line("  %s", sentence)
 			}
 		}
+		if len(g.Sweeps) > 0 {
+			line("  %s", g.Sweeps[0].GrowthLegend())
+		}
 	}
 	if overview := r.Overview(); len(overview.Rows) > 0 {
 		line("")

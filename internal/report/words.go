@@ -105,6 +105,9 @@ func (r *Report) Outcome(w *Workload) Outcome {
 	for _, row := range w.Winners {
 		names = append(names, row.Engine)
 	}
+	if names[0] == "auto" { // the engine that it chose is the news
+		names = append(names[1:], "auto")
+	}
 	best, beaten, gain := w.Winners[0], w.Next, w.Lead
 	if best.Verdict == stats.Faster {
 		beaten, gain = w.Row(best.Baseline), best.Ratio.Inverse()
@@ -114,7 +117,7 @@ func (r *Report) Outcome(w *Workload) Outcome {
 		HowMuch: "faster than " + beaten.Engine, HowSure: "95% sure: " + span(gain),
 	}
 	if beaten != w.Next {
-		o.HowSure += fmt.Sprintf("; next is %s, %s slower", w.Next.Engine, factor(w.Lead))
+		o.HowSure += fmt.Sprintf(" · next: %s, %s slower", w.Next.Engine, factor(w.Lead))
 	}
 	return o
 }

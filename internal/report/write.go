@@ -65,7 +65,6 @@ func (r *Report) Write(ctx context.Context, dir string) error {
 func (r *Report) html() ([]byte, error) {
 	t, err := template.New("report.html").Funcs(template.FuncMap{
 		"number": Number, "duration": duration, "flame": flameChart, "meter": r.meter(),
-		"style": func(i int) int { return i % curveStyles },
 	}).ParseFS(page, "page/*")
 	if err != nil {
 		return nil, err

@@ -27,7 +27,9 @@ type Process struct {
 // hands it the cases. The caller must Close it.
 func Start(ctx context.Context, program, game string, cases []byte, layout uint64) (*Process, error) {
 	p := &Process{ctx: ctx, command: exec.CommandContext(ctx, program, "worker", game)}
-	p.command.Env = append(os.Environ(), "GOMAXPROCS=1")
+	// On a busy machine the signals for preemption and for profiling arrive
+	// together, and runtime.asyncPreempt gets the engine's samples.
+	p.command.Env = append(os.Environ(), "GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1,"+os.Getenv("GODEBUG"))
 	p.command.Stderr = &p.stderr
 	stdin, err := p.command.StdinPipe()
 	if err != nil {

@@ -1,0 +1,73 @@
+package compare
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/boardbench/boardbench/internal/result"
+	"github.com/boardbench/boardbench/internal/workload"
+)
+
+func TestOrderIsBalanced(t *testing.T) {
+	for n := 1; n <= 9; n++ {
+		positions, neighbours := map[[2]int]int{}, map[[2]int]int{}
+		for round := range 2 * n {
+			players := order(n, round)
+			for position, player := range players {
+				positions[[2]int{position, player}]++
+				if position > 0 {
+					neighbours[[2]int{players[position-1], player}]++
+				}
+			}
+			if round == n-1 {
+				assert.Len(t, positions, n*n, "in %d rounds everyone has had every position", n)
+			}
+		}
+		assert.Len(t, neighbours, n*(n-1))
+		for pair, count := range neighbours {
+			assert.Equal(t, 2, count, "of %d, the pair %v", n, pair)
+		}
+	}
+}
+
+// imagined has nine contenders, a hundredfold apart, on a machine that is so many times slower.
+func imagined(slowness time.Duration) *trial {
+	t := &trial{Measurement: &result.Measurement{Info: workload.Info{Kind: workload.Typical}, Cases: 1024}, minSlice: 256}
+	for _, perCase := range []time.Duration{100, 100, 60, 40, 30, 30, 30, 1, 1} {
+		t.contenders = append(t.contenders, &contender{poolTime: 1024 * perCase * time.Microsecond * slowness})
+	}
+	return t
+}
+
+func TestPlansFitSlowerMachinesAndStayBalanced(t *testing.T) {
+	s := &session{}
+	for _, slowness := range []time.Duration{1, 2, 4, 8} {
+		var trials []*trial
+		for range 12 {
+			trials = append(trials, imagined(slowness))
+		}
+		left := 100 * time.Second
+		for i, trial := range trials {
+			p := s.planFor(trial, trials[i:], left)
+			left -= trial.cost(p)
+			assert.Zero(t, p.rounds()%9)
+			assert.GreaterOrEqual(t, p.processes, fewestProcesses)
+			assert.GreaterOrEqual(t, p.slice, 256)
+		}
+		assert.Positive(t, left, "%d times slower", slowness)
+	}
+}
+
+func TestSlicesCoverThePool(t *testing.T) {
+	trial := &trial{Measurement: &result.Measurement{Cases: 1000}}
+	p := plan{slice: 300, processes: 6, perProcess: 1}
+	var starts []int
+	for round := range p.rounds() {
+		starts = append(starts, trial.sliceStart(p, round))
+	}
+	assert.Equal(t, []int{0, 300, 600, 700, 0, 300}, starts)
+	p.slice = 100
+	assert.Equal(t, 750, trial.sliceStart(p, 5), "too few rounds for every slice")
+}

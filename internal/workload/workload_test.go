@@ -1,0 +1,76 @@
+package workload
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/game"
+)
+
+func TestRecipes(t *testing.T) {
+	for _, name := range game.Names() {
+		recipes, err := Of(name)
+		require.NoError(t, err)
+		quick, names, sweeps := 0, map[string]bool{}, map[string][]int{}
+		for _, r := range recipes {
+			assert.False(t, names[r.Name], "%s %s twice", name, r.Name)
+			assert.True(t, 1 <= r.MinSlice && r.MinSlice <= r.Cases, r.Name)
+			names[r.Name] = true
+			if r.Quick {
+				quick++
+			}
+			if r.Kind == Scale {
+				sweeps[r.Axis] = append(sweeps[r.Axis], r.X)
+			} else {
+				assert.NotEmpty(t, r.Why, r.Name)
+			}
+		}
+		assert.Equal(t, 3, quick, name)
+		for axis, xs := range sweeps {
+			assert.GreaterOrEqual(t, xs[len(xs)-1]/xs[0], 1000, "%s %s spans three decades", name, axis)
+		}
+	}
+}
+
+func TestKingPoolsAreDistinctAndTooLargeToLearn(t *testing.T) {
+	g := game.KingGame()
+	for _, r := range King(g) {
+		if r.Kind != Typical {
+			continue
+		}
+		r = r.Shortened()
+		pool, err := Build(t.Context(), g, r, Seed)
+		require.NoError(t, err)
+		seen := map[string]bool{}
+		for i := range pool.Cases {
+			seen[string(pool.Cases[i].Append(nil))] = true
+		}
+		assert.Len(t, seen, r.Cases, r.Name)
+		assert.GreaterOrEqual(t, pool.Tally.Moves(0, r.MinSlice), int64(Unlearnable), r.Name)
+		assert.Equal(t, int64(r.Shape.Moves), pool.Tally.Moves(r.Cases-1, 1), r.Name)
+	}
+}
+
+func TestEveryStackingRecipeBuildsAndHeightsAreTrue(t *testing.T) {
+	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
+		for _, r := range Stacking(g) {
+			family, err := g.Family(r.Family)
+			require.NoError(t, err)
+			cases, out := make([]stack.Case, 1), make([]stack.Result, 1)
+			require.NoError(t, family.Fill(t.Context(), r.Shape, Seed, 0, cases), r.Name)
+			if r.Axis != "height" {
+				continue
+			}
+			cases[0].Turns = 1
+			require.NoError(t, g.Auto().New().Run(t.Context(), cases, out))
+			tallest := 0
+			for _, piece := range out[0].Pieces {
+				tallest = max(tallest, int(piece.Level)+1)
+			}
+			assert.Equal(t, r.X, tallest, g.Name)
+		}
+	}
+}
