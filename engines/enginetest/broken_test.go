@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -120,7 +121,7 @@ func TestWrongResultsAreCaught(t *testing.T) {
 }
 
 func TestBrokenContractsAreCaught(t *testing.T) {
-	var garbage []byte
+	var garbage atomic.Pointer[int64]
 	for want, engine := range map[string]stacker{
 		"declined a case that the judge could set: too large\ncase:\n12 ": {accept: func(c *stack.Case) (err error) {
 			when(c.Size == 12, func() { err = errors.New("too large") })
@@ -130,7 +131,7 @@ func TestBrokenContractsAreCaught(t *testing.T) {
 		"changed by Run":    afterwards(func(_ int, c *stack.Case, _ *stack.Result) { c.Pieces[0].Dir ^= 1 }),
 		"panic: in Accept":  {accept: func(*stack.Case) error { panic("in Accept") }},
 		"\ncase:\n5 ":       afterwards(func(_ int, c *stack.Case, _ *stack.Result) { when(c.Size == 5, func() { panic("five") }) }),
-		"allocations":       afterwards(func(int, *stack.Case, *stack.Result) { garbage = make([]byte, len(garbage)%7+64) }),
+		"allocations":       afterwards(func(int, *stack.Case, *stack.Result) { garbage.Store(new(int64)) }),
 		"0 cases failed: panic": {run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
 			_ = cases[0]
 			return e.Engine.Run(ctx, cases, out)
