@@ -124,9 +124,10 @@ func (t moveTables) classify(text Mem) classified {
 	isLetter := equal(shuffle(t.letters, slot), here)
 	inOrder := and(shuffle(t.follows, slot), shuffle(t.precedes, before))
 	breaks := equal(here, all('\n'))
-	sums := and(add(shuffle(t.last, before), shuffle(t.first, twoBefore)), breaks)
-	// A line is at least two bytes, so at most one of each pair is not 0.
-	return classified{breaks, equal(and(isLetter, inOrder), t.zero), binaryOp(VPMADDUBSW)(sums, all(1))}
+	faults := equal(and(isLetter, inOrder), t.zero)
+	sums := and(add(shuffle(t.last, before), shuffle(t.first, twoBefore)), notAnd(faults, breaks))
+	// A sound line is at least two bytes, so at most one of each pair is not 0.
+	return classified{breaks, faults, binaryOp(VPMADDUBSW)(sums, all(1))}
 }
 
 // writeMoves packs the moves of a block together, eight slots at a time.

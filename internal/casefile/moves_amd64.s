@@ -32,12 +32,13 @@ block:
 	VPSHUFB      Y9, Y1, Y12
 	VPAND        Y12, Y8, Y8
 	VPCMPEQB     all0a<>+0(SB), Y7, Y7
+	VPAND        Y8, Y11, Y8
+	VPCMPEQB     Y6, Y8, Y8
 	VPSHUFB      Y9, Y3, Y9
 	VPSHUFB      Y10, Y4, Y10
 	VPADDB       Y10, Y9, Y9
-	VPAND        Y7, Y9, Y9
-	VPAND        Y8, Y11, Y8
-	VPCMPEQB     Y6, Y8, Y8
+	VPANDN       Y7, Y8, Y10
+	VPAND        Y10, Y9, Y9
 	VPMADDUBSW   all01<>+0(SB), Y9, Y9
 	VMOVDQU      32(AX), Y10
 	VPAVGB       Y10, Y6, Y11
@@ -49,12 +50,13 @@ block:
 	VPSHUFB      Y12, Y1, Y15
 	VPAND        Y15, Y11, Y11
 	VPCMPEQB     all0a<>+0(SB), Y10, Y10
+	VPAND        Y11, Y14, Y11
+	VPCMPEQB     Y6, Y11, Y11
 	VPSHUFB      Y12, Y3, Y12
 	VPSHUFB      Y13, Y4, Y13
 	VPADDB       Y13, Y12, Y12
-	VPAND        Y10, Y12, Y12
-	VPAND        Y11, Y14, Y11
-	VPCMPEQB     Y6, Y11, Y11
+	VPANDN       Y10, Y11, Y13
+	VPAND        Y13, Y12, Y12
 	VPMADDUBSW   all01<>+0(SB), Y12, Y12
 	VPACKUSWB    Y12, Y9, Y9
 	VPCMPGTB     Y6, Y9, Y12

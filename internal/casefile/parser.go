@@ -104,7 +104,8 @@ func (p *parser[C]) feed(text []byte) error {
 		var err error
 		switch {
 		case p.cleanMayStart():
-			before, nextLine := len(p.batch.Cases), 0
+			var nextLine int
+			before := len(p.batch.Cases)
 			used, nextLine = p.syntax.clean(text, p.line, p.batch)
 			err = p.acceptClean(len(p.batch.Cases)-before, nextLine)
 		case p.place == inCase && p.atLineStart():
