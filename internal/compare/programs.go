@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/boardbench/boardbench/internal/program"
 	"github.com/boardbench/boardbench/internal/result"
 	"github.com/boardbench/boardbench/internal/suggest"
 	"github.com/boardbench/boardbench/internal/worker"
@@ -47,7 +47,7 @@ func ParsePrograms(with, many []string) (programs []Program, err error) {
 		case slices.Contains(names, name):
 			return nil, fmt.Errorf("--with gives two programs the name %q", name)
 		}
-		if _, err := exec.LookPath(words[0]); err != nil {
+		if _, err := program.New(words, 0); err != nil {
 			return nil, fmt.Errorf("--with %q: %w", name, err)
 		}
 		names = append(names, name)
@@ -172,6 +172,9 @@ func (a processes) check(ctx context.Context, t *trial) error {
 			}
 			if same := commonTokens(got, want); same < max(len(got), len(want)) {
 				what := fmt.Sprintf("%s printed %s where %s printed %s", result.Printable(c.Engine), token(got, same), t.contenders[0].Engine, token(want, same))
+				if a.many && same >= len(got) && step > 1 {
+					what += " (does it read many cases in one run?)"
+				}
 				return a.disagree(t, first+min(step-1, same*step/max(1, len(want))), what)
 			}
 		}
@@ -193,33 +196,35 @@ func token(tokens [][]byte, i int) string {
 	return fmt.Sprintf("%.40q", tokens[i])
 }
 
-// run runs a program once, with a file as its standard input. A nil stdout is discarded.
+// run runs a program once, with a file as its standard input. Without a stdout,
+// all its output is discarded.
 func (a processes) run(ctx context.Context, t *trial, c *contender, first int, stdout io.Writer) (time.Duration, error) {
+	p, err := program.New(c.command, a.Limit)
+	if err != nil {
+		return 0, err
+	}
 	input, err := a.inputFile(t, first)
 	if err != nil {
 		return 0, fmt.Errorf("cannot write the programs' input: %w", err)
 	}
 	defer func() { _ = input.Close() }() // it was only read
-	limited, cancel := context.WithTimeout(ctx, a.Limit)
-	defer cancel()
-	stderr := &capped{room: 1 << 10}
-	command := exec.CommandContext(limited, c.command[0], c.command[1:]...)
-	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = input, stdout, stderr, time.Second
-
-	began := time.Now()
-	err = command.Run()
-	elapsed := time.Since(began)
-	switch name := result.Printable(c.Engine); {
-	case ctx.Err() != nil:
-		return 0, ctx.Err()
-	case limited.Err() != nil:
-		return 0, fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.Limit, t.title())
-	case err != nil:
-		return 0, fmt.Errorf("%s failed on %s (%w) %s", name, t.title(), err, result.Printable(string(bytes.TrimSpace(stderr.kept))))
-	case a.record.Environment.Clock == "cpu":
-		elapsed = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	var stderr io.Writer
+	complaint := &capped{room: 1 << 10}
+	if stdout != nil {
+		stderr = complaint
 	}
-	return elapsed, nil
+	run, times, err := p.Time(ctx, input, stdout, stderr)
+	switch name := result.Printable(c.Engine); {
+	case err != nil:
+		return 0, err
+	case run.Ending == program.TimedOut:
+		return 0, fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.Limit, t.title())
+	case run.Ending == program.Crashed:
+		return 0, fmt.Errorf("%s failed on %s (%s) %s", name, t.title(), run.Cause, result.Printable(string(bytes.TrimSpace(complaint.kept))))
+	case a.record.Environment.Clock == "cpu":
+		return times.CPU, nil
+	}
+	return times.Wall, nil
 }
 
 func (a processes) inputFile(t *trial, first int) (*os.File, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/game"
 )
 
@@ -72,5 +73,26 @@ func TestEveryStackingRecipeBuildsAndHeightsAreTrue(t *testing.T) {
 			}
 			assert.Equal(t, r.X, tallest, g.Name)
 		}
+	}
+}
+
+func TestShortcutsCountAsTheRulesDo(t *testing.T) {
+	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
+		for _, r := range []Recipe{
+			{Family: "random", Cases: 300, Shape: gen.Shape{Size: 6, Pieces: 10, Stack: 4, Turns: 60}},
+			{Family: "random", Cases: 100, Shape: gen.Shape{Size: 7, Pieces: 40, Stack: 14, Turns: 40}},
+			{Family: "random", Cases: 3, Shape: gen.Shape{Size: 1, Pieces: 1, Stack: 2, Turns: 5}},
+			{Family: "towers", Cases: 3, Shape: gen.Shape{Size: 20, Pieces: 60, Stack: 61, Turns: 30}},
+		} {
+			pool, err := Build(t.Context(), g, r, Seed)
+			require.NoError(t, err)
+			for i := range pool.Cases {
+				want, err := g.Moves(t.Context(), &pool.Cases[i])
+				require.NoError(t, err)
+				require.Equal(t, want, pool.Tally.Moves(i, 1), "%s\n%s", g.Name, pool.Cases[i].Append(nil))
+			}
+		}
+		_, err := Build(t.Context(), g, Recipe{Family: "random", Cases: 1, Shape: gen.Shape{Size: 2, Pieces: 1, Stack: 2, Turns: stack.MaxTurns}}, Seed)
+		assert.ErrorContains(t, err, "too long to be a workload")
 	}
 }
