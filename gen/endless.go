@@ -12,8 +12,11 @@ import (
 )
 
 const (
-	// sieveBatch is how many candidates go to the engine at once, if they are small.
-	sieveBatch = 256
+	// sieveBatch is how many small candidates go to the engine at once. Few last
+	// long, so it takes this many to keep its lanes busy.
+	sieveBatch = 2048
+	// The candidates in a batch for any one case.
+	fewestEach, mostEach = 4, 64
 	// sieveEffort bounds the cells painted and the goes played in search of one case.
 	sieveEffort = 1 << 27
 )
@@ -40,8 +43,7 @@ func fastest(rule stack.Rule) engines.Engine[stack.Case, stack.Result] {
 
 // sieved makes a Fill whose every case is the first of its candidates that
 // neither ends nor repeats a position.
-func sieved(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case),
-) func(context.Context, Shape, uint64, int, []stack.Case) error {
+func sieved(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case)) fill[stack.Case] {
 	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []stack.Case) error {
 		if err := checkBoard(shape); err != nil {
 			return err
@@ -71,16 +73,20 @@ type vacancy struct {
 
 func (s *sieve) fill(ctx context.Context, seed uint64, first int, cases []stack.Case) error {
 	cost := int64(s.shape.Size*s.shape.Size) + int64(s.shape.Pieces)*s.shape.Turns
-	batch := int(max(1, min(sieveBatch, sieveEffort/32/cost)))
+	batch := int(max(1, min(sieveBatch, mostEach*int64(len(cases)), sieveEffort/4/cost)))
 	candidates, results := make([]stack.Case, batch), make([]stack.Result, batch)
 
-	// Few vacancies are open at once, so that an impossible shape soon exhausts one.
 	var open []vacancy
 	for next := 0; next < len(cases) || len(open) > 0; {
-		for ; next < len(cases) && len(open) <= min(next/4, batch/4); next++ {
+		// Until one case is found, no other is tried: the shape may be impossible.
+		wanted := 1
+		if next > len(open) {
+			wanted = max(1, batch/fewestEach)
+		}
+		for ; next < len(cases) && len(open) < wanted; next++ {
 			open = append(open, vacancy{into: &cases[next], random: caseSource(seed, first+next)})
 		}
-		each := batch / len(open)
+		each := min(mostEach, batch/len(open))
 		count := each * len(open)
 		for i := range count {
 			s.candidate(s.shape, &open[i/each].random, &candidates[i])

@@ -39,20 +39,26 @@ func NewGame() []Family[stack.Case] { return stacking(stack.BottomMoves) }
 func NewGame2() []Family[stack.Case] { return stacking(stack.AnyMoves) }
 
 func stacking(rule stack.Rule) []Family[stack.Case] {
-	return []Family[stack.Case]{randomBoards(), endless(rule), towers(rule)}
+	game := "newgame2"
+	if rule == stack.BottomMoves {
+		game = "newgame"
+	}
+	return append([]Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)}, worstBoards(rule, game)...)
 }
 
 // King returns the families of king.
 func King() []Family[king.Case] {
-	return []Family[king.Case]{randomMoves(), pushy(), walls()}
+	return append([]Family[king.Case]{randomMoves(), pushy(), walls(), kingRecords()}, worstMoves()...)
 }
+
+// A fill is the type of [Family.Fill].
+type fill[C any] = func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error
 
 // caseSource returns the random numbers of one case.
 func caseSource(seed uint64, index int) rng.Source { return rng.New(seed, uint64(index)) }
 
 // fillEach makes a Fill for a family whose cases are made one at a time.
-func fillEach[C any](check func(Shape) error, build func(Shape, *rng.Source, *C),
-) func(context.Context, Shape, uint64, int, []C) error {
+func fillEach[C any](check func(Shape) error, build func(Shape, *rng.Source, *C)) fill[C] {
 	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error {
 		if err := check(shape); err != nil {
 			return err

@@ -38,6 +38,9 @@ type textCase[C any] interface {
 func checkFamilies[C any, P textCase[C]](t *testing.T, game string, families []Family[C]) (hashes string) {
 	t.Helper()
 	for _, family := range families {
+		if family.Name == "records" {
+			continue // a fixed list, which has its own test
+		}
 		name := game + " " + family.Name
 		cases := filled(t, family, family.Shape, 1, 4)
 		reused := filled(t, family, family.Shape, 2, 2)
@@ -155,4 +158,15 @@ func TestKingFamiliesKeepTheirCharacterToTheEnd(t *testing.T) {
 	assert.InDelta(t, 0.5, blocked, 0.01)
 	pushes, _ = late(randomMoves())
 	assert.Zero(t, pushes)
+}
+
+func BenchmarkEndless(b *testing.B) {
+	for name, rule := range map[string]stack.Rule{"newgame": stack.BottomMoves, "newgame2": stack.AnyMoves} {
+		b.Run(name, func(b *testing.B) {
+			cases := make([]stack.Case, 1000)
+			for b.Loop() {
+				require.NoError(b, endless(rule).Fill(b.Context(), judgeShape(), 1, 0, cases))
+			}
+		})
+	}
 }

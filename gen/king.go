@@ -28,16 +28,25 @@ func randomMoves() Family[king.Case] {
 }
 
 func pushy() Family[king.Case] {
-	inPlay := func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }
-	return steered("pushy", "The king stays beside the stone and keeps it off the edge; about one move in three is a push, at random",
-		inPlay, func(from, to position) bool { return to.stone != from.stone })
+	return Family[king.Case]{
+		Name:  "pushy",
+		About: "The king stays beside the stone and keeps it off the edge; about one move in three is a push, at random",
+		Shape: Shape{Moves: king.JudgeMaxMoves},
+		Fill:  steered(func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }, isPush),
+	}
 }
 
 func walls() Family[king.Case] {
-	return steered("walls", "The king stays on the edge, and half of the moves are blocked, at random",
-		func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) },
-		func(from, to position) bool { return to == from })
+	return Family[king.Case]{
+		Name:  "walls",
+		About: "The king stays on the edge, and half of the moves are blocked, at random",
+		Shape: Shape{Moves: king.JudgeMaxMoves},
+		Fill:  steered(func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) }, isBlocked),
+	}
 }
+
+func isPush(from, to position) bool    { return to.stone != from.stone }
+func isBlocked(from, to position) bool { return to == from }
 
 type position struct{ king, stone king.Square }
 
@@ -90,18 +99,15 @@ const (
 // times choices, plus the move that leads there.
 type steering [positions * choices]uint16
 
-// steered makes a family of random walks that never leave the allowed positions.
+// steered makes random walks that never leave the allowed positions.
 // Wherever the event can happen, a coin decides whether it does.
-func steered(name, about string, allowed func(position) bool, event func(from, to position) bool) Family[king.Case] {
+func steered(allowed func(position) bool, event func(from, to position) bool) fill[king.Case] {
 	table := sync.OnceValue(func() *steering { return newSteering(allowed, event) })
-	return Family[king.Case]{
-		Name: name, About: about, Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill: fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
-			start := anyPosition(random, allowed)
-			*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
-			table().walk(start, random, c.Moves)
-		}),
-	}
+	return fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
+		start := anyPosition(random, allowed)
+		*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
+		table().walk(start, random, c.Moves)
+	})
 }
 
 func newSteering(allowed func(position) bool, event func(from, to position) bool) *steering {

@@ -8,17 +8,16 @@ import (
 // A palette is the chance, out of 65,536, that a cell is blue, and that it is red.
 type palette struct{ blue, red uint32 }
 
-const (
-	certain = 1 << 16
-	third   = certain / 3
-)
+const certain = 1 << 16
+
+func uniform() palette { return palette{blue: certain / 3, red: certain / 3} }
 
 func randomBoards() Family[stack.Case] {
 	return Family[stack.Case]{
 		Name:  "random",
 		About: "Uniform colours, cells and directions. Most games fall into a short cycle and the rest end early",
 		Shape: judgeShape(),
-		Fill:  fillEach(checkBoard, palette{blue: third, red: third}.board),
+		Fill:  fillEach(checkBoard, uniform().board),
 	}
 }
 

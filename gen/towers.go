@@ -32,7 +32,7 @@ func towers(rule stack.Rule) Family[stack.Case] {
 	family := Family[stack.Case]{
 		Name:  "towers",
 		About: "Stacks over 1,000 high form in turn 1, then roam and reverse to the last turn. More pieces make taller stacks",
-		Shape: Shape{Size: 128, Pieces: 6000, Stack: stack.MaxStack, Turns: 2000},
+		Shape: Shape{Size: 128, Pieces: 6000, Stack: stack.MaxStack, Turns: 1000},
 	}
 	if rule == stack.AnyMoves {
 		plan = towerPlan{penned: true, single: 1 << 14}

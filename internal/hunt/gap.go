@@ -11,6 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/rng"
 )
 
 const (
@@ -34,10 +35,15 @@ func gapGoal[C, R any](g *game.Game[C, R], names string, cases space[C], work in
 		return nil, fmt.Errorf("gap needs two engines, as in gap=auto,%s; found %q", g.Reference().Name, names)
 	}
 	var specs [2]engines.Spec[C, R]
+	var sample C
+	cases.fresh(new(rng.New(1)), &sample)
 	for i, name := range []string{slow, fast} {
 		var err error
 		if specs[i], err = g.Engine(name); err != nil {
 			return nil, err
+		}
+		if err := specs[i].New().Accept(&sample); err != nil {
+			return nil, fmt.Errorf("engine %s declines the cases of this search: %w", name, err)
 		}
 	}
 	// Copies of the case fill the lanes of an engine that plays many at once.

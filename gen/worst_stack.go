@@ -1,0 +1,84 @@
+package gen
+
+import (
+	"fmt"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/rng"
+)
+
+// worstBoards returns each engine's worst known input among small cases, which
+// its rivals accept too. Beyond them, towers is the worst for queue and linked.
+func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
+	const widestPacked = 14
+	unlimited := judgeShape()
+	unlimited.Stack = stack.MaxStack
+	wide, few, oneTooMany := judgeShape(), judgeShape(), judgeShape()
+	wide.Size = widestPacked
+	few.Pieces, few.Turns = stack.JudgeMinPieces, 200
+	oneTooMany.Pieces++
+
+	var families []Family[stack.Case]
+	if rule == stack.BottomMoves {
+		tower := towers(rule).Fill
+		families = []Family[stack.Case]{
+			{"worst-queue", "All pieces in one stack: each move copies and reverses it in a list from the heap, " +
+				"and each turn visits nine pieces that cannot move", unlimited, tower},
+			{"worst-linked", "Variations of the record for reversals: every reversal leaves the short path " +
+				"and changes the set of bottom pieces", judgeShape(), variationsOf(rule, game, "work-reversals")},
+			{"worst-tree", "All pieces in one stack that reverses at nearly every move, " +
+				"too low to repay a tree", unlimited, tower},
+		}
+	} else {
+		crowded := unlimited
+		crowded.Size = stack.JudgeMinSize
+		crowd := fillEach(checkBoard, palette{red: certain / 2}.board)
+		families = []Family[stack.Case]{
+			{"worst-queue", "Variations of the record for pieces carried: " +
+				"most moves copy a load through a temporary list", judgeShape(), variationsOf(rule, game, "work-carried")},
+			{"worst-linked", "Ten pieces on 16 open cells: loads of unpredictable length, " +
+				"each followed link by link", crowded, crowd},
+			{"worst-tree", "Ten pieces on 16 open cells: most moves split or join trees " +
+				"that are too low to repay it", crowded, crowd},
+		}
+	}
+	sudden := fillEach(checkSudden, suddenBoard)
+	return append(families, []Family[stack.Case]{
+		{"worst-packed", "Games that end on their third move, on the largest board that it takes: " +
+			"its tables are built for nothing", wide, sudden},
+		{"worst-cycle", "Four pieces that never repeat a position: " +
+			"saving and comparing gain nothing, and have few moves to hide behind", few, endless(rule).Fill},
+		{"worst-avx2", "Games that end on their third move: " +
+			"each pays for loading a lane, a whole round of turns, and unloading", wide, sudden},
+		{"worst-auto", "Endless games with 11 pieces, one more than a lane holds: " +
+			"they fall to a scalar engine, and no lap can be skipped", oneTooMany, endless(rule).Fill},
+	}...)
+}
+
+func checkSudden(shape Shape) error {
+	if err := checkBoard(shape); err != nil {
+		return err
+	}
+	if shape.Stack > min(shape.Size, shape.Pieces) {
+		return fmt.Errorf("a stack of %d forms at once only with a size and a number of pieces of at least that", shape.Stack)
+	}
+	return nil
+}
+
+// suddenBoard makes a random board whose first pieces stand in a row and sweep
+// each other into the final stack.
+func suddenBoard(shape Shape, random *rng.Source, c *stack.Case) {
+	uniform().board(shape, random, c)
+	row, left := random.Below(c.Size), random.Below(c.Size-c.Stack+1)
+	for i := range c.Stack {
+		place := stack.Piece{Row: uint16(row), Col: uint16(left + i), Dir: stack.Right}
+		for j, other := range c.Pieces {
+			if other.Row == place.Row && other.Col == place.Col {
+				c.Pieces[j] = c.Pieces[i]
+			}
+		}
+		c.Pieces[i] = place
+		c.Cells[row*c.Size+left+i] = stack.Colour(random.Below(2))
+	}
+	turnBoard(c, random.Below(symmetries))
+}
