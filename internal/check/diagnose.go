@@ -37,21 +37,26 @@ func (ch *Checker[C, R]) diagnose(ctx context.Context, e *Explanation[C]) error 
 	for _, test := range packed {
 		in.mirrors = append(in.mirrors, ch.space.Mirrors(&test.Case)...)
 	}
+	limited, cancel := context.WithTimeout(ctx, ch.Time*2/3) // the rest is for shrinking
+	defer cancel()
 	in.isNew(&e.Failure.Case)
-	if err := in.run(ctx, slices.DeleteFunc(packed, func(t Test[C]) bool { return !in.isNew(&t.Case) })); err != nil {
+	if err := in.run(limited, slices.DeleteFunc(packed, func(t Test[C]) bool { return !in.isNew(&t.Case) })); err != nil {
 		return err
 	}
 	for size := range 3 {
 		for r := range readings {
-			if r != wholeOutput && !slices.ContainsFunc(in.trials, func(t *Trial[C]) bool { return t.answers[r] != t.answers[r-1] }) {
-				continue // this reading is the one before over again
+			if !in.isTelling(r, size) {
+				continue
 			}
-			found, ok, err := in.settle(ctx, r, theories(ch.faults.List, size))
+			found, err := in.settle(limited, r, theories(ch.faults.List, size))
 			if err != nil {
 				return err
 			}
-			if ok {
-				e.Mistakes, e.Cluttered = found, r != wholeOutput
+			if len(found) > 0 {
+				e.Mistakes, e.Cluttered = found[0], r != wholeOutput
+				if size == 1 {
+					e.Alike = slices.Concat(found[1:]...)
+				}
 				return ch.shrinkByTheory(ctx, e, r, in.trials)
 			}
 		}
@@ -77,8 +82,8 @@ func theories(list []*faults.Fault, size int) iter.Seq[theory] {
 }
 
 // settle returns the first theory that survives all the evidence to be found for
-// it and against its rivals.
-func (in *inquiry[C, R]) settle(ctx context.Context, r reading, candidates iter.Seq[theory]) (theory, bool, error) {
+// it and against its rivals, and then the rivals that no case tells from it.
+func (in *inquiry[C, R]) settle(ctx context.Context, r reading, candidates iter.Seq[theory]) ([]theory, error) {
 	refuted := func(t theory) bool {
 		return ctx.Err() != nil || slices.ContainsFunc(in.trials, func(trial *Trial[C]) bool {
 			return in.faults.Answer(&trial.Case, t...) != trial.answers[r]
@@ -94,14 +99,14 @@ func (in *inquiry[C, R]) settle(ctx context.Context, r reading, candidates iter.
 			tests = append(tests, in.telling(ctx, leader, rival, 1)...)
 		}
 		if err := in.run(ctx, tests); err != nil {
-			return nil, false, err
+			return nil, err
 		}
 		if !refuted(leader) && in.isBacked(leader) {
-			return leader, true, nil
+			return slices.DeleteFunc(alive, refuted), ctx.Err()
 		}
 		alive = alive[1:]
 	}
-	return nil, false, ctx.Err()
+	return nil, ctx.Err()
 }
 
 func without(t theory, i int) theory { return slices.Delete(slices.Clone(t), i, i+1) }
@@ -123,27 +128,54 @@ func (in *inquiry[C, R]) isBacked(t theory) bool {
 			return false
 		}
 	}
-	return len(in.trials) >= enoughEvidence
+	return true
+}
+
+// isTelling reports whether the answers, read in one way, are worth testing
+// theories of a size on. Many pairs of faults print -1 for nearly everything, and
+// so does many a broken program, so the answers must vary.
+func (in *inquiry[C, R]) isTelling(r reading, size int) bool {
+	answers, isNewReading := map[string]bool{}, r == wholeOutput
+	for _, t := range in.trials {
+		answers[t.answers[r]] = true
+		isNewReading = isNewReading || t.answers[r] != t.answers[r-1]
+	}
+	return isNewReading && (len(answers) >= enoughEvidence || size == 1 && len(answers) > 1)
 }
 
 // telling returns up to n new tests on which two theories differ. It prefers
 // generated cases, since mirror images are much the same game.
 func (in *inquiry[C, R]) telling(ctx context.Context, a, b theory, n int) (tests []Test[C]) {
-	for i := 0; i < freshCases+len(in.mirrors) && len(tests) < n && ctx.Err() == nil; i++ {
-		if i == len(in.fresh) && i < freshCases {
-			in.fresh = append(in.fresh, in.space.Nth(^in.Seed, i))
-		}
-		var c *C
-		if i < freshCases {
-			c = &in.fresh[i]
-		} else {
-			c = &in.mirrors[i-freshCases]
-		}
-		if in.differ(c, a, b) && in.isNew(c) {
-			tests = append(tests, in.test("", *c))
+	sources := []iter.Seq[C]{in.generated, slices.Values(in.mirrors)}
+	if isLarge(a) {
+		slices.Reverse(sources) // next to no generated case would show it
+	}
+	for _, source := range sources {
+		for c := range source {
+			if len(tests) == n || ctx.Err() != nil {
+				return tests
+			}
+			if in.differ(&c, a, b) && in.isNew(&c) {
+				tests = append(tests, in.test("", c))
+			}
 		}
 	}
 	return tests
+}
+
+func isLarge(t theory) bool {
+	return slices.ContainsFunc(t, func(f *faults.Fault) bool { return f.Large })
+}
+
+func (in *inquiry[C, R]) generated(yield func(C) bool) {
+	for i := range freshCases {
+		if i == len(in.fresh) {
+			in.fresh = append(in.fresh, in.space.Nth(^in.Seed, i))
+		}
+		if !yield(in.fresh[i]) {
+			return
+		}
+	}
 }
 
 // isNew reports whether c has not been asked about before.

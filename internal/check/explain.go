@@ -19,6 +19,8 @@ type Explanation[C any] struct {
 	Rerun *Trial[C]
 	// Mistakes are the faults that, together, give all of the program's answers.
 	Mistakes []*faults.Fault
+	// Alike are other faults that print the very same answers as the one mistake.
+	Alike []*faults.Fault
 	// Cluttered means that the answers stand amid other output. If there are no
 	// mistakes as well, the answers are right.
 	Cluttered bool
@@ -53,10 +55,7 @@ func (ch *Checker[C, R]) explain(ctx context.Context, e *Explanation[C]) (err er
 		return err
 	}
 	if first.Verdict == WrongAnswer {
-		limited, cancel := context.WithTimeout(ctx, ch.Time*2/3)
-		err = ch.diagnose(limited, e)
-		cancel()
-		if err := e.allowTimeout(err); err != nil {
+		if err := e.allowTimeout(ch.diagnose(ctx, e)); err != nil {
 			return err
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/boardbench/boardbench/internal/faults"
 )
 
 // smallTries is how many new small cases are tried in place of a large failure.
@@ -93,6 +91,8 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 		}
 		return &c, nil
 	}
+	limited, cancel := context.WithTimeout(ctx, ch.Time/4) // leave time to try the result
+	defer cancel()
 	byCost := func(a, b C) int { return cmp.Compare(ch.space.Cost(&a), ch.space.Cost(&b)) }
 	var starts []C
 	for _, t := range trials {
@@ -100,13 +100,13 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 			starts = append(starts, t.Case)
 		}
 	}
-	if !slices.ContainsFunc(e.Mistakes, func(f *faults.Fault) bool { return f.Large }) {
+	if !isLarge(e.Mistakes) {
 		wanted := len(starts) + 30
 		for c := range ch.smallCases {
 			if shown, _ := shows(ctx, c); shown != nil {
 				starts = append(starts, c)
 			}
-			if len(starts) == wanted || ctx.Err() != nil {
+			if len(starts) == wanted || limited.Err() != nil {
 				break
 			}
 		}
@@ -117,7 +117,8 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 	slices.SortStableFunc(starts, byCost)
 	best := starts[0]
 	for _, start := range starts[:min(len(starts), 8)] {
-		if err := shrink(ctx, ch, start, shows, func(c *C) C { best = slices.MinFunc([]C{best, *c}, byCost); return *c }); err != nil {
+		err := shrink(limited, ch, start, shows, func(c *C) C { best = slices.MinFunc([]C{best, *c}, byCost); return *c })
+		if err := e.allowTimeout(err); err != nil {
 			return err
 		}
 		if !ch.space.IsSmall(&start) {
@@ -128,7 +129,7 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 	switch {
 	case err != nil:
 	case trial.Verdict != WrongAnswer || trial.answers[r] != ch.faults.Answer(&best, e.Mistakes...):
-		e.Mistakes, e.Cluttered = nil, false
+		e.Mistakes, e.Alike, e.Cluttered = nil, nil, false
 	case e.Cluttered || byCost(best, e.Failure.Case) < 0:
 		e.Failure = trial
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -70,7 +71,10 @@ func (e *Explanation[C]) Hints() (hints []string) {
 		return hints
 	}
 	hints = append(hints, "Your answers match a solution that "+faults.Describe(e.Mistakes)+".")
-	if e.Mistakes[0].Name == faults.OtherGame {
+	for _, f := range e.Alike {
+		hints = append(hints, "They equally match a solution that "+f.Does+".")
+	}
+	if slices.ContainsFunc(e.Mistakes, func(f *faults.Fault) bool { return f.Name == faults.OtherGame }) {
 		hints = append(hints, "So the program fits the other stacking game. If that is the one you are solving, check it under that name.")
 	}
 	return hints

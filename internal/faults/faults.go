@@ -39,7 +39,7 @@ const OtherGame = "other-game"
 
 // A Set is the faults that can change an answer in one game, and the way to play them.
 type Set[C any] struct {
-	List []*Fault
+	List []*Fault // of two that always print the same, the likelier comes first
 	// Answer returns what a solution with the given faults prints, with a space
 	// between tokens. Without faults it is the right answer.
 	Answer func(c *C, faults ...*Fault) string
@@ -66,7 +66,7 @@ func Stack(rule stack.Rule) Set[stack.Case] {
 		own = anyMovesFaults()
 	}
 	return Set[stack.Case]{
-		List: slices.Concat(own, limitFaults(), endFaults(), bounceFaults(), pileFaults(), carryFaults(), readingFaults()),
+		List: slices.Concat(limitFaults(), endFaults(), bounceFaults(), pileFaults(), carryFaults(), own, readingFaults()),
 		Answer: func(c *stack.Case, faults ...*Fault) string {
 			p := idlePlays.Get().(*StackPlay)
 			defer idlePlays.Put(p)

@@ -158,8 +158,6 @@ func anyMovesFaults() []*Fault {
 		turnsBack("turns-twice", twice, func(*StackPlay) bool { return true }),
 		turnsBack("turns-twice-edge-ahead", twice+", if the edge is ahead", func(p *StackPlay) bool { return !p.OnBoard(p.Ahead()) }),
 		turnsBack("turns-twice-blue-ahead", twice+", if blue is ahead", func(p *StackPlay) bool { return p.OnBoard(p.Ahead()) }),
-		turnsBack("turns-twice-edge-behind", twice+", if the edge is behind", func(p *StackPlay) bool { return !p.OnBoard(p.Behind()) }),
-		turnsBack("turns-twice-blue-behind", twice+", if blue is behind", func(p *StackPlay) bool { return p.OnBoard(p.Behind()) }),
 		onLanding("end-of-turn", "tests for a stack of four only at the end of a turn, when it may have split again",
 			func(p *StackPlay) {
 				p.Ends = p.TurnIsOver() && slices.ContainsFunc(p.order, func(i int32) bool { return p.isTall(p.Cell(i)) })

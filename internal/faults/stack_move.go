@@ -111,6 +111,7 @@ func pileFaults() []*Fault {
 	}
 	red, white := landsOn(stack.Red), landsOn(stack.White)
 	return []*Fault{
+		reverses("red-ignored", "does not reverse the load on red", func(*StackPlay) bool { return false }),
 		restacks("red-reverses-all", "reverses the whole stack on a red cell after adding the load, the pieces already there included",
 			red, func(pile []int32, under int) { slices.Reverse(pile[under:]); slices.Reverse(pile) }),
 		restacks("red-reverses-both", "reverses the pieces already on a red cell too, and puts the reversed load on top",
@@ -124,7 +125,6 @@ func pileFaults() []*Fault {
 		restacks("load-beneath", "adds the load at the bottom of a stack", (*StackPlay).Moves, Beneath),
 		restacks("load-beneath-on-white", "adds the load at the bottom of the stack on a white cell", white, Beneath),
 		restacks("load-beneath-on-red", "adds the reversed load at the bottom of the stack on a red cell", red, Beneath),
-		reverses("red-ignored", "does not reverse the load on red", func(*StackPlay) bool { return false }),
 		reverses("white-reverses", "reverses the load on white as well as on red", (*StackPlay).Moves),
 		reverses("red-and-white-swapped", "reverses the load on white and not on red", white),
 		reverses("reverses-leaving-red", "reverses the load by the colour of the cell that it leaves",

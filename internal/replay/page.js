@@ -43,7 +43,7 @@ class Track {
   middle(line) { return Math.min(Math.max((line + 0.5) * CELL, -MARGIN / 2), this.size * CELL + MARGIN / 2); }
 
   drawBoard(svg) {
-    const side = this.size * CELL + 2 * MARGIN, fontSize = Math.min(18 + 2 * this.size, 44);
+    const side = this.size * CELL + 2 * MARGIN, fontSize = Math.min(22 + 2 * this.size, 36);
     set(svg, {viewBox: `${-MARGIN} ${-MARGIN} ${side} ${side}`, "aria-label": `The ${this.size} by ${this.size} board`});
     for (let row = 0; row < this.size; row++) {
       draw(svg, "text", {class: "label", "font-size": fontSize, x: -MARGIN / 2, y: this.middle(row)}, this.rows[row]);
@@ -94,8 +94,8 @@ class Track {
     group.style.transform = `translate(${this.middle(spot.col)}px, ${y}px)`;
     set(group, {class: `piece ${role}`});
     set(slab, {y: -thick / 2, height: thick, rx: faces ? thick / 5 : thick / 2});
-    set(label, {x: faces ? -15 : 0, "font-size": label.textContent.length > 1 ? Math.min(type, 64 / label.textContent.length) : type});
-    set(arrow, {transform: `translate(22) rotate(${ANGLES[spot.dir] ?? 0}) scale(${faces ? type / 26 : 0})`});
+    set(label, {x: faces ? -17 : 0, "font-size": label.textContent.length > 1 ? Math.min(type, 58 / label.textContent.length) : type});
+    set(arrow, {transform: `translate(20) rotate(${ANGLES[spot.dir] ?? 0}) scale(${faces ? Math.min(type / 24, 1.3) : 0})`});
   }
 
   mark(frame, from, to) {

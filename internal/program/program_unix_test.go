@@ -1,0 +1,101 @@
+//go:build unix
+
+package program
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func runShell(t *testing.T, limit time.Duration, script, input string) Run {
+	t.Helper()
+	p, err := New([]string{"sh", "-c", script}, limit)
+	require.NoError(t, err)
+	run, err := p.Run(t.Context(), []byte(input))
+	require.NoError(t, err)
+	return run
+}
+
+func TestEndings(t *testing.T) {
+	for script, want := range map[string]Run{
+		"cat; echo note >&2": {Stdout: []byte("in\n"), Stderr: []byte("note\n")},
+		"cat /dev/stdin":     {Stdout: []byte("in\n")},
+		"echo 1; exit 3":     {Ending: Crashed, Cause: "exit status 3", Stdout: []byte("1\n")},
+		"kill -TERM $$":      {Ending: Crashed, Cause: "signal: terminated", Stdout: []byte{}},
+	} {
+		assert.Equal(t, want, runShell(t, time.Minute, script, "in\n"), script)
+	}
+}
+
+func TestInputNeedNotBeRead(t *testing.T) {
+	assert.Equal(t, Finished, runShell(t, time.Minute, "true", strings.Repeat("0 ", 1<<20)).Ending)
+}
+
+func TestHangs(t *testing.T) {
+	for _, script := range []string{"sleep 600", "trap '' TERM INT; sleep 600", "exec >&- 2>&-; sleep 600", "kill -STOP $$"} {
+		assert.Equal(t, TimedOut, runShell(t, 50*time.Millisecond, script, "").Ending, script)
+	}
+}
+
+func TestFloodsAreBounded(t *testing.T) {
+	run := runShell(t, time.Hour, "yes", "")
+	assert.Equal(t, Flooded, run.Ending)
+	assert.Len(t, run.Stdout, OutputLimit+1)
+
+	run = runShell(t, time.Minute, "(echo first; yes | head -n 100000; echo last) >&2", "")
+	assert.Equal(t, Finished, run.Ending)
+	assert.Less(t, len(run.Stderr), 10_000)
+	assert.Regexp(t, `^first\n(?s:.*)\n\.\.\.\n(?s:.*)last\n$`, string(run.Stderr))
+}
+
+func TestNoProcessIsLeft(t *testing.T) {
+	scripts := []string{"sleep 600 & echo $!"}
+	if _, err := exec.LookPath("setsid"); err == nil && runtime.GOOS == "linux" {
+		// head waits until the stray has left the group and has a child of its own.
+		scripts = append(scripts, "(setsid sh -c 'setsid sleep 600 & echo $!; wait' &) | head -n 1")
+	}
+	for _, script := range scripts {
+		run := runShell(t, time.Minute, script, "")
+		require.Equal(t, Finished, run.Ending)
+		pid, err := strconv.Atoi(strings.TrimSpace(string(run.Stdout)))
+		require.NoError(t, err)
+		assert.Eventually(t, func() bool { return syscall.Kill(pid, 0) != nil }, 10*time.Second, time.Millisecond, script)
+	}
+}
+
+func TestCancellingEndsTheRunAndLeavesNoFile(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	p, err := New([]string{"sleep", "600"}, time.Hour)
+	require.NoError(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	_, err = p.Run(ctx, nil)
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	left, err := os.ReadDir(temporary)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestAdvice(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"mine.py", "mine.cpp", "mine.out"} {
+		require.NoError(t, os.WriteFile(name, nil, 0o666))
+	}
+	for name, want := range map[string]string{
+		"./mine.py": "interpreter", "mine.cpp": "compile", "mine.out": "write ./", "python3 mine.py": "no shell", "./gone": "no such file",
+	} {
+		_, err := New([]string{name}, time.Second)
+		assert.ErrorContains(t, err, want, name)
+	}
+}
