@@ -78,8 +78,13 @@ func guessStarts(at king.Result, window []king.Move, chunk int) (starts lanes.Ki
 		guess.King[lane], guess.Stone[lane] = k, stone
 		guess.FenceLow[lane%lanes.Width], guess.FenceHigh[lane%lanes.Width] = -margin, margin
 	}
-	moves := min(chunk, runUp)
-	guessBlocks(&guess, &window[chunk-moves], chunk, moves/lanes.KingBlock)
+	// A king that is still astray may push a stone that really lies still, so the
+	// stones are put back once the kings have had some time.
+	blocks, stones := min(chunk, runUp)/lanes.KingBlock, guess.Stone
+	early := blocks / 4
+	guessBlocks(&guess, &window[chunk-blocks*lanes.KingBlock], chunk, early)
+	guess.Stone = stones
+	guessBlocks(&guess, &window[chunk-(blocks-early)*lanes.KingBlock], chunk, blocks-early)
 
 	starts.King[0], starts.Stone[0] = k, stone
 	copy(starts.King[1:], guess.King[:])

@@ -42,20 +42,22 @@ func (b *Any) play(turns int) (finished int) {
 
 			// A blocked mover is lifted off its cell and put back, which needs no branch.
 			pile := b.stacks[from]
-			load, loadWidth := piece, uint(4)
-			if pile&15 != piece {
+			if pile&15 == piece {
+				b.stacks[from] = pile >> 4
+				pile = b.stacks[to]<<4 | piece
+			} else {
 				const eachPiece = 0x1111111111111111
 				x := pile ^ piece*eachPiece
-				loadWidth = uint(bits.TrailingZeros64((x-eachPiece)&^x&(8*eachPiece))+1) & 63
-				load = pile & (1<<loadWidth - 1)
+				loadWidth := uint(bits.TrailingZeros64((x-eachPiece)&^x&(8*eachPiece)|1<<63)+1) & 63
+				b.stacks[from] = pile >> loadWidth
+				load := pile & (1<<loadWidth - 1)
 				b.at[load&15], b.at[load>>4&15] = to, to
 				for riders := load >> 8; riders > 15; riders >>= 4 {
 					b.at[riders&15] = to
 				}
 				load ^= (load ^ reversed(load, loadWidth)) & uint64(int64(int8(how))>>7)
+				pile = b.stacks[to]<<loadWidth | load
 			}
-			b.stacks[from] = pile >> (loadWidth & 63)
-			pile = b.stacks[to]<<(loadWidth&63) | load
 			if b.stacks[to] = pile; pile >= b.full {
 				return turn
 			}
