@@ -20,9 +20,10 @@ find . -name go.mod -not -path './.*' -not -path '*/testdata/*' | sort | while r
 	(cd "$(dirname "$module")" && go vet ./... && golangci-lint run ./...)
 done
 
-# These two build the files that Linux on amd64 leaves out. The settings are those of
-# release.sh, so that the two scripts share their compiled packages.
+# These two build the files that Linux on amd64 leaves out. The flags are those with which
+# .ci/run builds the archives, so that both use the same compiled packages.
+flags="$(go env GOFLAGS) -trimpath '-gcflags=all=-N -l -dwarf=false'"
 for os in windows darwin; do
 	go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./... | tr '\n' '\0' |
-		GOOS=$os GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="$(go env GOFLAGS) -trimpath" xargs -0 golangci-lint run
+		GOOS=$os GOARCH=arm64 CGO_ENABLED=0 GOFLAGS=$flags xargs -0 golangci-lint run
 done
