@@ -147,9 +147,12 @@ func (s *session) measure(ctx context.Context, trials []*trial, started time.Tim
 	profiling := s.effort(workload.Typical).profileLength() * time.Duration((len(recordings)+recorders()-1)/recorders())
 	deadline := started.Add(s.budget() - profiling)
 
-	expected := profiling
+	expected, spent := profiling, time.Duration(0)
 	for i, t := range trials {
-		t.weight = t.cost(s.planFor(t, trials[i:], time.Until(deadline)-expected+profiling))
+		t.weight = t.cost(s.planFor(t, trials[i:], time.Until(deadline)-spent))
+		if t.budgeted() {
+			spent += t.weight
+		}
 		expected += t.weight
 	}
 	s.bar.Stop()

@@ -28,7 +28,7 @@ func (o *Options) effort(kind workload.Kind) effort {
 	case o.Quick:
 		e = effort{processes: fewestProcesses, perProcess: 3, sample: 2 * time.Millisecond, most: 4 * time.Second, profileSamples: 50}
 	case kind == workload.Worst:
-		e = effort{processes: 8, perProcess: 3, sample: 3 * time.Millisecond, most: 4 * time.Second}
+		e = effort{processes: 12, perProcess: 1, sample: 4 * time.Millisecond, most: 4 * time.Second}
 	}
 	if len(o.With) > 0 { // every sample is a process of its own
 		e.processes, e.perProcess = 2*e.processes, 1

@@ -24,6 +24,10 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 	for _, sample := range p.Sample {
 		sample.Location = belowHarness(sample)
 	}
+	// By function: a stack for every address would double the page.
+	if err := p.Aggregate(true, true, true, false, false, false); err != nil {
+		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
+	}
 	p = p.Compact()
 	if len(p.Mapping) > 0 {
 		p.Mapping[0].File = title // which pprof shows as the title

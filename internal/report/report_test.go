@@ -165,7 +165,8 @@ func TestSweepFindsGrowthAndCrossover(t *testing.T) {
 func TestWorstBesideTypical(t *testing.T) {
 	r := analysed(
 		measured(workload.Info{Name: "endless", Kind: workload.Typical}, timing{"queue", 10}, timing{"avx2", 1}),
-		measured(workload.Info{Name: "worst-avx2", Kind: workload.Worst}, timing{"queue", 5}, timing{"avx2", 20}))
+		measured(workload.Info{Name: "worst-avx2", Kind: workload.Worst, Against: "avx2"}, timing{"queue", 5}, timing{"avx2", 20}),
+		measured(workload.Info{Name: "worst-other", Kind: workload.Worst}, timing{"avx2", 30}))
 	assert.Equal(t, [][]string{
 		{"queue", "10.0", "endless", "10.0", "endless", "1.00×", "10.0× slower than avx2 on endless"},
 		{"avx2", "1.00", "endless", "20.0", "worst-avx2", "20.0×", "4.00× slower than queue on worst-avx2"},

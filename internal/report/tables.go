@@ -70,8 +70,10 @@ func (g *Game) WorstCases() (t Table) {
 			continue
 		}
 		time := func(w *Workload) float64 { return w.Row(engine).NsPerMove }
-		// An input built against another engine may hurt this one more than its own.
 		worst := slices.MaxFunc(played, func(a, b *Workload) int { return cmp.Compare(time(a), time(b)) })
+		if own := slices.IndexFunc(played, func(w *Workload) bool { return w.Against == engine }); own >= 0 {
+			worst = played[own]
+		}
 		cells := []string{engine, "", "", Number(time(worst)), worst.Name, "", loss(engine, played)}
 		if typical := played[0]; typical.Kind == workload.Typical {
 			cells[1], cells[2], cells[5] = Number(time(typical)), typical.Name, Number(time(worst)/time(typical))+"×"

@@ -78,9 +78,13 @@ func worst[C, R any](g *game.Game[C, R], poolSize func(gen.Shape) int) (recipes 
 	for _, family := range g.Families {
 		if engine, ok := strings.CutPrefix(family.Name, worstPrefix); ok {
 			cases := poolSize(family.Shape)
+			minSlice := cases
+			if cases >= 2*FullLanes {
+				minSlice /= 2
+			}
 			recipes = append(recipes, Recipe{
-				Info:   Info{Name: family.Name, Kind: Worst, Why: family.About, Against: engine},
-				Family: family.Name, Shape: family.Shape, Cases: cases, MinSlice: max(cases/2, min(cases-1, FullLanes)),
+				Info:   Info{Name: family.Name, Kind: Worst, Why: strings.TrimSuffix(family.About, ".") + ".", Against: engine},
+				Family: family.Name, Shape: family.Shape, Cases: cases, MinSlice: minSlice,
 			})
 		}
 	}

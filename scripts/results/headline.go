@@ -66,7 +66,7 @@ func picture(height int, body string) []byte {
 
 // chart has a panel for each game's first workload, and a bar for each engine's speed.
 func chart(r *report.Report) []byte {
-	const top, rowHeight, nameWidth, figureWidth = 58, 24, 70, 56
+	const top, rowHeight, nameWidth, figureWidth = 58, 24, 76, 56
 	var svg strings.Builder
 	svg.WriteString(`<text x="12" y="22" font-size="15" font-weight="600">Speed as a multiple of the reference engine's, on one thread</text>`)
 	panel, rows := pictureWidth/len(r.Games), 0
