@@ -15,7 +15,7 @@ const (
 	sampleSize = 6000 // cases from which the mutants are taken
 	passes     = 3
 	starts     = 300  // cases tried as the start of a climb
-	steps      = 2500 // of a climb
+	steps      = 4000 // of a climb
 	work       = 6000 // mutants played in each of those two stages, at most
 )
 
@@ -175,8 +175,4 @@ func (ch *chooser[C]) improve(s *slot[C]) {
 		return ch.space.Mirrors(&ch.sample[missed[ch.random.IntN(len(missed))].witness])[ch.random.IntN(8)]
 	})
 	try(steps, func() C { return ch.space.Vary(ch.random, &s.c) })
-}
-
-func (ch *chooser[C]) drawer(scale int) func(*rand.Rand) C {
-	return func(random *rand.Rand) C { return ch.space.Draw(random, scale) }
 }

@@ -31,9 +31,13 @@ func (ch *chooser[C]) catcher(name string) func(*C) bool {
 func boardSlots(rule stack.Rule, ch *chooser[stack.Case]) (slots []slot[stack.Case]) {
 	type board = stack.Case
 	add := func(name string, size, pieces, turns int, needs func(*board) bool) {
-		slots = append(slots, slot[board]{name: name, draw: ch.drawer(size - stack.JudgeMinSize), fits: func(c *board) bool {
-			return c.Size == size && len(c.Pieces) <= pieces && endsBy(ch, c, turns) > 0 && needs(c)
-		}})
+		slots = append(slots, slot[board]{
+			name: name,
+			draw: func(random *rand.Rand) board { return smallcase.RandomBoard(random, size, pieces) },
+			fits: func(c *board) bool {
+				return c.Size == size && len(c.Pieces) == pieces && endsBy(ch, c, turns) > 0 && needs(c)
+			},
+		})
 	}
 	always := func(*board) bool { return true }
 	add("ends-on-turn-1", 4, 4, 1, always)
@@ -49,24 +53,19 @@ func boardSlots(rule stack.Rule, ch *chooser[stack.Case]) (slots []slot[stack.Ca
 		lessons = append(lessons, [2]string{"blocked-on-both-sides", "blocked-reverses-load"},
 			[2]string{"buried-piece-faces-a-wall", "buried-piece-turns"})
 	}
-	for _, lesson := range lessons {
-		add(lesson[0], 4, 4, 20, ch.catcher(lesson[1]))
+	for i, lesson := range lessons {
+		add(lesson[0], 4+i/6, 4+i/6, 30, ch.catcher(lesson[1]))
 	}
 	for _, heights := range [][2]int{{1, 3}, {2, 2}, {3, 1}, {2, 3}, {3, 2}, {3, 3}} {
 		load, residents := heights[0], heights[1]
-		add(fmt.Sprintf("ends-%d-onto-%d", load, residents), 3+(load+residents)/2, 7, 80, func(c *board) bool {
+		add(fmt.Sprintf("ends-%d-onto-%d", load, residents), 6, 2+load+residents, 200, func(c *board) bool {
 			situations, _ := ch.lab.Try(c)
 			last := situations[len(situations)-1]
 			return mutant.Load.Of(last) == load && mutant.Residents.Of(last) == residents
 		})
 	}
-	for _, size := range []int{5, 5, 6, 6, 7, 7, 8, 9, 10, 11, 12} {
-		add(fmt.Sprintf("mixed-%dx%d", size, size), size, stack.JudgeMaxPieces, 400, always)
-	}
-	for _, limit := range [][2]int{{4, 10}, {12, 4}, {12, 10}} {
-		size, pieces := limit[0], limit[1]
-		add(fmt.Sprintf("%dx%d-with-%d-pieces", size, size, pieces), size, pieces, 400, func(c *board) bool { return len(c.Pieces) == pieces })
-		slots[len(slots)-1].draw = func(random *rand.Rand) board { return smallcase.RandomBoard(random, size, pieces) }
+	for _, shape := range [][2]int{{6, 7}, {7, 6}, {7, 8}, {7, 10}, {8, 7}, {8, 9}, {9, 8}, {9, 10}, {10, 9}, {11, 10}, {12, 9}, {4, 10}, {12, 4}, {12, 10}} {
+		add(fmt.Sprintf("%dx%[1]d-with-%d-pieces", shape[0], shape[1]), shape[0], shape[1], 500, always)
 	}
 	blue := smallcase.RandomBoard(rand.New(rand.NewPCG(1, 1)), 4, 4)
 	blue.Cells = slices.Repeat([]stack.Colour{stack.Blue}, 16)
@@ -81,7 +80,7 @@ func endsBy(ch *chooser[stack.Case], c *stack.Case, turns int) int {
 	return turn
 }
 
-// longBoards are the games around the turn limit, and the heaviest ones that are known.
+// longBoards are the games around the turn limit, and full-length ones that are as much work as a climb can make them.
 func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case], err error) {
 	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
 	var late stack.Case
@@ -101,10 +100,6 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 	}
 	slots = append(slots, slot[stack.Case]{name: "ends-long-after-1000", c: late})
 
-	known, err := judgeSized(ctx, g, "endless", "records")
-	if err != nil {
-		return nil, err
-	}
 	for _, counter := range []struct {
 		name string
 		of   func(rules.StackCounts) int64
@@ -113,14 +108,15 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 		{"reversals", func(n rules.StackCounts) int64 { return n.Reversals }},
 		{"bounces", func(n rules.StackCounts) int64 { return n.Bounces }},
 	} {
-		heaviest, most := slot[stack.Case]{name: "most-" + counter.name}, int64(-1)
-		for _, c := range known {
-			counts, err := rules.CountStack(ctx, game.RuleOf(g), &c)
+		heaviest := slot[stack.Case]{name: "most-" + counter.name, c: late}
+		for step, most := 0, int64(0); step < 15_000; step++ {
+			next := ch.space.Vary(random, &heaviest.c)
+			counts, err := rules.CountStack(ctx, game.RuleOf(g), &next)
 			if err != nil {
 				return nil, err
 			}
-			if counter.of(counts) > most {
-				heaviest.c, most = c, counter.of(counts)
+			if counter.of(counts) >= most {
+				heaviest.c, most = next, counter.of(counts)
 			}
 		}
 		slots = append(slots, heaviest)
@@ -128,30 +124,10 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 	return slots, nil
 }
 
-// judgeSized returns cases of the named families that fit the judge, once they have its turn limit.
-func judgeSized(ctx context.Context, g *game.Stack, families ...string) (known []stack.Case, err error) {
-	for _, name := range families {
-		family, err := g.Family(name)
-		if err != nil {
-			return nil, err
-		}
-		cases := make([]stack.Case, 256)
-		if err := family.Fill(ctx, family.Shape, 1, 0, cases); err != nil {
-			return nil, err
-		}
-		for _, c := range cases {
-			if c.Turns = stack.JudgeTurns; c.WithinJudgeLimits() == nil {
-				known = append(known, c)
-			}
-		}
-	}
-	return known, nil
-}
-
 // kingSlots are a few moves for each rule, and then walks of up to the full length.
 func kingSlots(ch *chooser[king.Case]) (slots []slot[king.Case]) {
 	add := func(name string, scale int, fits func(*king.Case) bool) {
-		slots = append(slots, slot[king.Case]{name: name, draw: ch.drawer(scale), fits: fits})
+		slots = append(slots, slot[king.Case]{name: name, draw: func(random *rand.Rand) king.Case { return ch.space.Draw(random, scale) }, fits: fits})
 	}
 	for i, lesson := range [][2]string{
 		{"one-step", "stone-follows"}, {"push", "never-pushes"}, {"diagonal-push", "no-diagonal-push"},
