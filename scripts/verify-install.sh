@@ -15,7 +15,7 @@ git clone -q . "$work/checkout"
 git -C "$work/checkout" tag "$version"
 
 from_checkout() {
-	GOBIN=$1 go install -C "$work/checkout" ./cmd/boardbench
+	GOBIN=$1 go install -C "$work/checkout" -buildvcs=true ./cmd/boardbench
 }
 
 # Git sends the module's address to the local clone, and may use nothing but files. A
