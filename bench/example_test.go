@@ -36,8 +36,9 @@ func play(from king.Result, move king.Move) king.Result {
 		col, row := s.Col()+cols, s.Row()+rows
 		return king.At(col, row), uint(col|row) < 8
 	}
-	to, onBoard := from, false
-	if to.King, onBoard = step(from.King); onBoard && to.King == from.Stone {
+	next, onBoard := step(from.King)
+	to := king.Result{King: next, Stone: from.Stone}
+	if onBoard && next == from.Stone {
 		to.Stone, onBoard = step(from.Stone)
 	}
 	if !onBoard {

@@ -33,17 +33,17 @@ func TestOrderIsBalanced(t *testing.T) {
 }
 
 // imagined has nine contenders, a hundredfold apart, on a machine that is so many times slower.
-func imagined(slowness time.Duration) *trial {
+func imagined(slowness int) *trial {
 	t := &trial{Measurement: &result.Measurement{Info: workload.Info{Kind: workload.Typical}, Cases: 1024}, minSlice: 256}
-	for _, perCase := range []time.Duration{100, 100, 60, 40, 30, 30, 30, 1, 1} {
-		t.contenders = append(t.contenders, &contender{poolTime: 1024 * perCase * time.Microsecond * slowness})
+	for _, perCase := range []int{100, 100, 60, 40, 30, 30, 30, 1, 1} {
+		t.contenders = append(t.contenders, &contender{poolTime: time.Duration(1024*perCase*slowness) * time.Microsecond})
 	}
 	return t
 }
 
 func TestPlansFitSlowerMachinesAndStayBalanced(t *testing.T) {
 	s := &session{}
-	for _, slowness := range []time.Duration{1, 2, 4, 8} {
+	for _, slowness := range []int{1, 2, 4, 8} {
 		var trials []*trial
 		for range 12 {
 			trials = append(trials, imagined(slowness))

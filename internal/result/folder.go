@@ -99,6 +99,7 @@ func (f *Folder) Close(keep bool) error {
 	if !keep {
 		// What cannot be removed does no harm, and the cause has been reported.
 		_ = os.Remove(filepath.Join(f.Dir, RunFile))
+		_ = os.Remove(filepath.Join(f.Dir, ProfileDir))
 		_ = os.Remove(f.bench.Name())
 		if entries, _ := os.ReadDir(f.Dir); f.made && len(entries) == 1 {
 			_ = os.Remove(filepath.Join(f.Dir, ".gitignore"))
