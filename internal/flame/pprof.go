@@ -24,6 +24,10 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 	for _, sample := range p.Sample {
 		sample.Location = belowHarness(sample)
 	}
+	for _, function := range p.Function {
+		function.Name = shortName(function.Name)
+		function.SystemName = function.Name
+	}
 	// By function: a stack for every address would double the page.
 	if err := p.Aggregate(true, true, true, false, false, false); err != nil {
 		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)

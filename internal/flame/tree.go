@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/boardbench/boardbench/internal/worker"
 )
+
+const harness = modulePath + "internal/worker."
 
 // A Node is a function, as called from its parent.
 type Node struct {
@@ -72,10 +72,10 @@ func (n *Node) add(p *profile.Profile, total float64) {
 	}
 }
 
-// belowHarness returns a sample's stack up to the call of the engine, innermost first.
+// belowHarness returns a sample's stack up to the first frame of the harness, innermost first.
 func belowHarness(sample *profile.Sample) []*profile.Location {
 	for i, location := range sample.Location {
-		if slices.ContainsFunc(location.Line, func(line profile.Line) bool { return strings.Contains(functionOf(line).Name, worker.PlayFrame) }) {
+		if slices.ContainsFunc(location.Line, func(line profile.Line) bool { return strings.HasPrefix(functionOf(line).Name, harness) }) {
 			return sample.Location[:max(1, i)]
 		}
 	}

@@ -20,8 +20,8 @@ import (
 	"github.com/boardbench/boardbench/internal/game"
 )
 
-// PlayFrame is in the name of the function that calls the engine. What lies
-// above it in a profile is the harness.
+// PlayFrame is in the name of the function that calls the engine: what is
+// not below it in a profile is not the engine's.
 const PlayFrame = "]).playPasses"
 
 // Serve answers requests about one game until in ends.
