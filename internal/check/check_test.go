@@ -109,6 +109,8 @@ func TestAnUnknownMistakeIsShrunkAndNotNamed(t *testing.T) {
 func TestAConstantAnswerIsNotDiagnosed(t *testing.T) {
 	e := explain(t, Stack(game.NewGame()), func(*stack.Case) program.Run { return prints("-1") })
 	assert.Empty(t, e.Hints())
+
+	requireNamed(t, Stack(game.NewGame()), "%s\n", "carries-nothing") // which prints -1 for the whole pack
 }
 
 func TestShrinkingKeepsTheVerdict(t *testing.T) {

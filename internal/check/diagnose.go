@@ -93,15 +93,18 @@ func (in *inquiry[C, R]) settle(ctx context.Context, r reading, candidates iter.
 		leader := alive[0]
 		var tests []Test[C]
 		for i := range leader {
-			tests = append(tests, in.telling(ctx, leader, without(leader, i), enoughEvidence)...)
+			tests = append(tests, in.telling(ctx, leader, enoughEvidence, in.answerOf(without(leader, i)))...)
 		}
 		for _, rival := range alive[1:] {
-			tests = append(tests, in.telling(ctx, leader, rival, 1)...)
+			tests = append(tests, in.telling(ctx, leader, 1, in.answerOf(rival))...)
+		}
+		if in.variety(r) == 1 { // a program that prints one thing whatever the case is a rival too
+			tests = append(tests, in.telling(ctx, leader, 2, func(*C) string { return in.trials[0].answers[r] })...)
 		}
 		if err := in.run(ctx, tests); err != nil {
 			return nil, err
 		}
-		if !refuted(leader) && in.isBacked(leader) {
+		if !refuted(leader) && in.isBacked(leader) && in.variety(r) > 1 {
 			return slices.DeleteFunc(alive, refuted), ctx.Err()
 		}
 		alive = alive[1:]
@@ -111,8 +114,8 @@ func (in *inquiry[C, R]) settle(ctx context.Context, r reading, candidates iter.
 
 func without(t theory, i int) theory { return slices.Delete(slices.Clone(t), i, i+1) }
 
-func (in *inquiry[C, R]) differ(c *C, a, b theory) bool {
-	return in.faults.Answer(c, a...) != in.faults.Answer(c, b...)
+func (in *inquiry[C, R]) answerOf(t theory) func(*C) string {
+	return func(c *C) string { return in.faults.Answer(c, t...) }
 }
 
 // isBacked reports whether each fault of t is needed to explain enough of the answers.
@@ -120,7 +123,7 @@ func (in *inquiry[C, R]) isBacked(t theory) bool {
 	for i := range t {
 		evidence := 0
 		for _, trial := range in.trials {
-			if in.differ(&trial.Case, t, without(t, i)) {
+			if in.faults.Answer(&trial.Case, t...) != in.faults.Answer(&trial.Case, without(t, i)...) {
 				evidence++
 			}
 		}
@@ -135,19 +138,24 @@ func (in *inquiry[C, R]) isBacked(t theory) bool {
 // theories of a size on. Many pairs of faults print -1 for nearly everything, and
 // so does many a broken program, so the answers must vary.
 func (in *inquiry[C, R]) isTelling(r reading, size int) bool {
-	answers, isNewReading := map[string]bool{}, r == wholeOutput
-	for _, t := range in.trials {
-		answers[t.answers[r]] = true
-		isNewReading = isNewReading || t.answers[r] != t.answers[r-1]
-	}
-	return isNewReading && (len(answers) >= enoughEvidence || size == 1 && len(answers) > 1)
+	isNewReading := r == wholeOutput || slices.ContainsFunc(in.trials, func(t *Trial[C]) bool { return t.answers[r] != t.answers[r-1] })
+	return isNewReading && (size == 1 || in.variety(r) >= enoughEvidence)
 }
 
-// telling returns up to n new tests on which two theories differ. It prefers
+// variety returns how many different answers the program has given.
+func (in *inquiry[C, R]) variety(r reading) int {
+	answers := map[string]bool{}
+	for _, t := range in.trials {
+		answers[t.answers[r]] = true
+	}
+	return len(answers)
+}
+
+// telling returns up to n new tests on which t and a rival differ. It prefers
 // generated cases, since mirror images are much the same game.
-func (in *inquiry[C, R]) telling(ctx context.Context, a, b theory, n int) (tests []Test[C]) {
+func (in *inquiry[C, R]) telling(ctx context.Context, t theory, n int, rival func(*C) string) (tests []Test[C]) {
 	sources := []iter.Seq[C]{in.generated, slices.Values(in.mirrors)}
-	if isLarge(a) {
+	if isLarge(t) {
 		slices.Reverse(sources) // next to no generated case would show it
 	}
 	for _, source := range sources {
@@ -155,7 +163,7 @@ func (in *inquiry[C, R]) telling(ctx context.Context, a, b theory, n int) (tests
 			if len(tests) == n || ctx.Err() != nil {
 				return tests
 			}
-			if in.differ(&c, a, b) && in.isNew(&c) {
+			if in.faults.Answer(&c, t...) != rival(&c) && in.isNew(&c) {
 				tests = append(tests, in.test("", c))
 			}
 		}
