@@ -10,13 +10,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
-	"time"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -25,11 +22,6 @@ import (
 
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
-
-	labCommands
-	caseCommands
-	huntCommands
-	solverCommands
 }
 
 const description = `A performance lab for three board games: newgame (17780), newgame2 (17837) and king (1063).
@@ -47,20 +39,10 @@ const (
 	exitInterrupted = 130
 )
 
-// windDown is how long an interrupted command has to save its work.
-const windDown = 10 * time.Second
-
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// A command that is stuck, as in a write to a full pipe, must still end on Ctrl-C.
-	cancelExit := context.AfterFunc(ctx, func() { time.AfterFunc(windDown, func() { os.Exit(exitInterrupted) }) })
-	defer cancelExit()
-	// With this, a closed pipe is a write error, and commands get to clean up.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
+	ctx := watchSignals(args)
 	e := &env{ctx: ctx, stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr}
 	err := execute(e, args)
 	if err == nil {
@@ -70,22 +52,27 @@ func run(args []string) int {
 }
 
 func execute(e *env, args []string) error {
-	parser, err := kong.New(new(cli),
+	if plain, ok := plainSolve(args); ok {
+		return plain.Run(e)
+	}
+	var onHelp []kong.Option
+	if len(args) == 0 {
+		args = []string{"--help"}
+		onHelp = append(onHelp, kong.Writers(e.stderr, e.stderr), kong.Exit(func(int) { os.Exit(exitFailure) }))
+	}
+	parser, err := kong.New(new(cli), slices.Concat(commands(args[0]), onHelp, []kong.Option{
 		kong.Name("boardbench"), kong.Description(description),
 		kong.Vars{"version": "boardbench " + version()},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+	})...)
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
-		args = []string{"--help"}
-		parser.Stdout, parser.Exit = e.stderr, func(int) { os.Exit(exitFailure) }
-	}
-	command, err := parser.Parse(args)
+	parsed, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see boardbench --help)", err)
 	}
-	return command.Run(e)
+	return parsed.Run(e)
 }
 
 // report prints what went wrong and returns the exit status.

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/engines/stack"
@@ -35,6 +37,16 @@ Examples:
 
 	boardbench solve newgame2 case.in
 	boardbench gen 17780 --family endless --count 1000 | boardbench solve 17780 --state`
+}
+
+// plainSolve reads "solve GAME FILE..." where it has no flags. Judges and scripts
+// start that once a case, and kong takes longer than the case does.
+func plainSolve(args []string) (*solveCommand, bool) {
+	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+	if len(args) < 2 || args[0] != "solve" || slices.ContainsFunc(args, isFlag) {
+		return nil, false
+	}
+	return &solveCommand{Game: args[1], Files: args[2:], Engine: "auto"}, true
 }
 
 func (c *solveCommand) Run(e *env) error { return forGame(e, c, c.Game, runSolve, runSolve) }

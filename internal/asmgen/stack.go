@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -13,8 +12,8 @@ import (
 )
 
 func stackKernels() {
-	roundKernel("playBottomRound", 2*lanes.Pieces, bottomStep)
-	roundKernel("playAnyRound", 3*lanes.Pieces, anyStep)
+	roundKernel("playBottomRound", variant{2 * lanes.Pieces, bottomStep, bottomCells})
+	roundKernel("playAnyRound", variant{3 * lanes.Pieces, anyStep, anyCells})
 	surveyKernel()
 }
 
@@ -25,7 +24,7 @@ var layout lanes.Group
 type group struct {
 	base  Register
 	mover Register // its number times the width of a vector
-	next  Register // likewise for the piece after it
+	fetch *fetch
 }
 
 func (g group) at(field *lanes.Vector) Mem {
@@ -34,14 +33,20 @@ func (g group) at(field *lanes.Vector) Mem {
 
 func (g group) ofMover(field *[lanes.Pieces]lanes.Vector) Mem { return g.at(&field[0]).Idx(g.mover, 1) }
 
-// roundKernel writes the loop over turns, movers and groups. A position is the
-// first stateRows vectors of lanes.Position. step gives the mover its go and
-// returns where the next mover's cells are.
-func roundKernel(name string, stateRows int, step func(group) Mem) {
+// A variant is what differs between the two games.
+type variant struct {
+	stateRows int         // how many vectors of lanes.Position it uses
+	step      func(group) // gives the mover its go
+	// cells says where a piece's cells are when its go comes.
+	cells func(g group, piece Register) Mem
+}
+
+// roundKernel writes the loop over turns, movers and groups.
+func roundKernel(name string, v variant) {
 	TEXT(name, NOSPLIT, "func(groups **byte, count int)")
-	first, end := parameter("groups"), parameter("count")
-	LEAQ(Mem{Base: first, Index: end, Scale: 8}, end)
-	g := group{base: RBX, mover: GP64(), next: GP64()}
+	first, count, end := parameter("groups"), parameter("count"), GP64()
+	LEAQ(Mem{Base: first, Index: count, Scale: 8}, end)
+	g, next := group{base: GP64(), mover: GP64(), fetch: newFetch(end, count)}, GP64()
 	eachGroup := func(label string, body func()) {
 		cursor := GP64()
 		MOVQ(first, cursor)
@@ -53,21 +58,26 @@ func roundKernel(name string, stateRows int, step func(group) Mem) {
 		JB(LabelRef(label))
 	}
 
-	eachGroup("save", func() { savePositions(g, stateRows) })
+	eachGroup("save", func() { savePositions(g, v.stateRows) })
 	turns := GP64()
 	MOVQ(U32(lanes.RoundTurns), turns)
-	XORQ(g.next, g.next)
+	XORQ(next, next)
 	Label("mover")
-	MOVQ(g.next, g.mover)
-	ADDQ(Imm(lanes.Width), g.next)
-	CMPQ(g.next, U32(lanes.Pieces*lanes.Width))
+	MOVQ(next, g.mover)
+	ADDQ(Imm(lanes.Width), next)
+	CMPQ(next, U32(lanes.Pieces*lanes.Width))
 	JB(LabelRef("hasNext"))
-	XORQ(g.next, g.next)
+	XORQ(next, next)
 	Label("hasNext")
-	eachGroup("step", func() { gather(g, step(g)) })
-	TESTQ(g.next, g.next)
+	eachGroup("step", func() {
+		g.fetch.atOnceIfFew(count, g, v.cells(g, g.mover))
+		v.step(g)
+		g.fetch.finish()
+		g.fetch.enqueue(g, v.cells(g, next))
+	})
+	TESTQ(next, next)
 	JNZ(LabelRef("mover"))
-	eachGroup("endTurn", func() { endTurn(g, turns, stateRows) })
+	eachGroup("endTurn", func() { endTurn(g, turns, v.stateRows) })
 	DECQ(turns)
 	JNZ(LabelRef("mover"))
 	VZEROUPPER()
@@ -113,77 +123,6 @@ func endTurn(g group, turns Register, stateRows int) {
 	MOVL(signBits(stopped).As32(), Mem{Base: g.base, Disp: int(unsafe.Offsetof(layout.StoppedBits))})
 }
 
-// gather fetches each lane's byte for the next mover.
-func gather(g group, cells Mem) {
-	Comment("Fetch the surroundings of the next mover.")
-	around := g.at(&layout.Around)
-	boardByte := func(lane int, cell Register) Mem {
-		disp := int(unsafe.Offsetof(layout.Boards)) + lane*len(layout.Boards[0])
-		return Mem{Base: g.base, Index: cell, Scale: 1, Disp: disp}
-	}
-	cellOf := func(lane int) Register {
-		cell := GP64()
-		MOVBLZX(cells.Offset(lane), cell.As32())
-		return cell
-	}
-	switch os.Getenv("GATHER") {
-	case "insert":
-		var parts [4]VecVirtual
-		for lane := range lanes.Width {
-			p := lane / 8
-			if lane%8 == 0 {
-				parts[p] = XMM()
-				if p%2 == 0 {
-					VMOVD(boardByte(lane, cellOf(lane)), parts[p])
-					continue
-				}
-				VPBROADCASTB(boardByte(lane, cellOf(lane)), parts[p])
-				continue
-			}
-			VPINSRB(Imm(uint64(lane%16)), boardByte(lane, cellOf(lane)), parts[p], parts[p])
-		}
-		VPBLENDD(Imm(12), parts[1], parts[0], parts[0])
-		VPBLENDD(Imm(12), parts[3], parts[2], parts[2])
-		VINSERTI128(Imm(1), parts[2], parts[0].AsY(), parts[0].AsY())
-		store(around, parts[0].AsY())
-	case "pairs":
-		for lane := 0; lane < lanes.Width; lane += 2 {
-			MOVBLZX(cells.Offset(lane), EAX)
-			MOVBLZX(cells.Offset(lane+1), ECX)
-			MOVBLZX(boardByte(lane, RAX), EAX)
-			MOVB(boardByte(lane+1, RCX), AH)
-			MOVW(AX, around.Offset(lane))
-		}
-	case "gather":
-		offsets := make([]byte, 32)
-		for i := range 8 {
-			offsets[4*i], offsets[4*i+1] = byte(i*320), byte(i*320>>8)
-		}
-		var parts [4]VecVirtual
-		for p := range parts {
-			index, mask := YMM(), load(all(0xff))
-			VPMOVZXBD(cells.Offset(8*p), index)
-			VPADDD(constant("offsets", offsets), index, index)
-			parts[p] = zero()
-			VPGATHERDD(mask, boardByte(8*p, index), parts[p])
-			parts[p] = and(parts[p], table("lowByte", func(i int) byte { return maskOf(i%4 == 0) }))
-		}
-		v := binaryOp(VPACKUSWB)(binaryOp(VPACKUSDW)(parts[0], parts[1]), binaryOp(VPACKUSDW)(parts[2], parts[3]))
-		order := make([]byte, 32)
-		for i, n := range []byte{0, 4, 1, 5, 2, 6, 3, 7} {
-			order[4*i] = n
-		}
-		VPERMD(v, load(constant("order", order)), v)
-		store(around, v)
-	default:
-		for lane := range lanes.Width {
-			value := GP32()
-			MOVBLZX(boardByte(lane, cellOf(lane)), value)
-			MOVB(value.As8(), around.Offset(lane))
-		}
-	}
-}
-
 // A heading is where the mover of each lane goes.
 type heading struct {
 	to    VecVirtual // its own cell if it stays
@@ -199,11 +138,13 @@ func steer(g group, from Op) heading {
 	alongColumn := YMM()
 	VPSRLW(Imm(4), around, alongColumn)
 	surroundings := and(or(choose(stride, alongColumn, around), g.at(&layout.Stopped)), all(lanes.Idle))
+	g.fetch.advance(5)
 	index := add(surroundings, g.ofMover(&layout.Now.Back))
 	lookUp := func(name string, field func(lanes.Outcome) byte) VecVirtual {
 		return shuffle(load(table(name, func(i int) byte { return field(outcomes[i]) })), index)
 	}
 	store(g.ofMover(&layout.Now.Back), lookUp("facesBack", func(o lanes.Outcome) byte { return o.Back }))
+	g.fetch.advance(5)
 	return heading{
 		to:    add(withSign(stride, lookUp("stepSign", func(o lanes.Outcome) byte { return byte(o.Sign) })), from),
 		stays: lookUp("stays", func(o lanes.Outcome) byte { return maskOf(o.Sign == 0) }),

@@ -11,7 +11,7 @@ import (
 // anyStep is one go in newgame2. There are no stacks, only each piece's cell and
 // level. Each go stores them one row lower and the mover's last, so the mover is
 // always row 0, and after a turn all are back in place.
-func anyStep(g group) (nextCells Mem) {
+func anyStep(g group) {
 	const last = lanes.Pieces - 1
 	cells, levels := g.at(&layout.Now.Cell[0]), g.at(&layout.Now.Level[0])
 	from := load(cells)
@@ -34,6 +34,7 @@ func anyStep(g group) (nextCells Mem) {
 		landedOn = fold(add, landedOn, equal(cell, to))
 		store(row(cells, i-1), choose(rides[i], to, cell))
 		riders = fold(add, riders, rides[i])
+		g.fetch.advance(1)
 	}
 	store(row(cells, last), load(row(spilled, 0)))
 	stayingLevel := and(equal(to, all(lanes.Yes)), level)
@@ -48,5 +49,6 @@ func anyStep(g group) (nextCells Mem) {
 		store(row(levels, i-1), choose(rides[i], add(xor(old, red), offset), old))
 	}
 	store(row(levels, last), newLevel)
-	return cells
 }
+
+func anyCells(g group, _ Register) Mem { return g.at(&layout.Now.Cell[0]) }

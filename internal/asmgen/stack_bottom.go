@@ -19,7 +19,7 @@ func pieceNumbers() Mem {
 
 // bottomStep is one go in newgame. Only the bottom piece of a stack has a cell,
 // and red hands that to the other end. A game has few joins, so they are a branch.
-func bottomStep(g group) (nextCells Mem) {
+func bottomStep(g group) {
 	cells, numbers := g.at(&layout.Now.Cell[0]), pieceNumbers()
 	h := steer(g, g.ofMover(&layout.Now.Cell))
 	numbersBase := GP64()
@@ -32,6 +32,7 @@ func bottomStep(g group) (nextCells Mem) {
 	var taken [2]VecVirtual
 	for i := range lanes.Pieces {
 		taken[i%2] = fold(or, taken[i%2], equal(probe, row(cells, i)))
+		g.fetch.advance(1)
 	}
 	joins := or(taken[0], taken[1])
 	jumpIfNone(joins, "joined")
@@ -45,10 +46,9 @@ func bottomStep(g group) (nextCells Mem) {
 	for i := range lanes.Pieces {
 		store(row(cells, i), choose(equal(bottom, row(numbers, i)), h.to, load(row(cells, i))))
 	}
-	next := GP64()
-	LEAQ(cells.Idx(g.next, 1), next)
-	return Mem{Base: next}
 }
+
+func bottomCells(g group, piece Register) Mem { return g.at(&layout.Now.Cell[0]).Idx(piece, 1) }
 
 // join puts the load, whose ends are given, on the stack at probe.
 func join(g group, probe, joins, bottom, top VecVirtual) {

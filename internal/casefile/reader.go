@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
+	"sync/atomic"
 
 	"github.com/boardbench/boardbench/internal/turnstile"
 )
@@ -17,9 +17,9 @@ type Reader[C any] struct {
 	syntax Syntax[C]
 	name   string
 
-	reading sync.Mutex
+	blocks  atomic.Int64
+	reading turnstile.Turnstile
 	source  *source
-	blocks  int
 
 	parsing turnstile.Turnstile
 	parser  *parser[C]
@@ -67,10 +67,9 @@ func (r *Reader[C]) Next(b *Batch[C]) error {
 }
 
 func (r *Reader[C]) read(b *Batch[C]) error {
-	r.reading.Lock()
-	defer r.reading.Unlock()
-	b.Index = r.blocks
-	r.blocks++
+	b.Index = int(r.blocks.Add(1) - 1)
+	r.reading.Enter(b.Index)
+	defer r.reading.Leave()
 	size := r.syntax.blockSize
 	if b.Index == 0 || r.source.err != nil {
 		size = min(size, firstBlockSize)

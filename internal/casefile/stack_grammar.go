@@ -15,7 +15,7 @@ import (
 func Stack() Syntax[stack.Case] {
 	return Syntax[stack.Case]{
 		// Some thousands of boards, so that SIMD lanes seldom wait for the last long game of a batch.
-		blockSize:  2 << 20,
+		blockSize:  1 << 20,
 		findHeader: findStackHeader,
 		clean:      cleanStackCases,
 		clone:      (*stack.Case).Clone,

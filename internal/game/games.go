@@ -21,19 +21,26 @@ type (
 	King  = Game[king.Case, king.Result]
 )
 
+// A game's number on Baekjoon is an alias for its name.
+const (
+	newGameName, newGameProblem   = "newgame", "17780"
+	newGame2Name, newGame2Problem = "newgame2", "17837"
+	kingName, kingProblem         = "king", "1063"
+)
+
 // NewGame describes Baekjoon 17780.
 func NewGame() *Stack {
-	return stacking("newgame", "17780", stack.BottomMoves, catalog.NewGame(), gen.NewGame())
+	return stacking(newGameName, newGameProblem, stack.BottomMoves, catalog.NewGame(), gen.NewGame())
 }
 
 // NewGame2 describes Baekjoon 17837.
 func NewGame2() *Stack {
-	return stacking("newgame2", "17837", stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
+	return stacking(newGame2Name, newGame2Problem, stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
 }
 
 // RuleOf returns the rule by which a stacking game is played.
 func RuleOf(g *Stack) stack.Rule {
-	if g.Problem == "17780" {
+	if g.Name == newGameName {
 		return stack.BottomMoves
 	}
 	return stack.AnyMoves
@@ -69,7 +76,7 @@ func stacking(name, problem string, rule stack.Rule,
 // KingGame describes Baekjoon 1063.
 func KingGame() *King {
 	return &King{
-		Name: "king", Problem: "1063",
+		Name: kingName, Problem: kingProblem,
 		Engines: catalog.King(), Families: gen.King(), Syntax: casefile.King(),
 		Clone:             (*king.Case).Clone,
 		Validate:          (*king.Case).Validate,
@@ -84,23 +91,19 @@ func KingGame() *King {
 }
 
 // Names lists the games.
-func Names() []string { return []string{NewGame().Name, NewGame2().Name, KingGame().Name} }
+func Names() []string { return []string{newGameName, newGame2Name, kingName} }
 
 // With finds a game by name or problem number and passes it to the function for
 // its kind. Go has no generic function values, so this is the one place where a
 // name becomes a type.
 func With(name string, onStack func(*Stack) error, onKing func(*King) error) error {
-	for _, g := range []*Stack{NewGame(), NewGame2()} {
-		if g.isCalled(name) {
-			return onStack(g)
-		}
-	}
-	if g := KingGame(); g.isCalled(name) {
-		return onKing(g)
+	switch strings.ToLower(name) {
+	case newGameName, newGameProblem:
+		return onStack(NewGame())
+	case newGame2Name, newGame2Problem:
+		return onStack(NewGame2())
+	case kingName, kingProblem:
+		return onKing(KingGame())
 	}
 	return suggest.Unknown("game", name, Names())
-}
-
-func (g *Game[C, R]) isCalled(name string) bool {
-	return strings.EqualFold(name, g.Name) || name == g.Problem
 }

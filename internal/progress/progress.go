@@ -1,20 +1,23 @@
-// Package progress shows how a long run is going, on a terminal only.
+// Package progress shows how a long run is going, on a terminal only. It draws
+// its own bar, because importing a library's adds to the start-up of every command.
 package progress
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
 const (
 	quietStart = time.Second // a run that ends sooner shows nothing
 	redraw     = 200 * time.Millisecond
+	gaugeWidth = 20
 )
 
 // Unknown is the total of a run whose length is not known.
@@ -26,52 +29,57 @@ type Bar struct {
 
 	mutex sync.Mutex
 	label string
-	bar   *progressbar.ProgressBar // nil until first drawn, and after Stop
-	timer *time.Timer              // nil off a terminal, and after Stop
+	w     io.Writer
+	shown int         // columns that the bar covers now
+	timer *time.Timer // nil off a terminal, and after Stop
 }
+
+type descriptor interface{ Fd() uintptr }
 
 // IsTerminal reports whether w is a terminal.
 func IsTerminal(w io.Writer) bool {
-	file, ok := w.(interface{ Fd() uintptr })
+	file, ok := w.(descriptor)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func columns(terminal io.Writer) int {
+	if file, ok := terminal.(descriptor); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return 80
 }
 
 // Start begins a bar of total steps, or a spinner if total is Unknown. The
 // caller must Stop it.
 func Start(w io.Writer, label string, total int64) *Bar {
-	b := &Bar{label: label}
+	b := &Bar{label: label, w: w}
 	if IsTerminal(w) {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
 		started := time.Now()
-		b.timer = time.AfterFunc(quietStart, func() { b.draw(w, total, started) })
+		b.timer = time.AfterFunc(quietStart, func() { b.draw(total, started) })
 	}
 	return b
 }
 
-func (b *Bar) draw(w io.Writer, total int64, started time.Time) {
+func (b *Bar) draw(total int64, started time.Time) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.timer == nil {
 		return
 	}
-	if b.bar == nil {
-		if total <= 0 {
-			total = Unknown
-		}
-		b.bar = progressbar.NewOptions64(total,
-			progressbar.OptionSetWriter(w),
-			progressbar.OptionSetWidth(20),
-			progressbar.OptionSetPredictTime(false),
-			progressbar.OptionSetElapsedTime(false),
-			progressbar.OptionSetSpinnerChangeInterval(0))
-	}
-	done := b.done.Load()
+	elapsed := time.Since(started)
+	gauge := string(`|/-\`[elapsed/redraw%4])
 	if total > 0 {
-		done = min(done, total-1) // a full bar would stop drawing
+		share := min(1, float64(b.done.Load())/float64(total))
+		gauge = fmt.Sprintf("%3.0f%% [%-*s]", 100*share, gaugeWidth, strings.Repeat("#", int(share*gaugeWidth)))
 	}
-	_ = b.bar.Set64(done) // progress is a courtesy: failing to draw it is no error
-	b.bar.Describe(b.label + " (" + time.Since(started).Round(time.Second).String() + ")")
+	line := []rune(fmt.Sprintf("%s %s %s", gauge, elapsed.Round(time.Second), b.label))
+	line = line[:min(len(line), columns(b.w)-1)] // a line that wraps cannot be drawn over
+	fmt.Fprintf(b.w, "\r%-*s", b.shown, string(line))
+	b.shown = max(b.shown, len(line))
 	b.timer.Reset(redraw)
 }
 
@@ -89,8 +97,9 @@ func (b *Bar) Describe(label string) {
 func (b *Bar) Aside(write func()) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.bar != nil {
-		_ = b.bar.Clear()
+	if b.shown > 0 {
+		fmt.Fprintf(b.w, "\r%*s\r", b.shown, "")
+		b.shown = 0
 	}
 	write()
 }
@@ -119,6 +128,6 @@ func (b *Bar) Stop() {
 		if b.timer != nil {
 			b.timer.Stop()
 		}
-		b.timer, b.bar = nil, nil
+		b.timer = nil
 	})
 }

@@ -1,23 +1,39 @@
 // Package turnstile lets goroutines through one at a time, in the order of their tickets.
 package turnstile
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// patience is how long the goroutine that is next in line spins. Waking one that
+// sleeps can take longer than the work that it waits for.
+const patience = 200 * time.Microsecond
 
 // A Turnstile admits ticket 0 first. The zero value is ready to use.
 type Turnstile struct {
+	next    atomic.Int64
 	mutex   sync.Mutex
 	changed sync.Cond
-	next    int
 }
 
 // Enter waits until every lower ticket has entered and left.
 func (t *Turnstile) Enter(ticket int) {
+	ahead := func() int64 { return int64(ticket) - t.next.Load() }
+	if ahead() == 1 {
+		for started := time.Now(); ahead() > 0 && time.Since(started) < patience; {
+		}
+	}
+	if ahead() == 0 {
+		return
+	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.changed.L == nil {
 		t.changed.L = &t.mutex
 	}
-	for t.next != ticket {
+	for ahead() > 0 {
 		t.changed.Wait()
 	}
 }
@@ -26,6 +42,6 @@ func (t *Turnstile) Enter(ticket int) {
 func (t *Turnstile) Leave() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	t.next++
+	t.next.Add(1)
 	t.changed.Broadcast()
 }

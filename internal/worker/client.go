@@ -3,7 +3,7 @@ package worker
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,8 +19,8 @@ type Process struct {
 	command *exec.Cmd
 	stdin   io.Closer
 	stderr  bytes.Buffer
-	encoder *gob.Encoder
-	decoder *gob.Decoder
+	encoder *json.Encoder
+	decoder *json.Decoder
 }
 
 // Start runs "program worker GAME", which must call Serve, on one thread, and
@@ -44,7 +44,7 @@ func Start(ctx context.Context, program, game string, cases []byte, layout uint6
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a measuring process: %w", err)
 	}
-	p.stdin, p.encoder, p.decoder = stdin, gob.NewEncoder(stdin), gob.NewDecoder(stdout)
+	p.stdin, p.encoder, p.decoder = stdin, json.NewEncoder(stdin), json.NewDecoder(stdout)
 	answer, err := exchange[hello](p, hello{Version: protocolVersion, Cases: cases, Layout: layout})
 	if err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 // Package worker plays engines in a fresh process, on orders from the one that
 // compares them.
 //
-// The two may be built from different revisions, so the protocol only grows: gob
+// The two may be built from different revisions, so the protocol only grows: JSON
 // ignores fields that one side lacks, and a change of meaning needs a new version.
 // Cases travel as text for the same reason.
 package worker

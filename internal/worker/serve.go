@@ -3,7 +3,7 @@ package worker
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"io"
@@ -27,7 +27,7 @@ const PlayFrame = "]).playPasses"
 // Serve answers requests about one game until in ends.
 func Serve[C, R any](ctx context.Context, g *game.Game[C, R], in io.Reader, out io.Writer) error {
 	runtime.MemProfileRate = 0 // or an allocation profile would hold the parsing too
-	decoder, encoder := gob.NewDecoder(in), gob.NewEncoder(out)
+	decoder, encoder := json.NewDecoder(in), json.NewEncoder(out)
 	var greeting hello
 	if err := decoder.Decode(&greeting); err != nil {
 		return fmt.Errorf("this command is for compare and profile to run: %w", err)

@@ -7,10 +7,21 @@ import (
 
 // A lane counts its turns in a byte, so it plays in stretches, and is attended to
 // after each. Stretches are whole rounds where they can be, so no lane waits.
-const (
-	longestStretch = 255 / lanes.RoundTurns * lanes.RoundTurns
-	firstSave      = 8 * lanes.RoundTurns
-)
+const longestStretch = 255 / lanes.RoundTurns * lanes.RoundTurns
+
+// nextSave returns when to replace a position that was saved on the given turn.
+// The intervals about triple. Each save is a multiple of 24 or 120 turns before
+// the last turn, so after a lap of most common periods nothing is left to play.
+func nextSave(turn, last int64) int64 {
+	if turn == 0 {
+		return 8 + (last+24-8)%24
+	}
+	earliest := 3*turn - 8
+	if earliest >= last {
+		return last
+	}
+	return earliest + (last-earliest)%120
+}
 
 // A game is what Go knows of a lane, in turns from the start of its case.
 type game struct {
@@ -31,7 +42,7 @@ func (e *engine) refill(g, lane int) {
 	group, c := &m.groups[g], &e.cases[e.next]
 	m.load(group, lane, c, e.rule)
 	group.Ended[lane], group.Repeated[lane], group.Save[lane] = 0, 0, lanes.Yes
-	m.games[g][lane] = game{index: e.next, savesAt: firstSave}
+	m.games[g][lane] = game{index: e.next, savesAt: nextSave(0, c.Turns)}
 	m.games[g][lane].resume(group, lane, 0, c.Turns)
 	e.next++
 }
@@ -51,7 +62,7 @@ func (e *engine) attend(g, lane int) {
 		turn = c.Turns - (c.Turns-turn)%(turn-game.savedAt)
 		group.Repeated[lane], game.savesAt = 0, c.Turns
 	case turn == game.savesAt:
-		group.Save[lane], game.savedAt, game.savesAt = lanes.Yes, turn, 2*turn
+		group.Save[lane], game.savedAt, game.savesAt = lanes.Yes, turn, nextSave(turn, c.Turns)
 	}
 	if answer == stack.NoStack && turn < c.Turns {
 		game.resume(group, lane, turn, c.Turns)
