@@ -24,35 +24,44 @@ func cleanKingCases(text []byte, line int, b *Batch[king.Case]) (used, nextLine 
 		template   = 0x20_3141_20_3141 // "A1 A1 "
 		squareBits = 0x00_0707_00_0707
 	)
+	// Copies, which spare the loop its write barriers.
+	cases, lines, free := b.Cases, b.Lines, b.moves[len(b.moves):cap(b.moves)]
 	for {
 		at, blanks := skipBlankLines(text, used)
 		if len(text)-at < 8 {
-			return used, line
+			break
 		}
 		// A byte below the template's borrows, which leaves high bits set in it.
 		squares := (binary.LittleEndian.Uint64(text[at:]) - template) & (1<<48 - 1)
 		k, stone := king.Square(squares&7|squares>>5&56), king.Square(squares>>24&7|squares>>29&56)
 		declared, at := cleanNumber(text, at+6)
-		if squares&^squareBits != 0 || k == stone || declared < 0 || declared > int64(len(text)-at)/2 || text[at] != '\n' {
-			return used, line
+		if squares&^squareBits != 0 || k == stone || uint64(declared) > uint64(len(text)-at)/2 || text[at] != '\n' {
+			break
 		}
 		count := int(declared)
-		if cap(b.moves)-len(b.moves) < count+moveSlack {
+		if len(free) < count+moveSlack {
 			// Make room for a block of cases like this one at once.
 			alike := (len(text)-at)/(8+2*count) + 1
-			b.moves = reserve(b.moves, alike*count+moveSlack)
-			b.Cases, b.Lines = slices.Grow(b.Cases, alike), slices.Grow(b.Lines, alike)
+			b.moves = reserve(b.moves[:cap(b.moves)], alike*count+moveSlack)
+			cases, lines, free = slices.Grow(cases, alike), slices.Grow(lines, alike), b.moves[:cap(b.moves)]
 		}
-		moves := b.moves[len(b.moves):cap(b.moves)]
-		at, read := cleanMoves(text, at+1, moves, count)
+		at, read := at+1, 0
+		if hasVectorMoves && count > 0 && len(text)-at >= vectorBlock {
+			var length int
+			length, read = scanMoves(&text[at], len(text)-at, &free[0], count)
+			at += length
+		}
 		if read < count {
-			return used, line
+			var more int
+			if at, more = cleanMoves(text, at, free[read:], count-read); read+more < count {
+				break
+			}
 		}
-		b.moves = b.moves[:len(b.moves)+count]
-		b.Cases = append(b.Cases, king.Case{King: k, Stone: stone, Moves: moves[:count:count]})
-		b.Lines = append(b.Lines, line+blanks)
-		used, line = at, line+blanks+1+count
+		cases, lines = append(cases, king.Case{King: k, Stone: stone, Moves: free[:count:count]}), append(lines, line+blanks)
+		used, line, free = at, line+blanks+1+count, free[count:]
 	}
+	b.Cases, b.Lines, b.moves = cases, lines, b.moves[:cap(b.moves)-len(free)]
+	return used, line
 }
 
 const (

@@ -49,6 +49,13 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 	e.clock = pace.New(ctx)
 	var busy uint64 // a bit for each lane
 	for next := 0; next < len(cases) || busy != 0; {
+		if err := e.clock.Spend(lanes.KingLanes * roundMoves); err != nil {
+			return err
+		}
+		if busy == 0 && e.playShort(cases[next:], out[next:]) {
+			next = min(next+lanes.KingLanes, len(cases))
+			continue
+		}
 		for ; busy != 1<<lanes.KingLanes-1 && next < len(cases); next++ {
 			c := &cases[next]
 			if len(c.Moves) >= shortestChunked {
@@ -63,9 +70,6 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 			e.games[lane].index, e.games[lane].played = next, 0
 			e.state.King[lane], e.state.Stone[lane] = widen(c.King), widen(c.Stone)
 		}
-		if err := e.clock.Spend(lanes.KingLanes * roundMoves); err != nil {
-			return err
-		}
 		finished := e.playRound(cases, busy)
 		for busy &^= finished; finished != 0; finished &= finished - 1 {
 			lane := bits.TrailingZeros64(finished) % lanes.KingLanes
@@ -73,6 +77,47 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 		}
 	}
 	return nil
+}
+
+// playShort plays a case in each lane, if they all fit one round as the judge's do.
+// Then there is no need to track the lanes.
+func (e *engine) playShort(cases []king.Case, out []king.Result) (played bool) {
+	cases = cases[:min(len(cases), lanes.KingLanes)]
+	longest := 1
+	for lane := range cases {
+		c := &cases[lane]
+		if longest = max(longest, len(c.Moves)); longest > roundMoves {
+			return false
+		}
+		e.state.King[lane], e.state.Stone[lane] = widen(c.King), widen(c.Stone)
+		e.stage(lane, c.Moves)
+	}
+	e.playStaged(longest)
+	for lane := range out[:len(cases)] {
+		out[lane] = placement(&e.state, lane)
+	}
+	return true
+}
+
+// stage gives a lane at most a round of moves.
+func (e *engine) stage(lane int, moves []king.Move) {
+	type block = [lanes.KingBlock]king.Move
+	row := &e.staged[lane]
+	*row = padding
+	if len(moves) < lanes.KingBlock {
+		copy(row[:], moves)
+		return
+	}
+	// Copies of a fixed size need no call. The last may overlap the one before.
+	last := len(moves) - lanes.KingBlock
+	for at := 0; at < last; at += lanes.KingBlock {
+		*(*block)(row[at:]) = block(moves[at:])
+	}
+	*(*block)(row[last:]) = block(moves[last:])
+}
+
+func (e *engine) playStaged(moves int) {
+	playBlocks(&e.state, &e.staged[0][0], roundMoves, (moves+lanes.KingBlock-1)/lanes.KingBlock)
 }
 
 // playRound plays the next moves of the busy lanes, and returns those that have no more.
@@ -83,15 +128,15 @@ func (e *engine) playRound(cases []king.Case, busy uint64) (finished uint64) {
 		game := &e.games[lane]
 		moves := cases[game.index].Moves[game.played:]
 		if len(moves) <= roundMoves {
-			e.staged[lane] = padding
 			finished |= 1 << lane
 		}
-		n := copy(e.staged[lane][:], moves)
+		n := min(len(moves), roundMoves)
+		e.stage(lane, moves[:n])
 		game.played += n
 		longest = max(longest, n)
 	}
 	if longest > 0 {
-		playBlocks(&e.state, &e.staged[0][0], roundMoves, (longest+lanes.KingBlock-1)/lanes.KingBlock)
+		e.playStaged(longest)
 	}
 	return finished
 }
