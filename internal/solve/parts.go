@@ -21,14 +21,14 @@ const (
 	laneFiller   = 256 // cases that keep SIMD lanes busy, however slow they are
 )
 
-func (f *stream[C, R]) split(w *worker[C, R]) {
-	cases := w.batch.Cases
-	w.parts = w.parts[:0]
+func (f *stream[C, R]) split(d *desk[C, R]) {
+	cases := d.batch.Cases
+	d.parts = d.parts[:0]
 	for from := 0; from < len(cases); {
 		long, end := f.alike(cases, from)
-		size := f.partSize(end-from, long)
+		size := f.partSize(end-from, long, d.end != nil)
 		for ; from < end; from = min(from+size, end) {
-			w.addPart(from, min(from+size, end))
+			d.addPart(from, min(from+size, end))
 		}
 	}
 }
@@ -45,23 +45,27 @@ func (f *stream[C, R]) alike(cases []C, from int) (long bool, end int) {
 	return long, end
 }
 
-func (f *stream[C, R]) partSize(cases int, long bool) int {
-	share := (cases + f.options.Jobs - 1) / f.options.Jobs
+func (f *stream[C, R]) partSize(cases int, long, isLastBatch bool) int {
+	shares := f.options.Jobs
+	if isLastBatch && shares > 1 {
+		shares *= 3 // so that the cores finish together
+	}
+	share := (cases + shares - 1) / shares
 	perCase := time.Duration(f.perCase.Load())
 	if long || perCase == 0 {
-		return min(share, laneFiller)
+		return min((cases+f.options.Jobs-1)/f.options.Jobs, laneFiller)
 	}
 	size := min(max(share, int(shortestPart/perCase)), max(laneFiller, int(longestPart/perCase)))
-	parts := max(1, cases/size)
+	parts := max(1, (cases+size/2)/size)
 	return (cases + parts - 1) / parts
 }
 
-func (w *worker[C, R]) addPart(from, to int) {
-	if len(w.parts) == cap(w.parts) {
-		w.parts = append(w.parts, part{})[:len(w.parts)]
+func (d *desk[C, R]) addPart(from, to int) {
+	if len(d.parts) == cap(d.parts) {
+		d.parts = append(d.parts, part{})[:len(d.parts)]
 	}
-	w.parts = w.parts[:len(w.parts)+1]
-	p := &w.parts[len(w.parts)-1]
+	d.parts = d.parts[:len(d.parts)+1]
+	p := &d.parts[len(d.parts)-1]
 	if p.done == nil {
 		p.done = make(chan error, 1)
 	}
@@ -69,27 +73,29 @@ func (w *worker[C, R]) addPart(from, to int) {
 }
 
 // start plays the parts, in order, on engines as they fall idle.
-func (f *stream[C, R]) start(w *worker[C, R]) {
-	if len(w.parts) == 1 {
-		f.play(w, &w.parts[0], f.borrow())
+func (f *stream[C, R]) start(d *desk[C, R]) {
+	if len(d.parts) <= 1 {
+		for i := range d.parts {
+			f.play(d, &d.parts[i], f.borrow())
+		}
 		return
 	}
-	parts := w.parts
+	parts := d.parts
 	go func() {
 		for i := range parts {
-			go f.play(w, &parts[i], f.borrow())
+			go f.play(d, &parts[i], f.borrow())
 		}
 	}()
 }
 
-func (f *stream[C, R]) play(w *worker[C, R], p *part, engine engines.Engine[C, R]) {
-	results := w.results[p.from:p.to]
+func (f *stream[C, R]) play(d *desk[C, R], p *part, engine engines.Engine[C, R]) {
+	results := d.results[p.from:p.to]
 	started := time.Now()
-	err := engine.Run(f.ctx, w.batch.Cases[p.from:p.to], results)
+	err := engine.Run(f.ctx, d.batch.Cases[p.from:p.to], results)
 	f.perCase.Store(int64(time.Since(started))/int64(len(results)) + 1)
 	f.giveBack(engine)
 	if err == nil {
-		if w.batch.Unfinished && p.to == len(w.batch.Cases) {
+		if d.batch.Unfinished && p.to == len(d.batch.Cases) {
 			results = results[:len(results)-1]
 		}
 		p.text = f.format(p.text[:0], results)

@@ -5,6 +5,7 @@
 package solve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,67 +77,86 @@ func (s *Solver[C, R]) Solve(ctx context.Context, name string, r io.Reader) erro
 	return nil
 }
 
-// A worker's memory, reused from batch to batch.
-type worker[C, R any] struct {
+// A desk is the memory for a batch, from its reading to its writing.
+type desk[C, R any] struct {
 	batch   casefile.Batch[C]
 	results []R
 	parts   []part
 	claimed []byte
+
+	end     error         // what follows the batch's cases, or nil if more do
+	written chan struct{} // has a token when the desk is free
 }
 
+func newDesk[C, R any]() *desk[C, R] {
+	d := &desk[C, R]{written: make(chan struct{}, 1)}
+	d.written <- struct{}{}
+	return d
+}
+
+// work answers batch after batch. It has a second desk, for when the first still
+// waits its turn to be written: cores are seldom equally fast.
 func (f *stream[C, R]) work() {
-	var w worker[C, R]
+	d, spare := newDesk[C, R](), newDesk[C, R]()
 	for f.ctx.Err() == nil {
-		end := f.reader.Next(&w.batch)
-		if end == nil {
+		if len(d.written) == 0 {
+			d, spare = spare, d
+		}
+		<-d.written
+		if d.end = f.reader.Next(&d.batch); d.end == nil {
 			f.hire.Do(func() {
 				for range f.options.Jobs - 1 {
 					go f.work()
 				}
 			})
 		}
-		f.answerBatch(&w, end)
+		f.admit(d)
+		isLast := d.end != nil
+		if f.answerBatch(d); isLast {
+			return
+		}
 	}
 }
 
-// answerBatch plays and writes a batch. end is what follows its cases, or nil if more do.
-func (f *stream[C, R]) answerBatch(w *worker[C, R], end error) {
-	b := &w.batch
-	if declined := f.admit(b); declined != nil {
-		end = declined
+func (f *stream[C, R]) answerBatch(d *desk[C, R]) {
+	b := &d.batch
+	if more := len(b.Cases) - len(d.results); more > 0 {
+		d.results = append(d.results, make([]R, more)...)
 	}
-	if more := len(b.Cases) - len(w.results); more > 0 {
-		w.results = append(w.results, make([]R, more)...)
+	finish := func() {
+		if err := cmp.Or(f.write(d), d.end); err != nil {
+			f.stop(err)
+		}
+		d.written <- struct{}{}
 	}
-
-	if b.Continues {
+	f.split(d)
+	switch {
+	case b.Continues:
 		f.writing.Enter(b.Index)
 		f.game.Resume(&f.last, &b.Cases[0])
+		f.start(d)
+	case len(d.parts) > 1:
+		f.start(d)
+		f.writing.Enter(b.Index) // the parts keep the cores busy meanwhile
+	default:
+		f.start(d)
+		f.writing.Post(b.Index, finish)
+		return
 	}
-	f.split(w)
-	f.start(w)
-	if !b.Continues {
-		f.writing.Enter(b.Index)
-	}
-	defer f.writing.Leave()
-
-	if err := f.write(w); err != nil {
-		end = err
-	}
-	if end != nil {
-		f.stop(end)
-	}
+	finish()
+	f.writing.Leave()
 }
 
 // admit adjusts the cases, and cuts the batch short at one that the engine declines.
-func (f *stream[C, R]) admit(b *casefile.Batch[C]) error {
+func (f *stream[C, R]) admit(d *desk[C, R]) {
+	b := &d.batch
 	if f.options.Adjust != nil {
 		for i := range b.Cases {
 			f.options.Adjust(&b.Cases[i])
 		}
 	}
 	if f.options.Engine.Name == f.game.Auto().Name {
-		return nil // it accepts everything, and asking costs a tenth of a short case
+		return // it accepts everything, and asking costs a tenth of a short case
 	}
 	engine := f.borrow()
 	defer f.giveBack(engine)
@@ -144,10 +164,10 @@ func (f *stream[C, R]) admit(b *casefile.Batch[C]) error {
 		if err := engine.Accept(&b.Cases[i]); err != nil {
 			b.Cases, b.Continues, b.Unfinished = b.Cases[:i], b.Continues && i > 0, false
 			cause := fmt.Errorf("engine %s declines this case: %w", f.options.Engine.Name, err)
-			return &casefile.Error{File: f.name, Line: b.Lines[i], Cause: cause}
+			d.end = &casefile.Error{File: f.name, Line: b.Lines[i], Cause: cause}
+			return
 		}
 	}
-	return nil
 }
 
 func (s *Solver[C, R]) borrow() engines.Engine[C, R] {
@@ -160,10 +180,10 @@ func (s *Solver[C, R]) borrow() engines.Engine[C, R] {
 func (s *Solver[C, R]) giveBack(engine engines.Engine[C, R]) { s.idle <- engine }
 
 // write sends out the parts of a batch as they finish. The caller has the turn.
-func (f *stream[C, R]) write(w *worker[C, R]) error {
-	b, reported := &w.batch, 0
-	for i := range w.parts {
-		p := &w.parts[i]
+func (f *stream[C, R]) write(d *desk[C, R]) error {
+	b, reported := &d.batch, 0
+	for i := range d.parts {
+		p := &d.parts[i]
 		if err := <-p.done; err != nil || f.ctx.Err() != nil {
 			return errors.Join(err, f.ctx.Err())
 		}
@@ -187,15 +207,15 @@ func (f *stream[C, R]) write(w *worker[C, R]) error {
 		}
 		answer := f.answer
 		if claim.Case >= 0 {
-			w.claimed = f.game.AppendAnswer(&w.results[claim.Case], w.claimed[:0])
-			answer = w.claimed
+			d.claimed = f.game.AppendAnswer(&d.results[claim.Case], d.claimed[:0])
+			answer = d.claimed
 		}
 		if warning := claim.Warning(f.name, answer); warning != "" {
 			f.options.Warn(warning)
 		}
 	}
 	if n := len(b.Cases); n > 0 {
-		f.last, f.answer = w.results[n-1], f.game.AppendAnswer(&w.results[n-1], f.answer[:0])
+		f.last, f.answer = d.results[n-1], f.game.AppendAnswer(&d.results[n-1], f.answer[:0])
 	}
 	return nil
 }

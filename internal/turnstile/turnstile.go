@@ -16,6 +16,7 @@ type Turnstile struct {
 	next    atomic.Int64
 	mutex   sync.Mutex
 	changed sync.Cond
+	posted  map[int64]func()
 }
 
 // Enter waits until every lower ticket has entered and left.
@@ -38,10 +39,36 @@ func (t *Turnstile) Enter(ticket int) {
 	}
 }
 
-// Leave admits the next ticket.
+// Leave admits the next ticket, after doing any tasks that were posted for it and those after it.
 func (t *Turnstile) Leave() {
+	for {
+		t.mutex.Lock()
+		ticket := t.next.Add(1)
+		task := t.posted[ticket]
+		delete(t.posted, ticket)
+		t.changed.Broadcast()
+		t.mutex.Unlock()
+		if task == nil {
+			return
+		}
+		task()
+	}
+}
+
+// Post has the task done in the ticket's turn without waiting for it: at once if
+// the turn has come, or else by the goroutine that leaves just before.
+func (t *Turnstile) Post(ticket int, task func()) {
 	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.next.Add(1)
-	t.changed.Broadcast()
+	isDue := t.next.Load() == int64(ticket)
+	if !isDue {
+		if t.posted == nil {
+			t.posted = map[int64]func(){}
+		}
+		t.posted[int64(ticket)] = task
+	}
+	t.mutex.Unlock()
+	if isDue {
+		task()
+		t.Leave()
+	}
 }
