@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/boardbench/boardbench/engines/stack"
@@ -13,16 +14,15 @@ func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
 	const widestPacked = 14
 	unlimited := judgeShape()
 	unlimited.Stack = stack.MaxStack
-	wide, few, oneTooMany := judgeShape(), judgeShape(), judgeShape()
+	wide, few := judgeShape(), judgeShape()
 	wide.Size = widestPacked
 	few.Pieces, few.Turns = stack.JudgeMinPieces, 200
-	oneTooMany.Pieces++
 
 	var families []Family[stack.Case]
 	if rule == stack.BottomMoves {
 		tower := towers(rule).Fill
 		families = []Family[stack.Case]{
-			{"worst-queue", "All pieces in one stack: each move copies and reverses it in a list from the heap, " +
+			{"worst-queue", "All pieces in one stack: each move copies and reverses it in a temporary list, " +
 				"and each turn visits nine pieces that cannot move", unlimited, tower},
 			{"worst-linked", "Variations of the record for reversals: every reversal leaves the short path " +
 				"and changes the set of bottom pieces", judgeShape(), variationsOf(rule, game, "work-reversals")},
@@ -48,11 +48,24 @@ func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
 			"its tables are built for nothing", wide, sudden},
 		{"worst-cycle", "Four pieces that never repeat a position: " +
 			"saving and comparing gain nothing, and have few moves to hide behind", few, endless(rule).Fill},
-		{"worst-avx2", "Games that end on their third move: " +
-			"each pays for loading a lane, a whole round of turns, and unloading", wide, sudden},
-		{"worst-auto", "Endless games with 11 pieces, one more than a lane holds: " +
-			"they fall to a scalar engine, and no lap can be skipped", oneTooMany, endless(rule).Fill},
+		{"worst-avx2", "One endless game among 255 that end on their third move: " +
+			"a whole vector goes on stepping for its one lane", judgeShape(), stragglers(rule)},
+		{"worst-auto", "As worst-avx2: auto sees only many small cases, and hands them to avx2", judgeShape(), stragglers(rule)},
 	}...)
+}
+
+// stragglers makes games that end at once, with an endless one at long intervals.
+func stragglers(rule stack.Rule) fill[stack.Case] {
+	const interval = 256
+	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []stack.Case) error {
+		err := fillEach(checkSudden, suddenBoard)(ctx, shape, seed, first, cases)
+		for i := 0; i < len(cases) && err == nil; i++ {
+			if (first+i)%interval == 0 {
+				err = endless(rule).Fill(ctx, shape, seed, first+i, cases[i:i+1])
+			}
+		}
+		return err
+	}
 }
 
 func checkSudden(shape Shape) error {

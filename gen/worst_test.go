@@ -62,7 +62,9 @@ func TestWorstBoardsDoWhatTheySay(t *testing.T) {
 		return all
 	}
 	for _, rule := range bothRules {
-		for _, counts := range counted(rule, "worst-avx2") {
+		stragglers := counted(rule, "worst-avx2")
+		assert.GreaterOrEqual(t, stragglers[0].Moves, int64(4*stack.JudgeTurns))
+		for _, counts := range append(counted(rule, "worst-packed"), stragglers[1:]...) {
 			assert.Equal(t, int64(3), counts.Moves)
 		}
 		for _, c := range usual(t, stacking(rule), "worst-cycle", 5) {

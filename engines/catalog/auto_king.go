@@ -14,7 +14,7 @@ type kingEngine = engines.Engine[king.Case, king.Result]
 
 const (
 	// fewestKingLanes is how many cases repay a vector's step.
-	fewestKingLanes = 12
+	fewestKingLanes = 6
 	// longKingCase is how many moves repay cutting a case into chunks, or filling the table.
 	longKingCase = 1 << 14
 )

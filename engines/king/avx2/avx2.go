@@ -48,6 +48,7 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 	}
 	e.clock = pace.New(ctx)
 	var busy uint64 // a bit for each lane
+	long := 0       // not worked out until it matters
 	for next := 0; next < len(cases) || busy != 0; {
 		if err := e.clock.Spend(lanes.KingLanes * roundMoves); err != nil {
 			return err
@@ -58,7 +59,10 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 		}
 		for ; busy != 1<<lanes.KingLanes-1 && next < len(cases); next++ {
 			c := &cases[next]
-			if len(c.Moves) >= shortestChunked {
+			if long == 0 && len(c.Moves) >= shortestChunked {
+				long = longFrom(cases)
+			}
+			if long != 0 && len(c.Moves) >= long {
 				var err error
 				if out[next], err = e.playLong(c); err != nil {
 					return err

@@ -9,12 +9,23 @@ import (
 // Lengths of a chunk, in moves. The longest is no multiple of a cache way, so
 // that the lanes' moves do not evict each other.
 const (
-	shortestChunk = 4 * lanes.KingBlock
+	shortestChunk = 16 * lanes.KingBlock
 	longestChunk  = 4096 + 64
 	runUp         = 1024 // in which a guess has to meet the truth
 
 	shortestChunked = lanes.KingLanes * shortestChunk
 )
+
+// longFrom returns the length from which the cases of a batch are cut into chunks.
+// That plays some moves twice, so it is only for a case that would keep its lane
+// going long after the others.
+func longFrom(cases []king.Case) int {
+	total := 0
+	for i := range cases {
+		total += len(cases[i].Moves)
+	}
+	return max(shortestChunked, total/(lanes.KingLanes/2))
+}
 
 // playLong plays one case, a window of 64 chunks at a time.
 func (e *engine) playLong(c *king.Case) (king.Result, error) {

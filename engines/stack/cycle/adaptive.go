@@ -10,7 +10,7 @@ import (
 // In the fuel of linked lists, which burn a unit for each piece that they carry:
 const (
 	treeMoveCost   = 16 // what a move would cost with trees
-	conversionCost = 16 // for each piece
+	conversionCost = 4  // for each piece
 )
 
 // adaptive is a newgame2 board that starts with linked lists, and changes to trees

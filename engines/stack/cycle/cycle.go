@@ -6,9 +6,8 @@
 // costs O(M + P) turns, whatever its limit. Where nothing repeats it loses only the
 // saves, since a comparison usually stops at its first piece.
 //
-// It moves the pieces of a small case as package packed does. For any other it
-// does as package linked, and changes to the trees of package tree if newgame2
-// loads grow heavy. It plays cases of any size.
+// It moves the pieces as package linked does, and changes to the trees of package
+// tree if newgame2 loads grow heavy. It plays cases of any size.
 package cycle
 
 import (
@@ -16,7 +15,6 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/internal/board"
 	"github.com/boardbench/boardbench/engines/stack/internal/links"
-	"github.com/boardbench/boardbench/engines/stack/internal/word"
 )
 
 // Spec describes the engine for the game that has the given rule.
@@ -36,11 +34,5 @@ func chooser(rule stack.Rule) func(*stack.Case) board.Board {
 	if rule == stack.AnyMoves {
 		anySize = new(adaptive)
 	}
-	small := word.New(rule)
-	return func(c *stack.Case) board.Board {
-		if word.Holds(c) {
-			return small
-		}
-		return anySize
-	}
+	return func(*stack.Case) board.Board { return anySize }
 }

@@ -26,19 +26,23 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 // checkEvery is how many pieces are visited or carried between looks at the context.
 const checkEvery = 1 << 16
 
+// shortLoad is the most pieces in a temporary list that is on the goroutine's stack.
+const shortLoad = 8
+
 type piece struct {
 	cell int32
 	dir  stack.Direction
 }
 
 type engine struct {
-	rule    stack.Rule
-	stride  int32
-	steps   [4]int32
-	colours []stack.Colour
-	queues  [][]int32 // bottom piece first; all empty between games
-	pieces  []piece
-	work    int
+	rule     stack.Rule
+	stride   int32
+	steps    [4]int32
+	colours  []stack.Colour
+	queues   [][]int32 // bottom piece first; all empty between games
+	pieces   []piece
+	longList []int32
+	work     int
 }
 
 func (*engine) Accept(*stack.Case) error { return nil }
@@ -117,20 +121,30 @@ func (e *engine) move(mover int32) int {
 		}
 	}
 
-	// A short list stays on the goroutine's stack, so small games never allocate here.
-	load := append(make([]int32, 0, 8), e.queues[from][level:]...)
+	carried := e.queues[from][level:]
+	list := make([]int32, 0, shortLoad)
+	if len(carried) > shortLoad {
+		e.longList = slices.Grow(e.longList[:0], len(carried))
+		list = e.longList
+	}
+	list = append(list, carried...)
 	e.queues[from] = e.queues[from][:level]
+	if level == 0 && cap(e.queues[from]) > 2*shortLoad {
+		// A tall stack takes its memory along, rather than leave some on every cell that it visits.
+		if len(e.queues[to]) == 0 {
+			e.queues[to] = e.queues[from]
+		}
+		e.queues[from] = nil
+	}
+
 	if e.colours[to] == stack.Red {
-		slices.Reverse(load)
+		slices.Reverse(list)
 	}
-	for _, carried := range load {
-		e.pieces[carried].cell = to
+	for _, i := range list {
+		e.pieces[i].cell = to
 	}
-	e.queues[to] = append(e.queues[to], load...)
-	e.work += len(load)
-	if len(e.queues[from]) == 0 && cap(e.queues[from]) > 8 {
-		e.queues[from] = nil // or a tall stack would leave its memory on every cell it visits
-	}
+	e.queues[to] = append(e.queues[to], list...)
+	e.work += len(list)
 	return len(e.queues[to])
 }
 
