@@ -28,9 +28,9 @@ func anyStep(g group) {
 	var rides [lanes.Pieces]VecVirtual
 	var riders, landedOn VecVirtual
 	for i := 1; i <= last; i++ {
-		isAbove := greater(load(row(levels, i)), level)
+		isBeneath := greater(level, row(levels, i)) // if it is on the same cell
 		cell := load(row(cells, i))
-		rides[i] = and(isAbove, equal(cell, from))
+		rides[i] = notAnd(isBeneath, equal(cell, from))
 		landedOn = fold(add, landedOn, equal(cell, to))
 		store(row(cells, i-1), choose(rides[i], to, cell))
 		riders = fold(add, riders, rides[i])

@@ -35,7 +35,7 @@ func when(condition func(*StackPlay) bool, edit func(*StackPlay)) func(*StackPla
 func bounceFaults() []*Fault {
 	onBlue := func(p *StackPlay) bool { return p.Colour(p.Move.From) == stack.Blue }
 	atEdge := func(p *StackPlay) bool { return p.Turned() && !p.OnBoard(p.Ahead()) }
-	blocked := func(p *StackPlay) bool { return p.Move.Outcome == rules.Blocked }
+	blocked := func(p *StackPlay) bool { return p.Move.Outcome == rules.Blocked && !p.Moves() } // another fault may move it
 	reverseInPlace := func(p *StackPlay) { p.reverseFrom(p.Move.From, p.Level(p.Move.Mover)) }
 	return slices.Concat(
 		forEachWall(func(w wall) *Fault {

@@ -14,8 +14,7 @@ import (
 
 // A Game has cases of type C and results of type R.
 type Game[C, R any] struct {
-	Name    string
-	Problem string // its number on Baekjoon, which is an alias for Name
+	Name string
 
 	Engines  []engines.Spec[C, R] // the reference first, auto last
 	Families []gen.Family[C]
@@ -29,8 +28,8 @@ type Game[C, R any] struct {
 	AppendAnswer      func(*R, []byte) []byte
 	AppendState       func(*R, []byte) []byte // what --state prints beneath the answer
 
-	// Moves counts the moves of a case as the reference plays them.
-	Moves func(context.Context, *C) (int64, error)
+	// CountMoves sets moves[i] to the moves of cases[i], as the reference plays them.
+	CountMoves func(ctx context.Context, cases []C, moves []int64) error
 	// MayTakeLong reports whether a case may take far longer than its text takes
 	// to read. It is nil for a game that has no such cases.
 	MayTakeLong func(*C) bool

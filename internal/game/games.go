@@ -11,7 +11,6 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/rules"
 	"github.com/boardbench/boardbench/internal/suggest"
 )
 
@@ -30,12 +29,12 @@ const (
 
 // NewGame describes Baekjoon 17780.
 func NewGame() *Stack {
-	return stacking(newGameName, newGameProblem, stack.BottomMoves, catalog.NewGame(), gen.NewGame())
+	return stacking(newGameName, catalog.NewGame(), gen.NewGame())
 }
 
 // NewGame2 describes Baekjoon 17837.
 func NewGame2() *Stack {
-	return stacking(newGame2Name, newGame2Problem, stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
+	return stacking(newGame2Name, catalog.NewGame2(), gen.NewGame2())
 }
 
 // RuleOf returns the rule by which a stacking game is played.
@@ -49,11 +48,11 @@ func RuleOf(g *Stack) stack.Rule {
 // longGame is a number of goes that takes some milliseconds.
 const longGame = 1 << 20
 
-func stacking(name, problem string, rule stack.Rule,
+func stacking(name string,
 	specs []engines.Spec[stack.Case, stack.Result], families []gen.Family[stack.Case],
 ) *Stack {
-	return &Stack{
-		Name: name, Problem: problem,
+	g := &Stack{
+		Name:    name,
 		Engines: specs, Families: families, Syntax: casefile.Stack(),
 		Clone:             (*stack.Case).Clone,
 		Validate:          (*stack.Case).Validate,
@@ -62,21 +61,21 @@ func stacking(name, problem string, rule stack.Rule,
 		AppendCase:        (*stack.Case).Append,
 		AppendAnswer:      (*stack.Result).AppendAnswer,
 		AppendState:       (*stack.Result).AppendState,
-		Moves: func(ctx context.Context, c *stack.Case) (int64, error) {
-			counts, err := rules.CountStack(ctx, rule, c)
-			return counts.Moves, err
-		},
-		MayTakeLong: func(c *stack.Case) bool { return c.Turns > longGame || c.Turns*int64(len(c.Pieces)) > longGame },
+		MayTakeLong:       func(c *stack.Case) bool { return c.Turns > longGame || c.Turns*int64(len(c.Pieces)) > longGame },
 		Override: func(height int, turns int64) func(*stack.Case) {
 			return func(c *stack.Case) { c.Stack, c.Turns = cmp.Or(height, c.Stack), cmp.Or(turns, c.Turns) }
 		},
 	}
+	g.CountMoves = func(ctx context.Context, cases []stack.Case, moves []int64) error {
+		return countStackMoves(ctx, g, cases, moves)
+	}
+	return g
 }
 
 // KingGame describes Baekjoon 1063.
 func KingGame() *King {
 	return &King{
-		Name: kingName, Problem: kingProblem,
+		Name:    kingName,
 		Engines: catalog.King(), Families: gen.King(), Syntax: casefile.King(),
 		Clone:             (*king.Case).Clone,
 		Validate:          (*king.Case).Validate,
@@ -85,7 +84,7 @@ func KingGame() *King {
 		AppendCase:        (*king.Case).Append,
 		AppendAnswer:      (*king.Result).AppendAnswer,
 		AppendState:       func(_ *king.Result, text []byte) []byte { return text },
-		Moves:             func(_ context.Context, c *king.Case) (int64, error) { return int64(len(c.Moves)), nil },
+		CountMoves:        countKingMoves,
 		Resume:            func(previous *king.Result, next *king.Case) { next.King, next.Stone = previous.King, previous.Stone },
 	}
 }

@@ -97,7 +97,7 @@ func Build[C, R any](ctx context.Context, g *game.Game[C, R], recipe Recipe, see
 // Count makes a pool of the given cases.
 func Count[C, R any](ctx context.Context, g *game.Game[C, R], cases []C) (*Pool[C], error) {
 	tally := make(Tally, len(cases)+1)
-	err := inParts(len(cases), func(from, to int) error { return countMoves(ctx, g, cases[from:to], tally[from+1:]) })
+	err := inParts(len(cases), func(from, to int) error { return g.CountMoves(ctx, cases[from:to], tally[from+1:]) })
 	for i := range cases {
 		tally[i+1] += tally[i]
 	}

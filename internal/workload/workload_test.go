@@ -9,6 +9,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func TestRecipes(t *testing.T) {
@@ -87,9 +88,9 @@ func TestShortcutsCountAsTheRulesDo(t *testing.T) {
 			pool, err := Build(t.Context(), g, r, Seed)
 			require.NoError(t, err)
 			for i := range pool.Cases {
-				want, err := g.Moves(t.Context(), &pool.Cases[i])
+				want, err := rules.CountStack(t.Context(), game.RuleOf(g), &pool.Cases[i])
 				require.NoError(t, err)
-				require.Equal(t, want, pool.Tally.Moves(i, 1), "%s\n%s", g.Name, pool.Cases[i].Append(nil))
+				require.Equal(t, want.Moves, pool.Tally.Moves(i, 1), "%s\n%s", g.Name, pool.Cases[i].Append(nil))
 			}
 		}
 		_, err := Build(t.Context(), g, Recipe{Family: "random", Cases: 1, Shape: gen.Shape{Size: 2, Pieces: 1, Stack: 2, Turns: stack.MaxTurns}}, Seed)

@@ -1,30 +1,27 @@
-package workload
+package game
 
 import (
 	"context"
 	"fmt"
 
+	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // mostGoes is about an hour of the reference, which must play every case of a workload.
 const mostGoes = 200_000_000_000
 
-// countMoves sets moves[i] to g.Moves of cases[i].
-func countMoves[C, R any](ctx context.Context, g *game.Game[C, R], cases []C, moves []int64) (err error) {
-	if stacking, ok := any(g).(*game.Stack); ok {
-		return countStackMoves(ctx, stacking, any(cases).([]stack.Case), moves)
+func countKingMoves(_ context.Context, cases []king.Case, moves []int64) error {
+	for i := range cases {
+		moves[i] = int64(len(cases[i].Moves))
 	}
-	for i := 0; i < len(cases) && err == nil; i++ {
-		moves[i], err = g.Moves(ctx, &cases[i])
-	}
-	return err
+	return nil
 }
 
-// countStackMoves takes shortcuts, because g.Moves is slower than any engine and
+// countStackMoves takes shortcuts, because package rules is slower than any engine and
 // would crowd the fast ones out of the profile of a benchmark.
-func countStackMoves(ctx context.Context, g *game.Stack, cases []stack.Case, moves []int64) (err error) {
+func countStackMoves(ctx context.Context, g *Stack, cases []stack.Case, moves []int64) (err error) {
 	out := make([]stack.Result, len(cases))
 	if err := g.Auto().New().Run(ctx, cases, out); err != nil {
 		return err
@@ -38,12 +35,14 @@ func countStackMoves(ctx context.Context, g *game.Stack, cases []stack.Case, mov
 		switch {
 		case turns > mostGoes/pieces:
 			err = fmt.Errorf("a game of %d pieces and %d turns is too long to be a workload: the reference must play every move of it", pieces, turns)
-		case game.RuleOf(g) == stack.BottomMoves:
+		case RuleOf(g) == stack.BottomMoves:
 			moves[i], err = counter.count(ctx, c)
 		case out[i].Turn == stack.NoStack:
 			moves[i] = pieces * turns
 		default:
-			moves[i], err = g.Moves(ctx, c)
+			var counts rules.StackCounts
+			counts, err = rules.CountStack(ctx, stack.AnyMoves, c)
+			moves[i] = counts.Moves
 		}
 	}
 	return err
