@@ -11,7 +11,7 @@ import (
 // An effort is how thoroughly to measure one workload if there is time.
 type effort struct {
 	processes      int
-	perProcess     int           // rounds; three, so that the median drops one upset
+	perProcess     int           // rounds; odd, and at least three, so that the median drops upsets
 	sample         time.Duration // a faster engine plays its slice again to last this long
 	most           time.Duration // for the whole workload
 	profileSamples int
@@ -21,7 +21,8 @@ type effort struct {
 const fewestProcesses = 6
 
 func (o *Options) effort(kind workload.Kind) effort {
-	e := effort{processes: 12, perProcess: 3, sample: 8 * time.Millisecond, most: 20 * time.Second, profileSamples: 300}
+	// Many short samples beat a few long ones: the closer a pair is in time, the more of its noise it shares.
+	e := effort{processes: 12, perProcess: 11, sample: 3 * time.Millisecond, most: 20 * time.Second, profileSamples: 300}
 	switch {
 	case kind == workload.Scale:
 		e = effort{processes: fewestProcesses, perProcess: 1, sample: 3 * time.Millisecond}
@@ -31,7 +32,7 @@ func (o *Options) effort(kind workload.Kind) effort {
 		e = effort{processes: 12, perProcess: 1, sample: 4 * time.Millisecond, most: 4 * time.Second}
 	}
 	if len(o.With) > 0 { // every sample is a process of its own
-		e.processes, e.perProcess = 2*e.processes, 1
+		e.processes, e.perProcess = 6*e.processes, 1
 	}
 	return e
 }
@@ -85,11 +86,16 @@ func (t *trial) plan(e effort, budget time.Duration) plan {
 	if t.Kind == workload.Typical && !t.WholeProcess {
 		lastResort = max(1, t.minSlice/2) // still fills the lanes, but seldom refills them
 	}
+	fewRounds := min(e.perProcess, 3)
 	for _, step := range []struct{ smallestSlice, processes, perProcess int }{
 		{2 * t.minSlice, e.processes, e.perProcess},
-		{2 * t.minSlice, max(fewestProcesses, e.processes*2/3), e.perProcess},
-		{t.minSlice, max(fewestProcesses, e.processes*2/3), e.perProcess},
+		{2 * t.minSlice, e.processes, min(e.perProcess, 7)},
+		{2 * t.minSlice, e.processes, fewRounds},
+		{2 * t.minSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
+		{t.minSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
 		{t.minSlice, e.processes, 1},
+		{t.minSlice, max(fewestProcesses, e.processes/3), 1},
+		{t.minSlice, max(fewestProcesses, e.processes/6), 1},
 		{t.minSlice, fewestProcesses, 1},
 		{lastResort, fewestProcesses, 1},
 	} {
