@@ -17,7 +17,7 @@ const (
 // for good once the lists have lost more time than the change takes. A case does
 // not show beforehand whether tall stacks will form.
 type adaptive struct {
-	board.Board // lists or trees
+	board.Saver // lists or trees
 	lists       links.Any
 	trees       forest.Any
 
@@ -28,12 +28,12 @@ type adaptive struct {
 }
 
 func (a *adaptive) Load(c *stack.Case) {
-	a.Board, a.c, a.loss = &a.lists, c, 0
+	a.Saver, a.c, a.loss = &a.lists, c, 0
 	a.lists.Load(c)
 }
 
 func (a *adaptive) Play(clock *board.Clock, until int64) (ended bool) {
-	if a.Board == &a.trees {
+	if a.Saver == &a.trees {
 		return a.trees.Play(clock, until)
 	}
 	before := *clock
@@ -47,14 +47,14 @@ func (a *adaptive) Play(clock *board.Clock, until int64) (ended bool) {
 		a.position = board.Resize(a.position, pieces)
 		a.lists.Report(a.position)
 		a.trees.Resume(a.c, a.position)
-		a.Board, a.saved = &a.trees, false
+		a.Saver, a.saved = &a.trees, false
 	}
 	return false
 }
 
 func (a *adaptive) Save() {
-	a.Board.Save()
+	a.Saver.Save()
 	a.saved = true
 }
 
-func (a *adaptive) AtSaved() bool { return a.saved && a.Board.AtSaved() }
+func (a *adaptive) AtSaved() bool { return a.saved && a.Saver.AtSaved() }

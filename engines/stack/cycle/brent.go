@@ -17,24 +17,25 @@ const (
 
 // skipLaps drives a board to the end of the game or of turn last, without playing
 // the laps of a cycle.
-func skipLaps(ctx context.Context, b board.Board, clock *board.Clock, last int64) (ended bool, err error) {
-	ended, err = board.Drive(ctx, b, clock, min(firstWindow, last))
+func skipLaps(ctx context.Context, b board.Saver, clock *board.Clock, last int64) (ended bool, err error) {
+	var plain board.Board = b // converted once, not at every stride
+	ended, err = board.Drive(ctx, plain, clock, min(firstWindow, last))
 	for window := int64(firstWindow); !ended && err == nil && clock.Turns < last; window *= 2 {
 		savedAt := clock.Turns
 		// A lap is worth finding only while another fits after it.
 		giveUpAt := savedAt + min(window, (last-savedAt)/2)
 		if giveUpAt < savedAt+firstWindow {
-			return board.Drive(ctx, b, clock, last)
+			return board.Drive(ctx, plain, clock, last)
 		}
 		b.Save()
 		for clock.Turns < giveUpAt {
-			if ended, err = board.Drive(ctx, b, clock, clock.Turns+stride); ended || err != nil {
+			if ended, err = board.Drive(ctx, plain, clock, clock.Turns+stride); ended || err != nil {
 				break
 			}
 			if b.AtSaved() {
 				lap := clock.Turns - savedAt
 				clock.Turns = last - (last-clock.Turns)%lap
-				return board.Drive(ctx, b, clock, last)
+				return board.Drive(ctx, plain, clock, last)
 			}
 		}
 	}

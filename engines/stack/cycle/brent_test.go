@@ -29,7 +29,7 @@ func (r *restless) Play(clock *board.Clock, until int64) bool {
 	return r.adaptive.Play(clock, until)
 }
 
-func eachBoard(t *testing.T, test func(*testing.T, stack.Rule, board.Board)) {
+func eachBoard(t *testing.T, test func(*testing.T, stack.Rule, board.Saver)) {
 	t.Run("newgame/lists", func(t *testing.T) { test(t, stack.BottomMoves, new(links.Bottom)) })
 	t.Run("newgame/trees", func(t *testing.T) { test(t, stack.BottomMoves, new(forest.Bottom)) })
 	t.Run("newgame2/lists", func(t *testing.T) { test(t, stack.AnyMoves, new(links.Any)) })
@@ -81,13 +81,13 @@ func TestHugeLimitsGiveTheExactState(t *testing.T) {
 	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
 		requireExactJumps(t, rule, Spec(rule).New())
 	}
-	eachBoard(t, func(t *testing.T, rule stack.Rule, b board.Board) {
-		requireExactJumps(t, rule, &board.Engine{Choose: func(*stack.Case) board.Board { return b }, Drive: skipLaps})
+	eachBoard(t, func(t *testing.T, rule stack.Rule, b board.Saver) {
+		requireExactJumps(t, rule, board.NewEngine(b, skipLaps))
 	})
 }
 
 func TestAtSavedMeansTheSamePosition(t *testing.T) {
-	eachBoard(t, func(t *testing.T, _ stack.Rule, b board.Board) {
+	eachBoard(t, func(t *testing.T, _ stack.Rule, b board.Saver) {
 		random, repeats := rand.New(rand.NewPCG(3, 4)), 0
 		for range 300 {
 			c := pocket(random, 4)
@@ -127,12 +127,12 @@ func TestOnlyHeavyLoadsChangeListsToTrees(t *testing.T) {
 	b := new(adaptive)
 	e := board.EveryTurn(b)
 	play(t, e, c, 3)
-	assert.Same(t, &b.lists, b.Board)
+	assert.Same(t, &b.lists, b.Saver)
 
 	// Facing along their row, the pieces sweep each other up in the first turn.
 	for i := range c.Pieces {
 		c.Pieces[i].Dir = stack.Right
 	}
 	assert.Equal(t, play(t, queue.Spec(stack.AnyMoves).New(), c, 3), play(t, e, c, 3))
-	assert.Same(t, &b.trees, b.Board)
+	assert.Same(t, &b.trees, b.Saver)
 }

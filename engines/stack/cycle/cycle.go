@@ -23,16 +23,10 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 		Name: "cycle",
 		Idea: "Finds a repeated position in constant extra memory and jumps to the last turn",
 		New: func() engines.Engine[stack.Case, stack.Result] {
-			return &board.Engine{Choose: chooser(rule), Drive: skipLaps}
+			if rule == stack.BottomMoves {
+				return board.NewEngine[board.Saver](new(links.Bottom), skipLaps)
+			}
+			return board.NewEngine[board.Saver](new(adaptive), skipLaps)
 		},
 	}
-}
-
-// chooser returns a function that gives each case the board that suits it.
-func chooser(rule stack.Rule) func(*stack.Case) board.Board {
-	var anySize board.Board = new(links.Bottom)
-	if rule == stack.AnyMoves {
-		anySize = new(adaptive)
-	}
-	return func(*stack.Case) board.Board { return anySize }
 }

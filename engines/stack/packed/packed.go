@@ -12,7 +12,6 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/internal/board"
-	"github.com/boardbench/boardbench/engines/stack/internal/word"
 )
 
 // Spec describes the engine for the game that has the given rule.
@@ -20,16 +19,21 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 	return engines.Spec[stack.Case, stack.Result]{
 		Name: "packed",
 		Idea: "A whole stack in one machine word; moves precomputed per cell",
-		New:  func() engines.Engine[stack.Case, stack.Result] { return engine{board.EveryTurn(word.New(rule))} },
+		New: func() engines.Engine[stack.Case, stack.Result] {
+			if rule == stack.BottomMoves {
+				return engine{board.EveryTurn(new(bottomBoard))}
+			}
+			return engine{board.EveryTurn(new(anyBoard))}
+		},
 	}
 }
 
-var errTooLarge = fmt.Errorf("a word holds at most %d pieces, on a board of at most %d by %[2]d", word.MaxPieces, word.MaxSize)
+var errTooLarge = fmt.Errorf("a word holds at most %d pieces, on a board of at most %d by %[2]d", maxPieces, maxSize)
 
 type engine struct{ *board.Engine }
 
 func (engine) Accept(c *stack.Case) error {
-	if !word.Holds(c) {
+	if c.Size > maxSize || len(c.Pieces) > maxPieces {
 		return errTooLarge
 	}
 	return nil

@@ -19,14 +19,18 @@ type Board interface {
 	// true at the move that ends the game, whose turn it does not count.
 	Play(clock *Clock, until int64) (ended bool)
 
+	// Report stores the position in pieces, which has an element for each piece.
+	Report(pieces []stack.Placed)
+}
+
+// A Saver is a Board that can tell when a position comes round again.
+type Saver interface {
+	Board
 	// Save remembers the position between two turns, in place of the one before.
 	Save()
 	// AtSaved reports whether the position between two turns is exactly the saved
 	// one. It is called often, and only after a Save.
 	AtSaved() bool
-
-	// Report stores the position in pieces, which has an element for each piece.
-	Report(pieces []stack.Placed)
 }
 
 // A Clock says how far a game has come, and how much more may be done before
@@ -74,20 +78,21 @@ func Drive(ctx context.Context, b Board, clock *Clock, until int64) (ended bool,
 	return ended, err
 }
 
-// An Engine plays each case on a Board. It accepts every case.
+// An Engine plays each case on a board. It accepts every case.
 type Engine struct {
-	// Choose returns the board on which to play c.
-	Choose func(c *stack.Case) Board
-	// Drive takes a loaded board to the end of the game or of turn last.
-	Drive func(ctx context.Context, b Board, clock *Clock, last int64) (ended bool, err error)
-
+	board Board
+	drive func(ctx context.Context, clock *Clock, last int64) (ended bool, err error)
 	clock Clock
 }
 
-// EveryTurn returns an engine that plays all the turns of every case on b.
-func EveryTurn(b Board) *Engine {
-	return &Engine{Choose: func(*stack.Case) Board { return b }, Drive: Drive}
+// NewEngine returns an engine in which drive takes the loaded board to the end of
+// the game or of turn last.
+func NewEngine[B Board](b B, drive func(ctx context.Context, b B, clock *Clock, last int64) (ended bool, err error)) *Engine {
+	return &Engine{board: b, drive: func(ctx context.Context, clock *Clock, last int64) (bool, error) { return drive(ctx, b, clock, last) }}
 }
+
+// EveryTurn returns an engine that plays all the turns of every case on b.
+func EveryTurn(b Board) *Engine { return NewEngine(b, Drive) }
 
 // Accept returns nil.
 func (*Engine) Accept(*stack.Case) error { return nil }
@@ -100,10 +105,9 @@ func (e *Engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 		if err := e.clock.Burn(ctx, len(c.Pieces)+len(c.Cells)/16); err != nil {
 			return err
 		}
-		b := e.Choose(c)
-		b.Load(c)
+		e.board.Load(c)
 		e.clock.Turns, e.clock.Gone = 0, 0
-		ended, err := e.Drive(ctx, b, &e.clock, c.Turns)
+		ended, err := e.drive(ctx, &e.clock, c.Turns)
 		if err != nil {
 			return err
 		}
@@ -112,7 +116,7 @@ func (e *Engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 			answer = e.clock.Turns + 1
 		}
 		out[i].Reset(answer, len(c.Pieces))
-		b.Report(out[i].Pieces)
+		e.board.Report(out[i].Pieces)
 	}
 	return nil
 }

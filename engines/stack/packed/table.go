@@ -1,42 +1,31 @@
-// Package word holds boards on which a whole stack is one machine word, four bits
-// a piece, and each cell's moves are worked out before the game starts.
-package word
+package packed
 
 import (
 	"encoding/binary"
 	"math/bits"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/engines/stack/internal/board"
 )
 
 const (
-	// MaxSize is the largest board that, with a blue border, has a byte for each cell's number.
-	MaxSize = stride - 2
-	// MaxPieces is how many pieces four bits can name, with 0 for none.
-	MaxPieces = 15
+	// maxSize is the largest board that, with a blue border, has a byte for each cell's number.
+	maxSize = stride - 2
+	// maxPieces is how many pieces four bits can name, with 0 for none.
+	maxPieces = 15
 
 	stride = 16
 	cells  = stride * stride
 )
-
-// Holds reports whether the boards of this package can play c.
-func Holds(c *stack.Case) bool { return c.Size <= MaxSize && len(c.Pieces) <= MaxPieces }
-
-// A position is where each piece is and how it faces. Pieces count from 1.
-type position struct {
-	at, dir [MaxPieces + 1]uint8
-}
 
 // landsOnRed is a bit in table.how, above the mover's new direction.
 const landsOnRed = 1 << 7
 
 // A table is what both games share.
 type table struct {
-	position
-	stacks [cells]uint64
-	pieces int
-	full   uint64 // the least stack that ends the game
+	at, dir [maxPieces + 1]uint8 // of each piece, counted from 1
+	stacks  [cells]uint64
+	pieces  int
+	full    uint64 // the least stack that ends the game
 
 	// For each direction and cell: where a mover ends up, and how. From the border it goes nowhere.
 	to, how [4][cells]uint8
@@ -47,8 +36,9 @@ func (t *table) load(c *stack.Case) {
 	for _, cell := range t.at {
 		t.stacks[cell] = 0
 	}
-	t.position, t.pieces = position{}, len(c.Pieces)
-	t.full = 1 << (4 * (min(c.Stack, MaxPieces+1) - 1))
+	t.pieces = len(c.Pieces)
+	clear(t.at[:])
+	t.full = 1 << (4 * (min(c.Stack, maxPieces+1) - 1))
 	for i, p := range c.Pieces {
 		cell := uint8((p.Row+1)*stride + p.Col + 1)
 		t.at[i+1], t.dir[i+1], t.stacks[cell] = cell, uint8(p.Dir), uint64(i+1)
@@ -104,12 +94,4 @@ func reversed(pile uint64, width uint) uint64 {
 	const lowHalves = eachByte * 0x0f
 	pile = bits.ReverseBytes64(pile)
 	return (pile&lowHalves<<4 | pile>>4&lowHalves) >> (-width & 63)
-}
-
-// New returns the board for the game that has the given rule.
-func New(rule stack.Rule) board.Board {
-	if rule == stack.BottomMoves {
-		return new(Bottom)
-	}
-	return new(Any)
 }

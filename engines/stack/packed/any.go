@@ -1,4 +1,4 @@
-package word
+package packed
 
 import (
 	"math/bits"
@@ -7,33 +7,31 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/internal/board"
 )
 
-// Any is the board for newgame2. The top piece is in a stack's lowest bits, so a
+// anyBoard is the board for newgame2. The top piece is in a stack's lowest bits, so a
 // load is a mask and landing is a shift.
-type Any struct {
+type anyBoard struct {
 	table
-	saved       position
-	savedStacks [MaxPieces + 1]uint64
 }
 
 // Load sets up c.
-func (b *Any) Load(c *stack.Case) { b.load(c) }
+func (b *anyBoard) Load(c *stack.Case) { b.load(c) }
 
 // Play plays whole turns.
-func (b *Any) Play(clock *board.Clock, until int64) (ended bool) {
+func (b *anyBoard) Play(clock *board.Clock, until int64) (ended bool) {
 	return playTurns(clock, until, b.pieces, b.play)
 }
 
 // playTurns has play take as many turns as are due and the fuel allows. play
 // returns how many it finished, which is fewer only if the game ended.
 func playTurns(clock *board.Clock, until int64, pieces int, play func(turns int) int) (ended bool) {
-	turns := int(min(until-clock.Turns, int64(clock.Fuel/(MaxPieces+1)+1)))
+	turns := int(min(until-clock.Turns, int64(clock.Fuel/(maxPieces+1)+1)))
 	finished := play(turns)
 	clock.Turns, clock.Fuel = clock.Turns+int64(finished), clock.Fuel-finished*pieces
 	return finished < turns
 }
 
-func (b *Any) play(turns int) (finished int) {
-	last := uint64(b.pieces) & MaxPieces
+func (b *anyBoard) play(turns int) (finished int) {
+	last := uint64(b.pieces) & maxPieces
 	for turn := range turns {
 		for piece := uint64(1); piece <= last; piece++ {
 			from, dir := b.at[piece], b.dir[piece]&3
@@ -66,21 +64,8 @@ func (b *Any) play(turns int) (finished int) {
 	return turns
 }
 
-// Save remembers the position.
-func (b *Any) Save() { b.saved, b.savedStacks = b.position, b.stackOfEach() }
-
-// AtSaved reports whether the position is the saved one.
-func (b *Any) AtSaved() bool { return b.position == b.saved && b.stackOfEach() == b.savedStacks }
-
-func (b *Any) stackOfEach() (stacks [MaxPieces + 1]uint64) {
-	for piece, cell := range b.at {
-		stacks[piece] = b.stacks[cell]
-	}
-	return stacks
-}
-
 // Report stores the position.
-func (b *Any) Report(pieces []stack.Placed) {
+func (b *anyBoard) Report(pieces []stack.Placed) {
 	for piece := uint64(1); piece <= uint64(b.pieces); piece++ {
 		cell := b.at[piece]
 		pile := b.stacks[cell]

@@ -1,4 +1,4 @@
-package word
+package packed
 
 import (
 	"math/bits"
@@ -7,20 +7,19 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/internal/board"
 )
 
-// Bottom is the board for newgame. The bottom piece is in a stack's lowest bits.
+// bottomBoard is the board for newgame. The bottom piece is in a stack's lowest bits.
 //
 // Stacks never split, so each end of one keeps the word as it reads with that end
 // at the bottom, and red only picks the other. A piece that is not at the bottom
 // is on cell 0, where its go changes nothing: that is cheaper than a branch.
-type Bottom struct {
+type bottomBoard struct {
 	table
-	upright  [MaxPieces + 1]uint64
-	otherEnd [MaxPieces + 1]uint8
-	saved    position
+	upright  [maxPieces + 1]uint64
+	otherEnd [maxPieces + 1]uint8
 }
 
 // Load sets up c.
-func (b *Bottom) Load(c *stack.Case) {
+func (b *bottomBoard) Load(c *stack.Case) {
 	b.load(c)
 	for piece := range b.upright {
 		b.upright[piece], b.otherEnd[piece] = uint64(piece), uint8(piece)
@@ -28,12 +27,12 @@ func (b *Bottom) Load(c *stack.Case) {
 }
 
 // Play plays whole turns.
-func (b *Bottom) Play(clock *board.Clock, until int64) (ended bool) {
+func (b *bottomBoard) Play(clock *board.Clock, until int64) (ended bool) {
 	return playTurns(clock, until, b.pieces, b.play)
 }
 
-func (b *Bottom) play(turns int) (finished int) {
-	last := uint(b.pieces) & MaxPieces
+func (b *bottomBoard) play(turns int) (finished int) {
+	last := uint(b.pieces) & maxPieces
 	for turn := range turns {
 		for piece := uint(1); piece <= last; piece++ {
 			from, dir, other := b.at[piece], b.dir[piece]&3, uint(b.otherEnd[piece]&15)
@@ -58,7 +57,7 @@ func (b *Bottom) play(turns int) (finished int) {
 }
 
 // join puts a load on the stack in a cell, and returns the new stack.
-func (b *Bottom) join(cell uint8, load uint64) uint64 {
+func (b *bottomBoard) join(cell uint8, load uint64) uint64 {
 	pile := b.stacks[cell] | load<<width(b.stacks[cell])
 	bottom, top := uint8(pile&15), uint8(pile>>((bits.Len64(pile)-1)&^3))
 	b.stacks[cell], b.upright[bottom], b.upright[top] = pile, pile, reversed(pile, width(pile))
@@ -66,15 +65,8 @@ func (b *Bottom) join(cell uint8, load uint64) uint64 {
 	return pile
 }
 
-// Save remembers the position.
-func (b *Bottom) Save() { b.saved = b.position }
-
-// AtSaved reports whether the position is the saved one. With as many bottom
-// pieces as before, no stacks have joined, so their order needs no comparing.
-func (b *Bottom) AtSaved() bool { return b.position == b.saved }
-
 // Report stores the position.
-func (b *Bottom) Report(pieces []stack.Placed) {
+func (b *bottomBoard) Report(pieces []stack.Placed) {
 	for _, cell := range b.at {
 		for pile, level := b.stacks[cell], 0; cell != 0 && pile != 0; pile, level = pile>>4, level+1 {
 			b.place(pieces, pile&15, cell, level)
