@@ -92,6 +92,9 @@ func run(ctx context.Context, scratch string) (err error) {
 }
 
 func (r *racer) run(ctx context.Context, t target) error {
+	if *engine != "auto" && *engine != "avx2" {
+		t.must = 1 // a scalar engine has only to match C
+	}
 	if t.cases > 1 {
 		t.cases = max(1, t.cases / *divide)
 	} else {
