@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -120,29 +119,6 @@ func Here(seed uint64) Environment {
 		Go: runtime.Version(), Commit: commit(), Seeds: []uint64{seed},
 		Started: time.Now().UTC().Format(time.RFC3339),
 	}
-}
-
-func commit() string {
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return "unknown"
-	}
-	revision, suffix := "", ""
-	for _, setting := range info.Settings {
-		switch {
-		case setting.Key == "vcs.revision":
-			revision = setting.Value
-		case setting.Key == "vcs.modified" && setting.Value == "true":
-			suffix = "+changes"
-		}
-	}
-	switch {
-	case revision != "":
-		return revision + suffix
-	case strings.HasPrefix(info.Main.Version, "v"): // installed by module path
-		return info.Main.Version
-	}
-	return "unknown"
 }
 
 func cpuName() string {

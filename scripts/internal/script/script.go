@@ -58,5 +58,5 @@ func Build(ctx context.Context, source, scratch, name string) (string, error) {
 		return "", err
 	}
 	program := filepath.Join(scratch, name+".exe")
-	return program, Run(ctx, nil, "go", "build", "-trimpath", "-o", program, source)
+	return program, Run(ctx, nil, "go", "build", "-trimpath", "-buildvcs=auto", "-o", program, source)
 }

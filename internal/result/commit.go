@@ -1,0 +1,53 @@
+package result
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+func commit() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "unknown"
+	}
+	revision, suffix := "", ""
+	for _, setting := range info.Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			revision = setting.Value
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			suffix = "+changes"
+		}
+	}
+	switch {
+	case revision != "":
+		return revision + suffix
+	case strings.HasPrefix(info.Main.Version, "v"): // installed by module path
+		return info.Main.Version
+	}
+	return checkoutCommit()
+}
+
+// checkoutCommit asks git about the source, for "go run", which records no commit.
+// Any other binary may be older than its source.
+func checkoutCommit() string {
+	program, _ := os.Executable()
+	_, source, _, _ := runtime.Caller(0)
+	if !strings.Contains(program, "go-build") || !filepath.IsAbs(source) {
+		return "unknown"
+	}
+	// Listing this file fails in the module cache, even if that lies in some repository.
+	dir := filepath.Dir(source)
+	if exec.Command("git", "-C", dir, "ls-files", "--error-unmatch", source).Run() != nil {
+		return "unknown"
+	}
+	described, err := exec.Command("git", "-C", dir, "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes").Output()
+	if err != nil {
+		return "unknown"
+	}
+	return strings.TrimSpace(string(described))
+}
