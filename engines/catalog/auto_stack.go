@@ -19,7 +19,7 @@ const (
 )
 
 // stackAuto gives small cases to avx2 if there are enough of them, and the rest to
-// cycle, which picks packed words, links or trees for each.
+// cycle, which picks links or trees for each.
 type stackAuto struct {
 	lanes, single stackEngine // lanes is nil without AVX2
 
