@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,17 +10,33 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"boardbench": main})
 }
 
-func TestScripts(t *testing.T) {
+var update = flag.Bool("update", false, "rewrite the outputs in testdata/golden")
+
+func TestScripts(t *testing.T) { runScripts(t, filepath.Join("testdata", "script"), false) }
+
+// What people read may change, on purpose: go test ./cmd/boardbench -run Golden -update
+func TestGoldenOutputs(t *testing.T) { runScripts(t, filepath.Join("testdata", "golden"), *update) }
+
+// What programs read may not.
+func TestReleasedOutputs(t *testing.T) { runScripts(t, releasedFile(""), false) }
+
+func runScripts(t *testing.T, dir string, update bool) {
+	t.Helper()
+	testdata, err := filepath.Abs("testdata")
+	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
-		Dir:  filepath.Join("testdata", "script"),
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Dir:           dir,
+		UpdateScripts: update,
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": status},
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("TESTDATA", testdata)
 			env.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
 			return nil
 		},
