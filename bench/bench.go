@@ -30,8 +30,9 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 // NewGame benchmarks the given engines on every workload of newgame (Baekjoon
@@ -59,10 +60,10 @@ func run[C, R any](b *testing.B, g *game.Game[C, R], recipes []workload.Recipe, 
 	}
 	ctx := b.Context()
 	for _, recipe := range recipes {
-		if recipe.Kind == workload.Scale {
+		if recipe.Kind == result.Scale {
 			continue
 		}
-		build := sync.OnceValues(func() (*workload.Pool[C], error) { return workload.Build(ctx, g, recipe, workload.Seed) })
+		build := sync.OnceValues(func() (*workload.Pool[C], error) { return workload.Build(ctx, g, recipe, result.DefaultSeed) })
 		for _, spec := range specs {
 			var ready *player[C, R]
 			b.Run(fmt.Sprintf("game=%s/workload=%s/engine=%s", g.Name, recipe.Name, spec.Name), func(b *testing.B) {

@@ -7,8 +7,8 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/catalog"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/orbit"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 const (
@@ -52,7 +52,7 @@ func sieved(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case)) fi
 			return fmt.Errorf("each case is played to prove that it is endless: with %d pieces, ask for at most %d turns",
 				shape.Pieces, most)
 		}
-		s := sieve{shape: shape, candidate: candidate, engine: fastest(rule), player: orbit.NewPlayer(rule)}
+		s := sieve{shape: shape, candidate: candidate, engine: fastest(rule), player: cycles.NewPlayer(rule)}
 		return s.fill(ctx, seed, first, cases)
 	}
 }
@@ -61,7 +61,7 @@ type sieve struct {
 	shape     Shape
 	candidate func(Shape, *rng.Source, *stack.Case)
 	engine    engines.Engine[stack.Case, stack.Result]
-	player    *orbit.Player
+	player    *cycles.Player
 }
 
 // A vacancy is a case that is still to be found.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // A Shape gives the dimensions of the cases to make. The stacking games use all

@@ -13,7 +13,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/rules"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 var (

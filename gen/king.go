@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 func randomMoves() Family[king.Case] {

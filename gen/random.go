@@ -2,7 +2,7 @@ package gen
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // A palette is the chance, out of 65,536, that a cell is blue, and that it is red.

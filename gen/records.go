@@ -11,9 +11,9 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/rng"
-	"github.com/boardbench/boardbench/internal/rules"
+	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // recordFiles has a folder for each game and a case file for each goal of hunt,

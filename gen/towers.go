@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // A tower starts as a snake of pieces, each facing the next and moving just

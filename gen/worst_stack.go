@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // worstBoards returns each engine's worst known input among small cases, which

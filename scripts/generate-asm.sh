@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Rewrites the committed assembly from the generators in internal/asmgen.
+# Rewrites the committed assembly from the generators in internal/simd/asmgen.
 set -euo pipefail
-cd "$(dirname "$0")/../internal/asmgen"
+cd "$(dirname "$0")/../internal/simd/asmgen"
 
 generate() {
 	go run . -kernels "$1" -out "$2"
@@ -12,6 +12,6 @@ generate() {
 	fi
 }
 
-generate stack ../../engines/stack/avx2/kernels_amd64.s
-generate king ../../engines/king/avx2/kernels_amd64.s
-generate moves ../casefile/moves_amd64.s
+generate stack ../../../engines/stack/avx2/kernels_amd64.s
+generate king ../../../engines/king/avx2/kernels_amd64.s
+generate moves ../../games/casefile/moves_amd64.s

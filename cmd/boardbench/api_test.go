@@ -21,7 +21,7 @@ const modulePath = "github.com/boardbench/boardbench/"
 // The API may grow, but every line of a release's listing must stay.
 func TestReleasedAPI(t *testing.T) {
 	listing := listAPI(t)
-	released, err := os.ReadFile(releasedFile("api.txt"))
+	released, err := os.ReadFile(releasedFile("api.list"))
 	require.NoError(t, err)
 	for line := range strings.Lines(string(released)) {
 		line = strings.TrimSpace(line)

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/check"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/program"
-	"github.com/boardbench/boardbench/internal/progress"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/judge/check"
+	"github.com/boardbench/boardbench/internal/measure/program"
+	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
 type checkCommand struct {
@@ -46,7 +46,7 @@ func (c *checkCommand) Run(e *env) error {
 	case c.Out == "":
 		return errors.New("--out must name a folder")
 	}
-	return game.With(c.Game,
+	return e.games.With(c.Game,
 		func(g *game.Stack) error { return runCheck(e, c, check.Stack(g)) },
 		func(g *game.King) error { return runCheck(e, c, check.King(g)) })
 }

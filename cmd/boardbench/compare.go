@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 type compareCommand struct {

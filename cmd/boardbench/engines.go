@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 type enginesCommand struct {

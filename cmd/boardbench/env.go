@@ -10,12 +10,13 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 // An env is what a command gets from the process.
 type env struct {
 	ctx    context.Context // done on Ctrl-C
+	games  game.Set
 	stdin  *os.File
 	stdout *output
 	stderr *os.File
@@ -77,7 +78,7 @@ func isClosedPipe(err error) bool {
 func forGame[Command any](e *env, command Command, name string,
 	onStack func(*env, Command, *game.Stack) error, onKing func(*env, Command, *game.King) error,
 ) error {
-	return game.With(name,
+	return e.games.With(name,
 		func(g *game.Stack) error { return onStack(e, command, g) },
 		func(g *game.King) error { return onKing(e, command, g) })
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/hunt"
-	"github.com/boardbench/boardbench/internal/progress"
+	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
 type huntCommand struct {
@@ -65,7 +65,7 @@ func (c *huntCommand) Run(e *env) error {
 	case len(c.More) > 0 && len(c.From) == 0:
 		return fmt.Errorf("unexpected argument %q: files to go on from follow --from", c.More[0])
 	}
-	return game.With(c.Game,
+	return e.games.With(c.Game,
 		func(g *game.Stack) error { return runHunt(e, c, g, request, hunt.ForStack) },
 		func(g *game.King) error { return runHunt(e, c, g, request, hunt.ForKing) })
 }

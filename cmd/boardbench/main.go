@@ -17,7 +17,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 type cli struct {
@@ -43,7 +44,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	ctx := watchSignals(args)
-	e := &env{ctx: ctx, stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr}
+	e := &env{ctx: ctx, games: game.Builtin(), stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr}
 	err := execute(e, args)
 	if err == nil {
 		err = e.stdout.err()

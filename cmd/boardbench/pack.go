@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/faults"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/pack"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/judge/pack"
 )
 
 type packCommand struct {
@@ -27,7 +27,7 @@ func (c *packCommand) Run(e *env) error {
 	if c.Out == "" {
 		return errors.New("--out must name a folder")
 	}
-	return game.With(c.Game,
+	return e.games.With(c.Game,
 		func(g *game.Stack) error { return runPack(e, c, g, faults.Stack(game.RuleOf(g))) },
 		func(g *game.King) error { return runPack(e, c, g, faults.King()) })
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/worker"
+	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 type profileCommand struct {

@@ -37,7 +37,7 @@ func TestReleasedFolderOpensWhole(t *testing.T) {
 
 // The recording has a line for each message: "> " to the worker, and "< " from it.
 func TestWorkerAnswersTheReleasedClient(t *testing.T) {
-	recording, err := os.ReadFile(releasedFile("worker.txt"))
+	recording, err := os.ReadFile(releasedFile("worker.exchange"))
 	require.NoError(t, err)
 	worker := exec.CommandContext(t.Context(), "boardbench", "worker", "king")
 	requests, err := worker.StdinPipe()

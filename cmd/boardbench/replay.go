@@ -10,11 +10,11 @@ import (
 	"runtime"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/faults"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/progress"
-	"github.com/boardbench/boardbench/internal/replay"
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/judge/replay"
+	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
 type replayCommand struct {
@@ -37,7 +37,7 @@ Examples:
 }
 
 func (c *replayCommand) Run(e *env) error {
-	return game.With(c.Game,
+	return e.games.With(c.Game,
 		func(g *game.Stack) error { return runReplay(e, c, g, replay.Stack(game.RuleOf(g))) },
 		func(g *game.King) error { return runReplay(e, c, g, replay.King()) })
 }

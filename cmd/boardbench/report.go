@@ -10,8 +10,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	reports "github.com/boardbench/boardbench/internal/report"
-	"github.com/boardbench/boardbench/internal/result"
+	"github.com/boardbench/boardbench/internal/games/workload"
+	reports "github.com/boardbench/boardbench/internal/measure/report"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 type reportCommand struct {
@@ -49,7 +50,8 @@ func (c *reportCommand) Run(e *env) error {
 }
 
 func writeReports(e *env, dir string) (*analysis, error) {
-	r, err := reports.Read(dir)
+	describe := func(game, name string) result.Info { return workload.Describe(e.games, game, name) }
+	r, err := reports.Read(dir, describe)
 	if err != nil {
 		return nil, err
 	}

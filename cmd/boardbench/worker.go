@@ -1,8 +1,8 @@
 package main
 
 import (
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/worker"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // workerCommand is the fresh process in which compare and profile play engines.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/enginetest"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 func TestCatalog(t *testing.T) {
-	const boundary = "../../internal/casetest/testdata/boundary"
+	const boundary = "../../internal/testutil/casetest/testdata/boundary"
 	testGame(t, game.NewGame(), enginetest.NewGame, boundary)
 	testGame(t, game.NewGame2(), enginetest.NewGame2, boundary)
 	testGame(t, game.KingGame(), enginetest.King, "")

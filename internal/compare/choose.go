@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 // Having returns the subjects that have all the named engines. If none does, it
@@ -56,9 +56,9 @@ func (o *Options) wants(r workload.Recipe) bool {
 	switch {
 	case o.Workloads != nil && !o.Workloads.MatchString(r.Name):
 		return false
-	case r.Kind == workload.Worst:
+	case r.Kind == result.Worst:
 		return o.Worst
-	case r.Kind == workload.Scale:
+	case r.Kind == result.Scale:
 		return o.Scale
 	}
 	return r.Quick || !o.Quick || o.Workloads != nil
@@ -73,7 +73,7 @@ func (s *session) gather(ctx context.Context) (trials []*trial, err error) {
 	var known []string
 	for _, subject := range s.Subjects {
 		for _, recipe := range subject.recipes {
-			if recipe.Kind == workload.Typical && !slices.Contains(known, recipe.Name) {
+			if recipe.Kind == result.Typical && !slices.Contains(known, recipe.Name) {
 				known = append(known, recipe.Name)
 			}
 			if !s.wants(recipe) {
@@ -112,7 +112,7 @@ func (s *session) inputTrial(ctx context.Context, subject *Subject) (*trial, err
 	const sliceMoves = 25 * workload.Unlearnable // 500 full-length games
 	cases, moves := p.Cases(), p.Moves(0, p.Cases())
 	minSlice := int(min(int64(cases), 1+sliceMoves*int64(cases)/max(1, moves)))
-	t := newTrial(subject, workload.Info{Name: name, Kind: workload.Input, Why: "The cases of a file, given with --input."}, p, minSlice)
+	t := newTrial(subject, result.Info{Name: name, Kind: result.Input, Why: "The cases of a file, given with --input."}, p, minSlice)
 
 	var effects []string
 	if moves < workload.Unlearnable {
@@ -128,7 +128,7 @@ func (s *session) inputTrial(ctx context.Context, subject *Subject) (*trial, err
 	return t, nil
 }
 
-func newTrial(subject *Subject, info workload.Info, p *pool, minSlice int) *trial {
+func newTrial(subject *Subject, info result.Info, p *pool, minSlice int) *trial {
 	return &trial{
 		Measurement: &result.Measurement{Game: subject.name, Info: info, Cases: p.Cases(), Moves: p.Moves(0, p.Cases()), PerProcess: 1},
 		subject:     subject, pool: p, minSlice: minSlice,

@@ -12,10 +12,9 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/progress"
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/worker"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
 // Options say what to compare. docs/measuring.md describes the flags of the same names.
@@ -144,7 +143,7 @@ func (s *session) measure(ctx context.Context, trials []*trial, started time.Tim
 		return err
 	}
 	recordings := s.chooseRecordings(trials)
-	profiling := s.effort(workload.Typical).profileLength() * time.Duration((len(recordings)+recorders()-1)/recorders())
+	profiling := s.effort(result.Typical).profileLength() * time.Duration((len(recordings)+recorders()-1)/recorders())
 	deadline := started.Add(s.budget() - profiling)
 
 	expected, spent := profiling, time.Duration(0)

@@ -17,11 +17,11 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/report"
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/worker"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/report"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // slowVariable makes the engine "revised" do thirty times the work.
@@ -96,7 +96,7 @@ func options(t *testing.T, names ...string) Options {
 func TestBaselineTwinControlAndDeclined(t *testing.T) {
 	dir, err := Run(t.Context(), options(t, "picky", "grid", "grid"))
 	require.NoError(t, err)
-	run, err := result.Read(dir)
+	run, err := result.Read(dir, result.Undescribed)
 	require.NoError(t, err)
 	assert.True(t, run.Complete)
 	m := run.Measurements[0]
@@ -141,7 +141,7 @@ func TestAnInterruptedRunKeepsItsRounds(t *testing.T) {
 	go func() {
 		defer interrupt()
 		for ctx.Err() == nil {
-			if _, err := result.Read(o.Out); err == nil {
+			if _, err := result.Read(o.Out, result.Undescribed); err == nil {
 				return
 			}
 			time.Sleep(5 * time.Millisecond)
@@ -149,7 +149,7 @@ func TestAnInterruptedRunKeepsItsRounds(t *testing.T) {
 	}()
 	dir, err := Run(ctx, o)
 	require.ErrorIs(t, err, context.Canceled)
-	r, err := report.Read(dir)
+	r, err := report.Read(dir, result.Undescribed)
 	require.NoError(t, err)
 	assert.Contains(t, r.Text(), "did not finish")
 	assert.NotEmpty(t, r.Measurements[0].Series[0].Samples)
@@ -201,7 +201,7 @@ func TestBaseFindsARegressionAndLeavesTheCheckoutAlone(t *testing.T) {
 	dir, err := Run(t.Context(), o)
 	require.NoError(t, err)
 	assert.Equal(t, before, git("status", "--porcelain=v2"))
-	r, err := report.Read(dir)
+	r, err := report.Read(dir, result.Undescribed)
 	require.NoError(t, err)
 	assert.Equal(t, git("rev-parse", "HEAD")+"+changes", r.Environment.Commit)
 	c := r.Summary().Comparisons[0]

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/worker"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // baseSuffix marks an engine of the --base revision.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 // An effort is how thoroughly to measure one workload if there is time.
@@ -20,15 +20,15 @@ type effort struct {
 // fewestProcesses is what benchstat's interval needs.
 const fewestProcesses = 6
 
-func (o *Options) effort(kind workload.Kind) effort {
+func (o *Options) effort(kind result.Kind) effort {
 	// Many short samples beat a few long ones: the closer a pair is in time, the more of its noise it shares.
 	e := effort{processes: 12, perProcess: 11, sample: 3 * time.Millisecond, most: 20 * time.Second, profileSamples: 300}
 	switch {
-	case kind == workload.Scale:
+	case kind == result.Scale:
 		e = effort{processes: fewestProcesses, perProcess: 1, sample: 3 * time.Millisecond}
 	case o.Quick:
 		e = effort{processes: fewestProcesses, perProcess: 3, sample: 2 * time.Millisecond, most: 4 * time.Second, profileSamples: 50}
-	case kind == workload.Worst:
+	case kind == result.Worst:
 		e = effort{processes: 12, perProcess: 1, sample: 4 * time.Millisecond, most: 4 * time.Second}
 	}
 	if len(o.With) > 0 { // every sample is a process of its own
@@ -83,7 +83,7 @@ func (s *session) planFor(t *trial, toCome []*trial, left time.Duration) plan {
 func (t *trial) plan(e effort, budget time.Duration) plan {
 	p := plan{slice: t.Cases, sample: e.sample}
 	lastResort := t.minSlice
-	if t.Kind == workload.Typical && !t.WholeProcess {
+	if t.Kind == result.Typical && !t.WholeProcess {
 		lastResort = max(1, t.minSlice/2) // still fills the lanes, but seldom refills them
 	}
 	fewRounds := min(e.perProcess, 3)

@@ -6,8 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 func TestOrderIsBalanced(t *testing.T) {
@@ -34,7 +33,7 @@ func TestOrderIsBalanced(t *testing.T) {
 
 // imagined has nine contenders, a hundredfold apart, on a machine that is so many times slower.
 func imagined(slowness int) *trial {
-	t := &trial{Measurement: &result.Measurement{Info: workload.Info{Kind: workload.Typical}, Cases: 1024}, minSlice: 256}
+	t := &trial{Measurement: &result.Measurement{Info: result.Info{Kind: result.Typical}, Cases: 1024}, minSlice: 256}
 	for _, perCase := range []int{100, 100, 60, 40, 30, 30, 30, 1, 1} {
 		t.contenders = append(t.contenders, &contender{poolTime: time.Duration(1024*perCase*slowness) * time.Microsecond})
 	}

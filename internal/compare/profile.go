@@ -17,12 +17,11 @@ import (
 	"github.com/google/pprof/profile"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/flame"
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/suggest"
-	"github.com/boardbench/boardbench/internal/worker"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/flame"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
 
 // A recording is a profile to be made.
@@ -39,7 +38,7 @@ func recorders() int { return min(4, runtime.NumCPU()) }
 // chooseRecordings profiles each engine on the first workload that it plays.
 func (s *session) chooseRecordings(trials []*trial) (recordings []recording) {
 	for _, t := range trials {
-		if s.NoProfile || t.WholeProcess || t.Kind == workload.Scale {
+		if s.NoProfile || t.WholeProcess || t.Kind == result.Scale {
 			continue
 		}
 		for _, c := range t.contenders {
@@ -159,7 +158,7 @@ func (s *session) recordOne(ctx context.Context, r recording) (result.Profile, e
 		return result.Profile{}, fmt.Errorf("cannot profile %s: %w", t.title(), err)
 	}
 	name := t.Name
-	if t.Kind == workload.Input {
+	if t.Kind == result.Input {
 		name = "input" // the file's own name may be anything
 	}
 	saved.Moves = max(1, t.pool.Moves(0, t.Slice)) * int64(passes)
@@ -173,7 +172,7 @@ func (s *session) recordOne(ctx context.Context, r recording) (result.Profile, e
 // sample records until there are enough samples. pkg/profile ignores write
 // errors, so parsing is also the check that the file is whole.
 func (s *session) sample(process *worker.Process, job worker.Job, mode worker.Mode) (merged *profile.Profile, passes int, err error) {
-	e := s.effort(workload.Typical)
+	e := s.effort(result.Typical)
 	length := e.profileLength()
 	if mode == worker.Alloc {
 		length, job.Passes = 0, 2 // every allocation is recorded: one cold pass and one warm

@@ -15,11 +15,11 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/boardbench/boardbench/internal/program"
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/suggest"
-	"github.com/boardbench/boardbench/internal/worker"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/program"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
 
 // A Program is an outside solution.
@@ -85,7 +85,7 @@ func (s *session) enterPrograms(ctx context.Context, workloads []*trial) (trials
 			if len(many) > 0 {
 				t.Name += ",one-a-run"
 			}
-			if w.Kind == workload.Input && count < w.Cases {
+			if w.Kind == result.Input && count < w.Cases {
 				t.Warnings = append(t.Warnings, fmt.Sprintf(
 					"At one case a run, only the first %d of %d cases are used. If a program reads many, say so with --many NAME.", count, w.Cases))
 			}
@@ -113,7 +113,7 @@ func (s *session) startUpTrial(ctx context.Context, subject *Subject) (*trial, e
 			shortest = i
 		}
 	}
-	info := workload.Info{Name: "(start-up)", Kind: workload.StartUp,
+	info := result.Info{Name: "(start-up)", Kind: result.StartUp,
 		Why: "One case that ends at once: what it costs to start the program. Every other time includes this."}
 	return newTrial(subject, info, p.part(shortest, 1), 1), nil
 }

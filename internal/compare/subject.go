@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/workload"
 )
 
 // A Subject is a game without its types. Past this point cases are text, and
@@ -57,7 +57,7 @@ func NewSubject[C, R any](g *game.Game[C, R], recipes []workload.Recipe) *Subjec
 func Subjects(names []string) (subjects []*Subject, err error) {
 	for _, name := range names {
 		var s *Subject
-		err := game.With(name,
+		err := game.Builtin().With(name,
 			func(g *game.Stack) error { s = NewSubject(g, workload.Stacking(g)); return nil },
 			func(g *game.King) error { s = NewSubject(g, workload.King(g)); return nil })
 		if err != nil {

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/result"
-	"github.com/boardbench/boardbench/internal/worker"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // A trial is one workload and those who play it.
@@ -48,7 +47,7 @@ type playFunc func(*contender, worker.Job) (worker.Reply, error)
 
 func (t *trial) title() string { return t.Game + " " + result.Printable(t.Name) }
 
-func (t *trial) budgeted() bool { return t.Kind != workload.Worst && t.Kind != workload.Scale }
+func (t *trial) budgeted() bool { return t.Kind != result.Worst && t.Kind != result.Scale }
 
 func (t *trial) find(label string) *contender {
 	if i := slices.IndexFunc(t.contenders, func(c *contender) bool { return c.Engine == label }); i >= 0 {
@@ -78,7 +77,7 @@ func (s *session) pair(t *trial) {
 			c.Baseline = c.engine + baseSuffix
 		}
 	}
-	if t.Kind != workload.Scale {
+	if t.Kind != result.Scale {
 		control := *t.contenders[0]
 		control.Baseline, control.Control = control.Engine, true
 		if s.Base != "" {

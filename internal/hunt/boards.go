@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // boards is a space of stacking cases that differ from a blank one in the colours

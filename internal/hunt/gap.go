@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/engines"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 const (

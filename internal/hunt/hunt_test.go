@@ -12,7 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 func stackGames() []*game.Stack { return []*game.Stack{game.NewGame(), game.NewGame2()} }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"os"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 // A Keeper keeps the best case in a file. It never replaces a case that scores

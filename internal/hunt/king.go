@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/rng"
-	"github.com/boardbench/boardbench/internal/rules"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // ForKing returns the requested goal of the king game.

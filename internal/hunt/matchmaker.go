@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/orbit"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // A matchmaker looks for the game that ends latest, but not after turn aim. It
@@ -49,7 +49,7 @@ func (m *matchmaker) round(ctx context.Context, seed uint64, evals int64) (int64
 		toBeat = m.best.Score
 	}
 	inParallel(len(found), func() func(int) {
-		player := orbit.NewPlayer(m.plan.rule)
+		player := cycles.NewPlayer(m.plan.rule)
 		return func(i int) {
 			random := rng.New(^seed, m.parts.stream, m.parts.rounds, uint64(i))
 			p := pairing{floorPlan: m.plan, player: player, a: favourFirst(&random, tracks), b: favourFirst(&random, tracks)}
@@ -70,7 +70,7 @@ func (m *matchmaker) surveyPool(ctx context.Context) []*track {
 	pool, known := m.parts.pool, m.tracks
 	tracks := make([]*track, len(pool))
 	inParallel(len(pool), func() func(int) {
-		player := orbit.NewPlayer(m.plan.rule)
+		player := cycles.NewPlayer(m.plan.rule)
 		return func(i int) {
 			if tracks[i] = known[pool[i]]; tracks[i] == nil {
 				if t := (&track{part: &pool[i].Case}); m.plan.survey(ctx, player, t, 0, longestLap) {

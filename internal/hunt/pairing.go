@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/orbit"
+	"github.com/boardbench/boardbench/internal/games/cycles"
 )
 
 // A pairing is two parts on one clock: at time t, a is at phase t and b at phase t+shift.
 type pairing struct {
 	floorPlan
-	player *orbit.Player
+	player *cycles.Player
 	a, b   *track
 	shift  int64
 }
@@ -109,7 +109,7 @@ func (p *pairing) latestEnding(ctx context.Context, toBeat, aim int64) (found Sc
 func (f floorPlan) tracksOf(ctx context.Context, c *stack.Case) (a, b *track, ok bool) {
 	partA, partB, ok := f.split(c)
 	a, b = &track{part: &partA}, &track{part: &partB}
-	player := orbit.NewPlayer(f.rule)
+	player := cycles.NewPlayer(f.rule)
 	return a, b, ok && f.survey(ctx, player, a, 0, longestLap) && f.survey(ctx, player, b, 0, longestLap)
 }
 
@@ -120,7 +120,7 @@ func (f floorPlan) endOf(ctx context.Context, c *stack.Case) (int64, bool) {
 	if !ok {
 		return 0, false
 	}
-	p := pairing{floorPlan: f, player: orbit.NewPlayer(f.rule), a: a, b: b}
+	p := pairing{floorPlan: f, player: cycles.NewPlayer(f.rule), a: a, b: b}
 	times, period := p.meetings()
 	if _, ok := p.nearestStart(0, 1, 1); !ok || len(times) == 0 || !slices.Equal(p.caseAt(0).Pieces, c.Pieces) {
 		return 0, false

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/orbit"
-	"github.com/boardbench/boardbench/internal/rng"
+	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // The records rest on this: arithmetic on two cycles names the turn that the reference finds by playing.
@@ -23,7 +23,7 @@ func TestPairingsEndWhenTheArithmeticSays(t *testing.T) {
 			tracks, random, checked := m.surveyPool(t.Context()), rng.New(1), 0
 			for range 100 {
 				p := pairing{
-					floorPlan: plan, player: orbit.NewPlayer(h.rule), shift: int64(random.Below(100)),
+					floorPlan: plan, player: cycles.NewPlayer(h.rule), shift: int64(random.Below(100)),
 					a: favourFirst(&random, tracks), b: favourFirst(&random, tracks),
 				}
 				aim := int64(100 + random.Below(5000))
@@ -57,7 +57,7 @@ func TestRegionsGiveThePeriodOfTheWholeGame(t *testing.T) {
 			require.NoError(t, c.Validate())
 			period, _, err := scorer.score(t.Context(), &c, 0, 1<<20)
 			require.NoError(t, err)
-			require.Equal(t, orbit.NewPlayer(rule).Follow(t.Context(), &c, 1<<24).Period, max(period, 0))
+			require.Equal(t, cycles.NewPlayer(rule).Follow(t.Context(), &c, 1<<24).Period, max(period, 0))
 		}
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/rng"
-	"github.com/boardbench/boardbench/internal/rules"
+	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 const (

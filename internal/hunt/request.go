@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/suggest"
+	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
 
 // The largest cases that a search takes on. It holds some hundreds at a time.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/orbit"
+	"github.com/boardbench/boardbench/internal/games/cycles"
 )
 
 // A floorPlan cuts a board along its diagonal into two rooms that share one cell,
@@ -113,13 +113,13 @@ const longestLap = 1 << 21
 // A track is a part and its cycle.
 type track struct {
 	part *stack.Case
-	orbit.Fate
-	orbit.Lap
+	cycles.Fate
+	cycles.Lap
 }
 
 // survey follows a part round its cycle, if that is at least shortest turns long.
 // It returns false unless the team uses the gate, and would never leave by it.
-func (f floorPlan) survey(ctx context.Context, player *orbit.Player, t *track, shortest, limit int64) bool {
+func (f floorPlan) survey(ctx context.Context, player *cycles.Player, t *track, shortest, limit int64) bool {
 	if t.Fate = player.Follow(ctx, t.part, limit); t.Period < max(1, shortest) {
 		return false
 	}
@@ -131,7 +131,7 @@ func (f floorPlan) survey(ctx context.Context, player *orbit.Player, t *track, s
 func (t *track) absence() int64 { return t.Period / int64(len(t.Landed)) }
 
 func (f floorPlan) newPartScorer() scorer[stack.Case] {
-	player := orbit.NewPlayer(f.rule)
+	player := cycles.NewPlayer(f.rule)
 	var t track
 	return oneByOne(func(ctx context.Context, c *stack.Case, floor, best int64) (int64, int64, error) {
 		t.part = c

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/rules"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // A stackHunt is what the goals of a stacking game have in common.

@@ -18,11 +18,12 @@ import (
 	"strconv"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/game"
-	"github.com/boardbench/boardbench/internal/report"
-	"github.com/boardbench/boardbench/internal/stats"
-	"github.com/boardbench/boardbench/internal/worker"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/report"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/stats"
+	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
@@ -34,7 +35,7 @@ var (
 func main() {
 	script.Main(func(ctx context.Context, scratch string) error {
 		if flag.Arg(0) == "worker" { // compare runs this program again
-			return game.With(flag.Arg(1),
+			return game.Builtin().With(flag.Arg(1),
 				func(g *game.Stack) error { return worker.Serve(ctx, g, os.Stdin, os.Stdout) },
 				func(g *game.King) error { return worker.Serve(ctx, withSlowed(g), os.Stdin, os.Stdout) })
 		}
@@ -121,7 +122,7 @@ func (l *lab) compare(ctx context.Context, subject *compare.Subject, workloads s
 	if err != nil {
 		return err
 	}
-	r, err := report.Read(dir)
+	r, err := report.Read(dir, result.Undescribed)
 	if err != nil {
 		return err
 	}

@@ -20,8 +20,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/boardbench/boardbench/internal/report"
-	"github.com/boardbench/boardbench/internal/stats"
+	"github.com/boardbench/boardbench/internal/measure/report"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/stats"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
@@ -145,7 +146,7 @@ func (r *racer) race(ctx context.Context, game, input string, other []string, fl
 	if err := script.Run(ctx, nil, r.boardbench, append([]string{"compare", game}, flags...)...); err != nil {
 		return nil, err
 	}
-	raced, err := report.Read(dir)
+	raced, err := report.Read(dir, result.Undescribed)
 	if err != nil {
 		return nil, err
 	}

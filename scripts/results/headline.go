@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/report"
-	"github.com/boardbench/boardbench/internal/workload"
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/report"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 const (
@@ -35,7 +35,7 @@ func headline(r *report.Report) string {
 	}
 	for _, g := range r.Games {
 		for _, w := range g.Workloads {
-			if w.Kind != workload.Typical {
+			if w.Kind != result.Typical {
 				continue
 			}
 			best, gain := champion(w), ""

@@ -19,8 +19,9 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/report"
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/report"
+	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
@@ -51,7 +52,7 @@ func run(ctx context.Context, scratch string) error {
 			return err
 		}
 	}
-	r, err := report.Read(dir)
+	r, err := report.Read(dir, result.Undescribed)
 	if err != nil {
 		return err
 	}

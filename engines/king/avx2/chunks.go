@@ -3,7 +3,7 @@ package avx2
 import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/bits64"
-	"github.com/boardbench/boardbench/internal/lanes"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // Lengths of a chunk, in moves. The longest is no multiple of a cache way, so

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/casetest"
+	"github.com/boardbench/boardbench/internal/testutil/casetest"
 )
 
 func TestReadsOnlyTheMoves(t *testing.T) {

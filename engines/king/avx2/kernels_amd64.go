@@ -4,7 +4,7 @@ package avx2
 
 import (
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/lanes"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // playBlocks plays blocks of moves in every lane. Lane n's start at moves[n*stride].

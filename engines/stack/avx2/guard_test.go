@@ -10,8 +10,8 @@ import (
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/queue"
-	"github.com/boardbench/boardbench/internal/casetest"
-	"github.com/boardbench/boardbench/internal/lanes"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/internal/testutil/casetest"
 )
 
 func TestKernelsStayWithinTheirMemory(t *testing.T) {

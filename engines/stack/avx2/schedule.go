@@ -2,7 +2,7 @@ package avx2
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/lanes"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // A lane counts its turns in a byte, so it plays in stretches, and is attended to

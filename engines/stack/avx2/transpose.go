@@ -2,7 +2,7 @@ package avx2
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/lanes"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // A shape is what all boards of one size share.

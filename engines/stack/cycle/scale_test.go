@@ -13,7 +13,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/linked"
 	"github.com/boardbench/boardbench/engines/stack/tree"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/game"
+	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 // BenchmarkMillionPieces plays 100 turns on a 2048x2048 board. It reports the memory

@@ -1,0 +1,26 @@
+package catalog
+
+import (
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
+	stackavx2 "github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/cycle"
+	"github.com/boardbench/boardbench/engines/stack/linked"
+	"github.com/boardbench/boardbench/engines/stack/packed"
+	"github.com/boardbench/boardbench/engines/stack/queue"
+	"github.com/boardbench/boardbench/engines/stack/tree"
+)
+
+// NewGame2 returns the engines for newgame2 (Baekjoon 17837).
+func NewGame2() []engines.Spec[stack.Case, stack.Result] {
+	const rule = stack.AnyMoves
+	return []engines.Spec[stack.Case, stack.Result]{
+		queue.Spec(rule),
+		linked.Spec(rule),
+		packed.Spec(rule),
+		tree.Spec(rule),
+		cycle.Spec(rule),
+		stackavx2.Spec(rule),
+		stackAutoSpec(rule),
+	}
+}

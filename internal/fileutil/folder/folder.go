@@ -1,0 +1,81 @@
+// Package folder adds a set of files that belong together to a folder.
+package folder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+)
+
+// patience is how long to wait for another run that is writing to the folder.
+const patience = 10 * time.Second
+
+// A File is a name and its contents.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Add makes dir if need be and puts the files in it, in order. It first writes
+// them all out of sight, so a full disk changes nothing. It then calls makeRoom,
+// which may refuse or move what is there; no other run of Add comes between.
+func Add(ctx context.Context, dir string, files []File, makeRoom func() error) error {
+	cannot := func(err error) error {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return fmt.Errorf("cannot write to the folder %s: %w", dir, err)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return cannot(err)
+	}
+	lock, err := take(ctx, dir)
+	if err != nil {
+		return cannot(err)
+	}
+	defer func() { _ = lock.Close() }() // exiting would free it too
+	stage, err := os.MkdirTemp(dir, ".partial-")
+	if err != nil {
+		return cannot(err)
+	}
+	defer func() { _ = os.RemoveAll(stage) }() // it is empty unless there is another error to report
+	for _, file := range files {
+		if err := atomicfile.Write(filepath.Join(stage, file.Name), file.Data); err != nil {
+			return cannot(errors.Unwrap(err))
+		}
+	}
+	if err := makeRoom(); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if err := os.Rename(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name)); err != nil {
+			return cannot(err)
+		}
+	}
+	return nil
+}
+
+func take(ctx context.Context, dir string) (*flock.Flock, error) {
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS == "windows" {
+		lock = flock.New(filepath.Join(dir, ".lock")) // a folder itself cannot be locked there
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	// Some network file systems have no such locks; any error but a long wait means that.
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, errors.New("another run is using it")
+	} else if errors.Is(err, context.Canceled) {
+		return nil, err
+	}
+	return lock, nil
+}

@@ -1,0 +1,81 @@
+package casefile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+
+	"github.com/boardbench/boardbench/internal/games/turnstile"
+)
+
+// firstBlockSize is small, so that one small case touches little memory.
+const firstBlockSize = 32 << 10
+
+// A Reader streams the cases of one file.
+type Reader[C any] struct {
+	syntax Syntax[C]
+	name   string
+
+	blocks  atomic.Int64
+	reading turnstile.Turnstile
+	source  *source
+
+	parsing turnstile.Turnstile
+	parser  *parser[C]
+	ended   bool
+}
+
+// NewReader reads cases from r, which errors call name. A strict reader refuses
+// what the judge could not set.
+func NewReader[C any](syntax Syntax[C], name string, r io.Reader, strict bool) *Reader[C] {
+	return &Reader[C]{syntax: syntax, name: name, source: &source{raw: r}, parser: newParser(syntax, strict)}
+}
+
+// Next fills b with the next cases, which may be none. With the last of them it
+// returns io.EOF, or the fault that follows them.
+//
+// Several goroutines may call it at once, each with its own batch, and so share
+// the parsing. Batch.Index gives the order, and has no gaps.
+func (r *Reader[C]) Next(b *Batch[C]) error {
+	b.reset()
+	readErr := r.read(b)
+
+	// Guess where a case starts and parse from there, while earlier blocks are
+	// still being parsed. The guess is used only if they turn out to end there.
+	start, used, lines := r.syntax.findHeader(b.text), 0, 0
+	if start >= 0 {
+		used, lines = r.syntax.clean(b.text[start:], 0, b)
+	}
+	guess := cleanRun[C]{cases: b.Cases, starts: b.Lines, offset: max(start, 0), bytes: used, lines: lines}
+	b.Cases, b.Lines, b.spareCases, b.spareLines = b.spareCases[:0], b.spareLines[:0], b.Cases, b.Lines
+
+	r.parsing.Enter(b.Index)
+	defer r.parsing.Leave()
+	if r.ended {
+		return io.EOF
+	}
+	err := r.parser.parseBlock(b, guess, errors.Is(readErr, io.EOF))
+	r.ended = err != nil || readErr != nil
+	switch {
+	case err != nil:
+		return &Error{File: r.name, Line: r.parser.faultLine, Cause: err}
+	case readErr != nil && !errors.Is(readErr, io.EOF):
+		return fmt.Errorf("cannot read %s: %w", r.name, withoutPath(readErr))
+	}
+	return readErr
+}
+
+func (r *Reader[C]) read(b *Batch[C]) error {
+	b.Index = int(r.blocks.Add(1) - 1)
+	r.reading.Enter(b.Index)
+	defer r.reading.Leave()
+	size := r.syntax.blockSize
+	if b.Index == 0 || r.source.err != nil {
+		size = min(size, firstBlockSize)
+	}
+	b.text = reserve(b.text[:0], size)
+	n, err := r.source.fill(b.text[:size])
+	b.text, b.Bytes = b.text[:n], n
+	return err
+}

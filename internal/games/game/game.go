@@ -1,0 +1,82 @@
+// Package game describes each game once, so that the code above the engines can
+// be generic and never asks which game it has.
+package game
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/gen"
+	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/ui/suggest"
+)
+
+// A Game has cases of type C and results of type R.
+type Game[C, R any] struct {
+	Name string
+
+	Engines  []engines.Spec[C, R]
+	Families []gen.Family[C]
+	Syntax   casefile.Syntax[C]
+
+	ReferenceName, AutoName string // both are among Engines, and run everywhere
+
+	WithinJudgeLimits func(*C) error
+	Equal             func(a, b *R) bool
+	AppendCase        func(*C, []byte) []byte
+	AppendAnswer      func(*R, []byte) []byte
+	AppendState       func(*R, []byte) []byte // what --state prints beneath the answer
+
+	// CountMoves sets moves[i] to the moves of cases[i], as the reference plays them.
+	CountMoves func(ctx context.Context, cases []C, moves []int64) error
+	// MayTakeLong reports whether a case may take far longer than its text takes
+	// to read. It is nil for a game that has no such cases.
+	MayTakeLong func(*C) bool
+	// Override returns what gives a case the stack height and turn limit, where
+	// they are not 0. It is nil for a game that has neither.
+	Override func(height int, turns int64) func(*C)
+	// Resume makes next start where previous ended. It is nil for a game whose
+	// cases cannot be played in segments.
+	Resume func(previous *R, next *C)
+}
+
+// Reference returns the engine that the others must agree with.
+func (g *Game[C, R]) Reference() engines.Spec[C, R] { return g.builtin(g.ReferenceName) }
+
+// Auto returns the engine that picks the fastest one for each case.
+func (g *Game[C, R]) Auto() engines.Spec[C, R] { return g.builtin(g.AutoName) }
+
+func (g *Game[C, R]) builtin(name string) engines.Spec[C, R] {
+	return g.Engines[slices.IndexFunc(g.Engines, func(s engines.Spec[C, R]) bool { return s.Name == name })]
+}
+
+// Engine returns the named engine, or an error if it is unknown or cannot run here.
+func (g *Game[C, R]) Engine(name string) (engines.Spec[C, R], error) {
+	spec, err := find(g.Name+" engine", name, g.Engines, func(s engines.Spec[C, R]) string { return s.Name })
+	if err != nil {
+		return spec, err
+	}
+	if err := spec.Usable(); err != nil {
+		return spec, fmt.Errorf("engine %s is not available: %w", name, err)
+	}
+	return spec, nil
+}
+
+// Family returns the named family of cases.
+func (g *Game[C, R]) Family(name string) (gen.Family[C], error) {
+	return find(g.Name+" family", name, g.Families, func(f gen.Family[C]) string { return f.Name })
+}
+
+func find[T any](kind, name string, list []T, nameOf func(T) string) (T, error) {
+	var known []string
+	for _, item := range list {
+		if nameOf(item) == name {
+			return item, nil
+		}
+		known = append(known, nameOf(item))
+	}
+	var none T
+	return none, suggest.Unknown(kind, name, known)
+}

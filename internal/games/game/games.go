@@ -1,0 +1,86 @@
+package game
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/catalog"
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/gen"
+	"github.com/boardbench/boardbench/internal/games/casefile"
+)
+
+// The two kinds of game.
+type (
+	Stack = Game[stack.Case, stack.Result]
+	King  = Game[king.Case, king.Result]
+)
+
+// A game's number on Baekjoon is an alias for its name.
+const (
+	newGameName, newGameProblem   = "newgame", "17780"
+	newGame2Name, newGame2Problem = "newgame2", "17837"
+	kingName, kingProblem         = "king", "1063"
+)
+
+// NewGame describes Baekjoon 17780.
+func NewGame() *Stack {
+	return stacking(newGameName, catalog.NewGame(), gen.NewGame())
+}
+
+// NewGame2 describes Baekjoon 17837.
+func NewGame2() *Stack {
+	return stacking(newGame2Name, catalog.NewGame2(), gen.NewGame2())
+}
+
+// RuleOf returns the rule by which a stacking game is played.
+func RuleOf(g *Stack) stack.Rule {
+	if g.Name == newGameName {
+		return stack.BottomMoves
+	}
+	return stack.AnyMoves
+}
+
+// longGame is a number of goes that takes some milliseconds.
+const longGame = 1 << 20
+
+func stacking(name string,
+	specs []engines.Spec[stack.Case, stack.Result], families []gen.Family[stack.Case],
+) *Stack {
+	g := &Stack{
+		Name:    name,
+		Engines: specs, Families: families, Syntax: casefile.Stack(),
+		ReferenceName: "queue", AutoName: "auto",
+		WithinJudgeLimits: (*stack.Case).WithinJudgeLimits,
+		Equal:             (*stack.Result).Equal,
+		AppendCase:        (*stack.Case).Append,
+		AppendAnswer:      (*stack.Result).AppendAnswer,
+		AppendState:       (*stack.Result).AppendState,
+		MayTakeLong:       func(c *stack.Case) bool { return c.Turns > longGame || c.Turns*int64(len(c.Pieces)) > longGame },
+		Override: func(height int, turns int64) func(*stack.Case) {
+			return func(c *stack.Case) { c.Stack, c.Turns = cmp.Or(height, c.Stack), cmp.Or(turns, c.Turns) }
+		},
+	}
+	g.CountMoves = func(ctx context.Context, cases []stack.Case, moves []int64) error {
+		return countStackMoves(ctx, g, cases, moves)
+	}
+	return g
+}
+
+// KingGame describes Baekjoon 1063.
+func KingGame() *King {
+	return &King{
+		Name:    kingName,
+		Engines: catalog.King(), Families: gen.King(), Syntax: casefile.King(),
+		ReferenceName: "grid", AutoName: "auto",
+		WithinJudgeLimits: (*king.Case).WithinJudgeLimits,
+		Equal:             (*king.Result).Equal,
+		AppendCase:        (*king.Case).Append,
+		AppendAnswer:      (*king.Result).AppendAnswer,
+		AppendState:       func(_ *king.Result, text []byte) []byte { return text },
+		CountMoves:        countKingMoves,
+		Resume:            func(previous *king.Result, next *king.Case) { next.King, next.Stone = previous.King, previous.Stone },
+	}
+}

@@ -1,0 +1,126 @@
+package smallcase
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/rules"
+)
+
+type boards struct{ rule stack.Rule }
+
+// Stack returns the cases of the stacking game that has the given rule.
+func Stack(rule stack.Rule) Space[stack.Case] {
+	b := boards{rule}
+	return Space[stack.Case]{
+		Draw: b.draw, Vary: varyBoard, Mirrors: mirrorBoard, Cost: b.cost, Cuts: b.cuts,
+		IsSmall:  func(c *stack.Case) bool { return c.Size <= 5 && len(c.Pieces) <= 5 },
+		Describe: func(c *stack.Case) string { return fmt.Sprintf("%dx%d, %d pieces", c.Size, c.Size, len(c.Pieces)) },
+	}
+}
+
+var idleGames = sync.Pool{New: func() any { return new(rules.Stack) }}
+
+// play plays at most the given turns, and shows every planned move to watch, if
+// that is not nil. It returns the turn on which the game ends, or stack.NoStack.
+func (b boards) play(c *stack.Case, turns int, watch func(*rules.Stack, rules.StackMove)) int {
+	g := idleGames.Get().(*rules.Stack)
+	defer idleGames.Put(g)
+	g.Reset(b.rule, c)
+	for turn := 1; turn <= turns; turn++ {
+		for mover := range int32(len(c.Pieces)) {
+			m := g.Plan(mover)
+			if watch != nil {
+				watch(g, m)
+			}
+			if _, height := g.Apply(&m); height >= c.Stack {
+				return turn
+			}
+		}
+	}
+	return stack.NoStack
+}
+
+// draw climbs a little way toward a game that ends, and ends late. Most random
+// boards answer -1 whatever a solution gets wrong; in a game that ends late,
+// nearly any slip changes the answer.
+func (b boards) draw(random *rand.Rand, scale int) stack.Case {
+	pieces := stack.JudgeMaxPieces
+	if scale < MaxScale {
+		pieces = stack.JudgeMinPieces + random.IntN(min(1+scale*3/2, 7))
+	}
+	c := RandomBoard(random, stack.JudgeMinSize+scale, pieces)
+	if random.IntN(10) == 0 {
+		return c
+	}
+	horizon := 10 << random.IntN(3+scale/3)
+	best := b.play(&c, horizon, nil)
+	for step := 0; step < 30 || best < 0 && step < 200; step++ {
+		next := varyBoard(random, &c)
+		if turn := b.play(&next, horizon, nil); turn >= best {
+			c, best = next, turn
+		}
+	}
+	return c
+}
+
+// RandomBoard returns a case of the given dimensions, with any mix of colours.
+func RandomBoard(random *rand.Rand, size, pieces int) stack.Case {
+	c := stack.Case{Size: size, Cells: make([]stack.Colour, size*size), Stack: stack.JudgeStack, Turns: stack.JudgeTurns}
+	blue, red := random.IntN(30), 15+random.IntN(50)
+	for i := range c.Cells {
+		if random.IntN(100) < blue {
+			c.Cells[i] = stack.Blue
+		} else if random.IntN(100) < red {
+			c.Cells[i] = stack.Red
+		}
+	}
+	for _, cell := range random.Perm(size * size)[:pieces] {
+		c.Pieces = append(c.Pieces, pieceAt(cell/size, cell%size, stack.Direction(random.IntN(4))))
+	}
+	return c
+}
+
+func pieceAt(row, col int, d stack.Direction) stack.Piece {
+	return stack.Piece{Row: uint16(row), Col: uint16(col), Dir: d}
+}
+
+func varyBoard(random *rand.Rand, c *stack.Case) stack.Case {
+	next := c.Clone()
+	i := random.IntN(len(c.Pieces))
+	switch random.IntN(6) {
+	case 0, 1, 2:
+		cell := &next.Cells[random.IntN(len(c.Cells))]
+		*cell = (*cell + 1 + stack.Colour(random.IntN(2))) % 3
+	case 3:
+		j := random.IntN(len(c.Pieces))
+		next.Pieces[i], next.Pieces[j] = c.Pieces[j], c.Pieces[i]
+	default:
+		p := pieceAt(random.IntN(c.Size), random.IntN(c.Size), stack.Direction(random.IntN(4)))
+		if j := slices.IndexFunc(c.Pieces, func(q stack.Piece) bool { return q.Row == p.Row && q.Col == p.Col }); j >= 0 {
+			i = j
+		}
+		next.Pieces[i] = p
+	}
+	return next
+}
+
+func mirrorBoard(c *stack.Case) []stack.Case {
+	images := make([]stack.Case, 8)
+	for symmetry := range images {
+		image := c.Clone()
+		for i, colour := range c.Cells {
+			row, col := mirror(symmetry, c.Size, i/c.Size, i%c.Size)
+			image.Cells[row*c.Size+col] = colour
+		}
+		for i, p := range c.Pieces {
+			row, col := mirror(symmetry, c.Size, int(p.Row), int(p.Col))
+			image.Pieces[i] = pieceAt(row, col, mirrorMove(symmetry, p.Dir, 4))
+		}
+		images[symmetry] = image
+	}
+	return images
+}

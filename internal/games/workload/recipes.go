@@ -1,0 +1,147 @@
+package workload
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/gen"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+const (
+	// FullLanes is the fewest short cases with which 128 SIMD lanes are refilled.
+	FullLanes = 256
+	// Unlearnable is a number of moves that no branch predictor can memorise.
+	Unlearnable = 200_000
+
+	kingPoolMoves = 1 << 20
+	worstPrefix   = "worst-"
+)
+
+// Stacking returns the recipes of a stacking game. The first is the one to profile.
+func Stacking(g *game.Stack) []Recipe {
+	recipes := []Recipe{
+		typical(g, "endless", 512, FullLanes,
+			"Judge-sized games that last all 1,000 turns and never repeat a position. No shortcut applies, "+
+				"so this is the bare cost of a move. Real inputs are seldom this hard."),
+		typical(g, "random", 1024, FullLanes,
+			"Uniform random judge-sized boards. Most fall into a short cycle or end early, which rewards "+
+				"engines that notice a repeat and refill their lanes. Skipped moves count as played."),
+		typical(g, "towers", 2, 1,
+			"Large boards on which stacks 1,000 or more high keep moving and reversing. It shows what "+
+				"a move costs as the load grows, far beyond what the judge sets."),
+	}
+	recipes = append(recipes, worst(g, func(shape gen.Shape) int {
+		const goes = 512 * 10 * 1000 // as much as endless
+		return int(max(2, min(1024, goes/int64(shape.Pieces)/shape.Turns)))
+	})...)
+	return append(recipes, stackingSweeps(g)...)
+}
+
+// King returns the recipes of the king game. The first is the one to profile.
+func King(g *game.King) []Recipe {
+	var short, long []Recipe
+	for _, family := range []struct{ name, why string }{
+		{"random", "Uniform random moves: the king seldom meets the stone."},
+		{"pushy", "Moves that keep the stone in play, so that the test for a push is hard to predict."},
+		{"walls", "Moves along the edges, so that the test for a blocked move is hard to predict."},
+	} {
+		r := typical(g, family.name, 16384, 4096,
+			family.why+" Many cases of 50 moves, as on the judge, so the cost of starting a case counts too.")
+		r.Shape.Moves, r.Quick = 50, family.name != "walls"
+		short = append(short, r)
+
+		r = typical(g, family.name, 4, 1,
+			family.why+" A few long cases, in which each move waits for the one before.")
+		r.Name, r.Shape.Moves, r.Quick = family.name+"-long", kingPoolMoves/4, family.name == "walls"
+		long = append(long, r)
+	}
+	recipes := append(short, long...)
+	recipes = append(recipes, worst(g, func(shape gen.Shape) int { return max(2, kingPoolMoves/max(16, shape.Moves)) })...)
+	for moves := 10; moves <= 1_000_000; moves *= 10 {
+		recipes = append(recipes, point("moves", moves, "random", gen.Shape{Moves: moves}, max(1, kingPoolMoves/moves)))
+	}
+	return recipes
+}
+
+func typical[C, R any](g *game.Game[C, R], name string, cases, minSlice int, why string) Recipe {
+	family, _ := g.Family(name) // Build reports a missing one
+	return Recipe{
+		Info:   result.Info{Name: name, Kind: result.Typical, Why: why},
+		Family: name, Shape: family.Shape, Cases: cases, MinSlice: minSlice, Quick: true,
+	}
+}
+
+func worst[C, R any](g *game.Game[C, R], poolSize func(gen.Shape) int) (recipes []Recipe) {
+	for _, family := range g.Families {
+		if engine, ok := strings.CutPrefix(family.Name, worstPrefix); ok {
+			cases := poolSize(family.Shape)
+			minSlice := cases
+			if cases >= 2*FullLanes {
+				minSlice /= 2
+			}
+			recipes = append(recipes, Recipe{
+				Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: strings.TrimSuffix(family.About, ".") + ".", Against: engine},
+				Family: family.Name, Shape: family.Shape, Cases: cases, MinSlice: minSlice,
+			})
+		}
+	}
+	return recipes
+}
+
+func stackingSweeps(g *game.Stack) (recipes []Recipe) {
+	// A stack can never be higher than the number of pieces, so these games run to their last turn.
+	shape := func(size, pieces, turns int) gen.Shape {
+		return gen.Shape{Size: size, Pieces: pieces, Stack: pieces + 1, Turns: int64(turns)}
+	}
+	for height := 4; height <= 4096; height *= 4 {
+		pieces := height
+		if game.RuleOf(g) == stack.BottomMoves {
+			pieces = max(height, height*height/1024) // beyond 1,024 pieces the family builds several towers
+		}
+		size := 8 + 2*int(math.Sqrt(float64(pieces)))
+		recipes = append(recipes, point("height", height, "towers", shape(size, pieces, 32), max(1, 4096/height)))
+	}
+	for pieces := 10; pieces <= 100_000; pieces *= 10 {
+		size := int(math.Round(math.Sqrt(14.4 * float64(pieces)))) // as crowded as the judge's largest board
+		s := shape(size, pieces, 10)
+		if pieces == 10 {
+			s.Stack = 4 // so that the engines for judge-sized games have a point on the curve
+		}
+		recipes = append(recipes, point("pieces", pieces, "random", s, max(1, 20_000/pieces)))
+	}
+	for turns := 10; turns <= 10_000; turns *= 10 {
+		s := gen.Shape{Size: 12, Pieces: 10, Stack: 4, Turns: int64(turns)}
+		recipes = append(recipes, point("turns", turns, "random", s, max(FullLanes, 20_000/turns)))
+	}
+	return recipes
+}
+
+func point(axis string, x int, family string, shape gen.Shape, cases int) Recipe {
+	return Recipe{
+		Info:   result.Info{Name: fmt.Sprintf("%s%d", axis, x), Kind: result.Scale, Axis: axis, X: x},
+		Family: family, Shape: shape, Cases: cases, MinSlice: cases,
+	}
+}
+
+// Of returns the recipes of the named game.
+func Of(games game.Set, name string) (recipes []Recipe, err error) {
+	err = games.With(name,
+		func(g *game.Stack) error { recipes = Stacking(g); return nil },
+		func(g *game.King) error { recipes = King(g); return nil })
+	return recipes, err
+}
+
+// Describe returns what is known of a workload that the output of "go test" names.
+func Describe(games game.Set, gameName, name string) result.Info {
+	recipes, _ := Of(games, gameName) // an unknown game's workloads go undescribed
+	for _, recipe := range recipes {
+		if recipe.Name == name {
+			return recipe.Info
+		}
+	}
+	return result.Info{Name: name, Kind: result.Input}
+}

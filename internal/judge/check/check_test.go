@@ -1,0 +1,170 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/judge/pack"
+	"github.com/boardbench/boardbench/internal/measure/program"
+)
+
+// pretend makes the checker run a function in place of a program.
+func pretend[C, R any](ch *Checker[C, R], solution func(c *C) program.Run) {
+	ch.Jobs, ch.Seed, ch.Time = 2, 1, time.Hour
+	ch.Run = func(ctx context.Context, input []byte) (program.Run, error) {
+		file, err := casefile.ReadAll(ctx, ch.Game.Syntax, "input", bytes.NewReader(input))
+		if err != nil {
+			return program.Run{}, err
+		}
+		return solution(&file.Cases[0]), ch.Game.WithinJudgeLimits(&file.Cases[0])
+	}
+}
+
+func prints(format string, args ...any) program.Run {
+	return program.Run{Stdout: fmt.Appendf(nil, format, args...)}
+}
+
+func explain[C, R any](t *testing.T, ch *Checker[C, R], solution func(c *C) program.Run) Explanation[C] {
+	t.Helper()
+	pretend(ch, solution)
+	failure, _, err := ch.Search(t.Context())
+	require.NoError(t, err)
+	e, err := ch.Explain(t.Context(), failure)
+	require.NoError(t, err)
+	require.Equal(t, failure.Verdict, e.Failure.Verdict)
+	return e
+}
+
+func find[C any](t *testing.T, set faults.Set[C], names ...string) (found []*faults.Fault) {
+	t.Helper()
+	for _, name := range names {
+		f, err := set.Find(name)
+		require.NoError(t, err)
+		found = append(found, f)
+	}
+	return found
+}
+
+func requireNamed[C, R any](t *testing.T, ch *Checker[C, R], format string, names ...string) Explanation[C] {
+	t.Helper()
+	mistakes := find(t, ch.faults, names...)
+	e := explain(t, ch, func(c *C) program.Run { return prints(format, ch.faults.Answer(c, mistakes...)) })
+	require.Equal(t, faults.Describe(mistakes), faults.Describe(e.Mistakes))
+	if !slices.ContainsFunc(mistakes, func(f *faults.Fault) bool { return f.Large }) {
+		assert.True(t, ch.space.IsSmall(&e.Failure.Case), "%v: %s", names, ch.Describe(&e.Failure.Case))
+	}
+	return e
+}
+
+func TestMistakesAreNamedAndShrunk(t *testing.T) {
+	requireNamed(t, Stack(game.NewGame()), "%s\n", "no-end-after-edge-bounce")
+	requireNamed(t, Stack(game.NewGame2()), "%s\n", "turns-twice")
+	requireNamed(t, King(game.KingGame()), "%s\n", "king-not-restored")
+	requireNamed(t, King(game.KingGame()), "%s\n", "distant-stone-blocks", "king-slides")
+
+	e := requireNamed(t, Stack(game.NewGame()), "%s\n", faults.OtherGame)
+	assert.Contains(t, e.Hints()[1], "fits the other stacking game")
+}
+
+func TestMistakesThatPrintTheSameAreAllNamed(t *testing.T) {
+	e := requireNamed(t, Stack(game.NewGame()), "%s\n", "load-beneath")
+	assert.Equal(t, []string{"They equally match a solution that lets the top piece of a stack move it, not the bottom one."}, e.Hints()[1:])
+}
+
+func TestDebugPrints(t *testing.T) {
+	for _, format := range []string{"moved 3 4\n%s\n", "%s\ntook 12 ms\n", "start 1\n%s\nend 2\n", "answer=%s", "\ufeff%s"} {
+		e := requireNamed(t, Stack(game.NewGame()), format)
+		assert.Contains(t, e.Hints()[0], "Your answers are right, but", format)
+	}
+	e := requireNamed(t, King(game.KingGame()), "at A1\n%s\n", "king-slides")
+	assert.Contains(t, e.Hints()[0], "prints more than the answer")
+}
+
+func TestAnUnknownMistakeIsShrunkAndNotNamed(t *testing.T) {
+	ch := Stack(game.NewGame2())
+	rare := &faults.Fault{Stack: faults.StackEdits{Planned: func(p *faults.StackPlay) {
+		if p.Turned() && p.Move.Faced != stack.Up { // most of a known mistake
+			p.Move.Reverse = false
+		}
+	}}}
+	e := explain(t, ch, func(c *stack.Case) program.Run { return prints("%s", ch.faults.Answer(c, rare)) })
+	assert.Empty(t, e.Hints())
+	assert.True(t, e.Shrunk)
+	assert.True(t, ch.space.IsSmall(&e.Failure.Case))
+}
+
+func TestAConstantAnswerIsNotDiagnosed(t *testing.T) {
+	e := explain(t, Stack(game.NewGame()), func(*stack.Case) program.Run { return prints("-1") })
+	assert.Empty(t, e.Hints())
+
+	requireNamed(t, Stack(game.NewGame()), "%s\n", "carries-nothing") // which prints -1 for the whole pack
+}
+
+func TestShrinkingKeepsTheVerdict(t *testing.T) {
+	ch := King(game.KingGame())
+	entries, err := pack.Load(t.Context(), ch.Game)
+	require.NoError(t, err)
+	e := explain(t, ch, func(c *king.Case) program.Run {
+		switch {
+		case len(c.Moves) >= 7:
+			return program.Run{Ending: program.Crashed}
+		case slices.ContainsFunc(entries, func(e pack.Entry[king.Case]) bool { return e.Case.King == c.King && e.Case.Stone == c.Stone }):
+			return prints("%s", ch.faults.Answer(c))
+		}
+		return prints("smaller, but a wrong answer and no crash")
+	})
+	assert.Equal(t, RuntimeError, e.Failure.Verdict)
+	assert.Len(t, e.Failure.Case.Moves, 7)
+}
+
+func TestAChangingAnswerIsReportedAndNotDiagnosed(t *testing.T) {
+	var runs atomic.Int64
+	e := explain(t, Stack(game.NewGame()), func(*stack.Case) program.Run { return prints("%d", 5000+runs.Add(1)) })
+	require.Len(t, e.Hints(), 1)
+	assert.Contains(t, e.Hints()[0], "changes from run to run")
+}
+
+func TestSpacingDoesNotMatterAndThePackAlwaysRuns(t *testing.T) {
+	ch := King(game.KingGame())
+	pretend(ch, func(c *king.Case) program.Run { return prints("\r\n\t%s  \r\n\n", ch.faults.Answer(c)) })
+	ch.Time = 0
+	failure, passed, err := ch.Search(t.Context())
+	require.NoError(t, err)
+	assert.Nil(t, failure)
+	assert.Equal(t, Tally{Pack: 40}, passed)
+}
+
+func TestFirstOfKeepsTheOrderWhateverFinishesFirst(t *testing.T) {
+	laterIsDone := make(chan struct{})
+	found, index, err := firstOf(t.Context(), 3, slices.Values([]int{10, 11, 12}), func(_ context.Context, n int) (*int, error) {
+		switch n {
+		case 10:
+			return nil, nil
+		case 11:
+			<-laterIsDone
+		case 12:
+			close(laterIsDone)
+		}
+		return &n, nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []int{11, 1}, []int{*found, index})
+}
+
+func TestPrintable(t *testing.T) {
+	assert.Equal(t, `\x1b[2J"답"\xff\ufeff`, Printable("\x1b[2J\"답\"\xff\ufeff", 40))
+	assert.Equal(t, "abc...", Printable("abcd", 3))
+}

@@ -1,0 +1,101 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardbench/boardbench/internal/judge/faults"
+)
+
+// An Explanation is all that could be learned about a failure.
+type Explanation[C any] struct {
+	// Failure is the smallest failing trial that was found.
+	Failure *Trial[C]
+	Shrunk  bool // it is not the first one
+	// Rerun, if not nil, is a run on the same case that came out differently.
+	Rerun *Trial[C]
+	// Mistakes are the faults that, together, give all of the program's answers.
+	Mistakes []*faults.Fault
+	// Alike are other faults that print the very same answers as the one mistake.
+	Alike []*faults.Fault
+	// Cluttered means that the answers stand amid other output. If there are no
+	// mistakes as well, the answers are right.
+	Cluttered bool
+	// OutOfTime means that more time might have told more.
+	OutOfTime bool
+}
+
+// Explain makes sure of a failure, looks for the mistake behind it and shrinks it,
+// all within ch.Time. With an error it still returns what it has.
+func (ch *Checker[C, R]) Explain(ctx context.Context, failure *Trial[C]) (Explanation[C], error) {
+	e := Explanation[C]{Failure: failure}
+	limited, cancel := context.WithTimeout(ctx, ch.Time)
+	defer cancel()
+	err := e.allowTimeout(ch.explain(limited, &e))
+	e.Shrunk = e.Failure != failure
+	return e, err
+}
+
+func (e *Explanation[C]) allowTimeout(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		e.OutOfTime, err = true, nil
+	}
+	return err
+}
+
+func (ch *Checker[C, R]) explain(ctx context.Context, e *Explanation[C]) (err error) {
+	first := e.Failure
+	if first.ByRules != "" || ch.Game.WithinJudgeLimits(&first.Case) != nil {
+		return nil // the user's own file, which the rules or the judge do not back
+	}
+	if e.Rerun, err = ch.repeat(ctx, first); err != nil || e.Rerun != nil {
+		return err
+	}
+	if first.Verdict == WrongAnswer {
+		if err := e.allowTimeout(ch.diagnose(ctx, e)); err != nil {
+			return err
+		}
+	}
+	if len(e.Mistakes) == 0 {
+		if err := ch.shrinkByRunning(ctx, e); err != nil {
+			return err
+		}
+	}
+	if e.Failure != first && first.Verdict != TimeLimit {
+		e.Rerun, err = ch.repeat(ctx, e.Failure)
+	}
+	return err
+}
+
+// repeat runs a trial again a few times, and returns a run that disagrees with it, if any.
+func (ch *Checker[C, R]) repeat(ctx context.Context, t *Trial[C]) (*Trial[C], error) {
+	times := 6
+	if t.Verdict == TimeLimit {
+		times = 1 // and so alone on the machine
+	}
+	rerun, _, err := firstOf(ctx, ch.Jobs, slices.Values(make([]struct{}, times)), func(ctx context.Context, _ struct{}) (*Trial[C], error) {
+		rerun, err := ch.try(ctx, t.Test)
+		if err != nil || rerun.agrees(t) {
+			return nil, err
+		}
+		return rerun, nil
+	})
+	return rerun, err
+}
+
+// tryAll runs every test, and returns the trials in order.
+func (ch *Checker[C, R]) tryAll(ctx context.Context, tests []Test[C]) ([]*Trial[C], error) {
+	trials := make([]*Trial[C], len(tests))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(ch.Jobs)
+	for i, test := range tests {
+		group.Go(func() (err error) {
+			trials[i], err = ch.try(ctx, test)
+			return err
+		})
+	}
+	return trials, group.Wait()
+}

@@ -1,0 +1,93 @@
+// Package faults plays the games as solvers get them wrong.
+//
+// A fault is a set of small edits to the moves that package rules plans. A game
+// may be played with several faults at once, or with none.
+package faults
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/ui/suggest"
+)
+
+// A Fault is one mistake. It has edits for its own kind of game only.
+type Fault struct {
+	Name  string
+	Does  string // completes "a solution that ..."
+	Large bool   // it shows only in a long game or a large case
+
+	Stack StackEdits
+	King  KingEdits
+}
+
+// Describe completes "a solution that ..." for several faults at once.
+func Describe(faults []*Fault) string {
+	does := make([]string, len(faults))
+	for i, f := range faults {
+		does[i] = f.Does
+	}
+	return strings.Join(does, "; and that also ")
+}
+
+// OtherGame names the fault of playing by the other stacking game's rule.
+const OtherGame = "other-game"
+
+// A Set is the faults that can change an answer in one game, and the way to play them.
+type Set[C any] struct {
+	List []*Fault // of two that always print the same, the likelier comes first
+	// Answer returns what a solution with the given faults prints, with a space
+	// between tokens. Without faults it is the right answer.
+	Answer func(c *C, faults ...*Fault) string
+}
+
+// Find returns the named fault.
+func (s Set[C]) Find(name string) (*Fault, error) {
+	var known []string
+	for _, f := range s.List {
+		if f.Name == name {
+			return f, nil
+		}
+		known = append(known, f.Name)
+	}
+	return nil, suggest.Unknown("mistake", name, known)
+}
+
+var idlePlays = sync.Pool{New: func() any { return new(StackPlay) }}
+
+// Stack returns the faults of the stacking game that has the given rule.
+func Stack(rule stack.Rule) Set[stack.Case] {
+	own := bottomMovesFaults()
+	if rule == stack.AnyMoves {
+		own = anyMovesFaults()
+	}
+	return Set[stack.Case]{
+		List: slices.Concat(limitFaults(), endFaults(), bounceFaults(), pileFaults(), carryFaults(), own, readingFaults()),
+		Answer: func(c *stack.Case, faults ...*Fault) string {
+			p := idlePlays.Get().(*StackPlay)
+			defer idlePlays.Put(p)
+			p.Start(rule, c, faults...)
+			for p.Next() {
+			}
+			return strconv.FormatInt(p.Answer(), 10)
+		},
+	}
+}
+
+// King returns the faults of the king game.
+func King() Set[king.Case] {
+	return Set[king.Case]{
+		List: slices.Concat(pushFaults(), kingEdgeFaults(), kingTextFaults()),
+		Answer: func(c *king.Case, faults ...*Fault) string {
+			var p KingPlay
+			p.Start(c, faults...)
+			for p.Next() {
+			}
+			return p.Answer()
+		},
+	}
+}

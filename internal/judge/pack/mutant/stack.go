@@ -1,0 +1,124 @@
+package mutant
+
+import (
+	"slices"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/judge/faults"
+)
+
+// The fields of a move in a stacking game.
+const (
+	Load      Field = iota // the mover and those above it
+	Residents              // pieces on the cell that it moves to
+	rest                   // pieces below the mover
+	outcome
+	direction
+	colourTo
+	colourFrom
+	edgeAhead
+	edgeBehind
+	mover
+	row
+	column
+	size
+	pieces
+	stackFields
+)
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+func stackSituation(p *faults.StackPlay) Situation {
+	m := &p.Move
+	r, c := p.RowCol(m.From)
+	s := Load.Is(p.Height(m.From)-p.Level(m.Mover)) | rest.Is(p.Level(m.Mover)) |
+		outcome.Is(int(m.Outcome)) | direction.Is(int(m.Faced)) | colourFrom.Is(int(p.Colour(m.From))) |
+		mover.Is(int(m.Mover)) | row.Is(r) | column.Is(c) | size.Is(p.Size()) | pieces.Is(len(p.Case.Pieces))
+	if p.Moves() {
+		s |= Residents.Is(p.Height(m.To)) | colourTo.Is(int(p.Colour(m.To)))
+	}
+	if p.Turned() {
+		s |= edgeAhead.Is(bit(!p.OnBoard(p.Ahead()))) | edgeBehind.Is(bit(m.Outcome == rules.Blocked && !p.OnBoard(p.Behind())))
+	}
+	return s
+}
+
+func stackSlips() []faults.StackEdits {
+	type play = faults.StackPlay
+	return []faults.StackEdits{
+		{Planned: func(p *play) { p.Move.Reverse = !p.Move.Reverse }},
+		{Planned: func(p *play) { p.Move.Faces = p.Move.Faces.Reverse() }},
+		{Planned: (*play).Stay},
+		{Planned: func(p *play) { p.Haul(faults.MoverAlone) }},
+		{Planned: func(p *play) { p.Haul(func(pile []int32, _ int) []int32 { return pile }) }},
+		{Landed: func(p *play) { p.Restack(faults.Beneath) }},
+		{Landed: func(p *play) { p.Restack(func(pile []int32, under int) { slices.Reverse(pile[:under]) }) }},
+		{Landed: faults.TurnRiders},
+		{Landed: faults.AlignRiders},
+		{Landed: func(p *play) {
+			if !p.Moves() {
+				pile := p.Pile(p.Move.From)
+				slices.Reverse(pile[p.Level(p.Move.Mover):])
+				p.SetPile(p.Move.From, pile)
+			}
+		}},
+		{Landed: func(p *play) { p.Ends = false }},
+	}
+}
+
+// Stack returns the lab of the stacking game that has the given rule. It serves one goroutine.
+func Stack(rule stack.Rule) Lab[stack.Case] {
+	slips := stackSlips()
+	var play faults.StackPlay
+	answer := func(c *stack.Case, edits faults.StackEdits) int64 {
+		play.Start(rule, c, &faults.Fault{Stack: edits})
+		for play.Next() {
+		}
+		return play.Answer()
+	}
+	return Lab[stack.Case]{
+		Fields: int(stackFields), Slips: len(slips),
+		Masks: []Situation{
+			Mask(Load, Residents), Mask(Load, Residents, colourTo), Mask(outcome, edgeAhead, colourTo),
+			Mask(outcome, edgeAhead, direction), Mask(outcome, edgeAhead, colourTo, direction),
+			Mask(Load, Residents, colourTo, outcome, edgeAhead),
+			Mask(Load, Residents, colourTo, outcome, edgeAhead, direction),
+			Mask(Load, Residents, rest, colourTo, outcome),
+			Mask(Load, rest, colourFrom, colourTo, outcome, edgeAhead, edgeBehind),
+			Mask(colourFrom, outcome, edgeAhead, edgeBehind, direction),
+			Mask(mover), Mask(mover, Load, colourTo), Mask(size), Mask(pieces),
+			Mask(size, outcome, edgeAhead, direction), Mask(row, direction), Mask(column, direction),
+		},
+		Try: func(c *stack.Case) (situations []Situation, catches func(Mutant) bool) {
+			right := answer(c, faults.StackEdits{Planned: func(p *faults.StackPlay) { situations = append(situations, stackSituation(p)) }})
+			short := *c
+			if right != stack.NoStack {
+				short.Turns = right // a mutant that is still playing by then is caught
+			}
+			return situations, func(m Mutant) bool { return answer(&short, narrow(slips[m.Slip], m.Pattern)) != right }
+		},
+	}
+}
+
+// narrow confines a slip to the moves that fit a pattern.
+func narrow(slip faults.StackEdits, pattern Pattern) faults.StackEdits {
+	strikes := false
+	return faults.StackEdits{
+		Planned: func(p *faults.StackPlay) {
+			if strikes = pattern.Holds(stackSituation(p)); strikes && slip.Planned != nil {
+				slip.Planned(p)
+			}
+		},
+		Landed: func(p *faults.StackPlay) {
+			if strikes && slip.Landed != nil {
+				slip.Landed(p)
+			}
+		},
+	}
+}

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"fmt"
+	"html/template"
+	"math"
+	"path/filepath"
+
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/flame"
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+// The reports in a result folder, beside result.SummaryFile.
+const (
+	PageFile     = "report.html"
+	MarkdownFile = "report.md"
+)
+
+//go:embed page
+var page embed.FS
+
+// Read analyses the run in a result folder, with its profiles.
+func Read(dir string, describe result.Describer) (*Report, error) {
+	run, err := result.Read(dir, describe)
+	if err != nil {
+		return nil, err
+	}
+	r := New(run)
+	return r, r.readProfiles(dir)
+}
+
+// Write saves the reports in dir. The page that links to the others comes last.
+func (r *Report) Write(ctx context.Context, dir string) error {
+	html, err := r.html()
+	if err != nil {
+		return err
+	}
+	for _, g := range r.Games {
+		for _, f := range g.Flames {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			interactive, err := flame.Page(f.parsed, f.Game+" "+f.Engine)
+			if err == nil {
+				err = atomicfile.Write(filepath.Join(dir, f.Page()), interactive)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	if err := result.WriteJSON(filepath.Join(dir, result.SummaryFile), r.Summary()); err != nil {
+		return err
+	}
+	if err := atomicfile.Write(filepath.Join(dir, MarkdownFile), []byte(r.markdown())); err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, PageFile), html)
+}
+
+func (r *Report) html() ([]byte, error) {
+	t, err := template.New("report.html").Funcs(template.FuncMap{
+		"number": Number, "duration": duration, "flame": flameChart, "meter": r.meter(),
+	}).ParseFS(page, "page/*")
+	if err != nil {
+		return nil, err
+	}
+	var html bytes.Buffer
+	if err := t.Execute(&html, r); err != nil {
+		return nil, fmt.Errorf("cannot draw %s: %w", PageFile, err)
+	}
+	return html.Bytes(), nil
+}
+
+// meter returns a function that gives a gain's bar in percent, on one log scale for the whole page.
+func (r *Report) meter() func(gain float64) int {
+	most := 2.0
+	for _, g := range r.Games {
+		for _, w := range g.Ranked() {
+			most = max(most, r.Outcome(w).Gain)
+		}
+	}
+	return func(gain float64) int { return int(math.Ceil(100 * math.Log(gain) / math.Log(most))) }
+}
+
+// A Card is a workload on the page's first screen.
+type Card struct {
+	*Workload
+	Outcome
+}
+
+// Card lets the template pass a workload and its outcome as one value.
+func (r *Report) Card(w *Workload) Card { return Card{w, r.Outcome(w)} }

@@ -1,0 +1,114 @@
+package result
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Read returns the run in a result folder, with its finished rounds.
+func Read(dir string, describe Describer) (*Run, error) {
+	for _, name := range []string{RunFile, SummaryFile} {
+		if err := checkFormat(filepath.Join(dir, name)); err != nil {
+			return nil, err
+		}
+	}
+	benchPath, runPath := filepath.Join(dir, BenchFile), filepath.Join(dir, RunFile)
+	text, err := os.ReadFile(benchPath)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a result folder: %w", dir, err)
+	}
+	description, err := os.ReadFile(runPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return parseUnpaired(benchPath, text, describe)
+	} else if err != nil {
+		return nil, err
+	}
+	run := new(Run)
+	if err = json.Unmarshal(description, run); err == nil {
+		err = run.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", runPath, err)
+	}
+	if err := run.addSamples(benchPath, text); err != nil {
+		return nil, err
+	}
+	if len(run.Measurements)+len(run.Profiles) == 0 {
+		return nil, fmt.Errorf("%s holds no finished round", dir)
+	}
+	return run, nil
+}
+
+// checkFormat refuses a newer file. Other faults are for whoever needs the file.
+func checkFormat(path string) error {
+	var head struct{ Format int }
+	if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &head) == nil && head.Format > Format {
+		return fmt.Errorf("%s has format %d, and this boardbench reads formats up to %d: install a newer one", path, head.Format, Format)
+	}
+	return nil
+}
+
+func (run *Run) validate() error {
+	if run.Format < 1 {
+		return errors.New("it names no format")
+	}
+	for _, m := range run.Measurements {
+		if m == nil || m.PerProcess < 1 || slices.Contains(m.Series, nil) || m.Kind == Scale && m.X < 1 {
+			return errors.New("a measurement is incomplete")
+		}
+		for _, s := range m.Series {
+			if (s.Baseline != "" || s.Control) && m.Find(s.Baseline) == nil {
+				return fmt.Errorf("the baseline of %q on %q is missing", s.Engine, m.Name)
+			}
+		}
+	}
+	for _, p := range run.Profiles {
+		if !filepath.IsLocal(p.File) || filepath.Dir(p.File) != ProfileDir {
+			return fmt.Errorf("the profile %q is not in %s/", p.File, ProfileDir)
+		}
+	}
+	return nil
+}
+
+func (run *Run) find(game, name string) *Measurement {
+	for _, m := range run.Measurements {
+		if m.Game == game && m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// addSamples keeps the rounds in which every contender has a sample, and the
+// measurements that have such a round or that every engine declined.
+func (run *Run) addSamples(name string, text []byte) error {
+	lines, _, err := parseLines(name, text)
+	if err != nil {
+		return err
+	}
+	for _, l := range lines {
+		m := run.find(l.game, l.workload)
+		if m == nil || m.Find(l.engine) == nil {
+			return fmt.Errorf("%s has samples of %q on %q that %s does not list: are they from another run?", name, l.engine, l.workload, RunFile)
+		}
+		series := m.Find(l.engine)
+		series.Samples = append(series.Samples, l.Sample)
+	}
+	run.Measurements = slices.DeleteFunc(run.Measurements, func(m *Measurement) bool {
+		rounds := len(lines)
+		for _, s := range m.Series {
+			rounds = min(rounds, len(s.Samples))
+		}
+		for _, s := range m.Series {
+			s.Samples = s.Samples[:rounds]
+		}
+		run.Complete = run.Complete && rounds >= m.Rounds
+		return rounds == 0 && len(m.Series) > 0
+	})
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package result is the raw data of a comparison, in memory and in a folder.
+// docs/results.md describes the files.
+package result
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// Format is the version of the folder that this build writes, and the newest it reads.
+const Format = 1
+
+// DefaultSeed is the seed of every workload, unless the user names another.
+const DefaultSeed = 1
+
+// A Run is everything that one command measured. All but the samples is in run.json.
+type Run struct {
+	Format       int            `json:"format"`
+	Complete     bool           `json:"complete"`
+	Paired       bool           `json:"paired"`
+	Environment  Environment    `json:"environment"`
+	Measurements []*Measurement `json:"measurements"`
+	Profiles     []Profile      `json:"profiles"`
+}
+
+// An Environment is where and how a run was made.
+type Environment struct {
+	CPU        string   `json:"cpu"`
+	Cores      int      `json:"cores,omitempty"`
+	OS         string   `json:"os"`
+	Arch       string   `json:"arch"`
+	Go         string   `json:"go"`
+	Commit     string   `json:"commit"`
+	BaseCommit string   `json:"base_commit,omitempty"`
+	Seeds      []uint64 `json:"seeds"`
+	Clock      string   `json:"clock,omitempty"`
+	Started    string   `json:"started,omitempty"`
+	Arguments  []string `json:"arguments,omitempty"`
+}
+
+// A Measurement is the engines on one workload.
+type Measurement struct {
+	Game string `json:"game"`
+	Info
+	Cases        int      `json:"cases,omitempty"`
+	Moves        int64    `json:"moves,omitempty"`
+	Slice        int      `json:"slice,omitempty"` // cases in a sample
+	Rounds       int      `json:"rounds"`          // as planned
+	PerProcess   int      `json:"rounds_per_process"`
+	WholeProcess bool     `json:"whole_process,omitempty"`
+	Warnings     []string `json:"warnings,omitempty"`
+
+	Series   []*Series  `json:"series"`
+	Declined []Declined `json:"declined,omitempty"`
+}
+
+// A Series is one contender's samples, in the order of the rounds.
+type Series struct {
+	Engine   string `json:"engine"`
+	Baseline string `json:"baseline,omitempty"` // what it is compared with, if anything
+	Control  bool   `json:"control,omitempty"`  // it is its baseline over again
+	Auto     bool   `json:"auto,omitempty"`     // it hands each case to one of the other engines
+
+	Samples []Sample `json:"-"`
+}
+
+// A Sample is one timing. An op is one case.
+type Sample struct {
+	Ops                     int
+	NsPerOp, NsPerMove      float64
+	BytesPerOp, AllocsPerOp float64
+}
+
+// Declined says why an engine did not play a workload.
+type Declined struct {
+	Engine string `json:"engine"`
+	Reason string `json:"reason"`
+}
+
+// A Profile is a file under profiles/.
+type Profile struct {
+	Game     string `json:"game"`
+	Workload string `json:"workload"`
+	Engine   string `json:"engine"`
+	Baseline string `json:"baseline,omitempty"`
+	File     string `json:"file"`
+	Moves    int64  `json:"moves"` // played while it was recorded
+	// Harness starts the names of the functions that call the measured code.
+	Harness string `json:"harness,omitempty"`
+	// Source maps "file:line" to the text of the hottest lines, where it could be read.
+	Source map[string]string `json:"source,omitempty"`
+}
+
+// Find returns the named contender's series, or nil.
+func (m *Measurement) Find(engine string) *Series {
+	for _, s := range m.Series {
+		if s.Engine == engine {
+			return s
+		}
+	}
+	return nil
+}
+
+// Times returns the nanoseconds per move of each sample.
+func (s *Series) Times() []float64 { return s.Values(func(s Sample) float64 { return s.NsPerMove }) }
+
+// Values returns one figure of each sample.
+func (s *Series) Values(figure func(Sample) float64) []float64 {
+	values := make([]float64, len(s.Samples))
+	for i, sample := range s.Samples {
+		values[i] = figure(sample)
+	}
+	return values
+}
+
+// Here describes this machine and this build.
+func Here(seed uint64) Environment {
+	return Environment{
+		CPU: cpuName(), Cores: runtime.NumCPU(), OS: runtime.GOOS, Arch: runtime.GOARCH,
+		Go: runtime.Version(), Commit: commit(), Seeds: []uint64{seed},
+		Started: time.Now().UTC().Format(time.RFC3339),
+	}
+}
+
+func cpuName() string {
+	if name := systemCPUName(); name != "" {
+		return name
+	}
+	text, _ := os.ReadFile("/proc/cpuinfo") // where there is none, the architecture must do
+	for line := range strings.Lines(string(text)) {
+		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(value)
+		}
+	}
+	return fmt.Sprintf("unknown %s processor", runtime.GOARCH)
+}

@@ -1,0 +1,196 @@
+package main
+
+import (
+	"unsafe"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+func stackKernels() {
+	roundKernel("playBottomRound", variant{2 * lanes.Pieces, bottomStep, bottomCells})
+	roundKernel("playAnyRound", variant{3 * lanes.Pieces, anyStep, anyCells})
+	surveyKernel()
+}
+
+// layout is only for taking offsets from.
+var layout lanes.Group
+
+// A group addresses a lanes.Group, and the mover's part of it.
+type group struct {
+	base  Register
+	mover Register // its number times the width of a vector
+	fetch *fetch
+}
+
+func (g group) at(field *lanes.Vector) Mem {
+	return Mem{Base: g.base, Disp: int(uintptr(unsafe.Pointer(field)) - uintptr(unsafe.Pointer(&layout)))}
+}
+
+func (g group) ofMover(field *[lanes.Pieces]lanes.Vector) Mem { return g.at(&field[0]).Idx(g.mover, 1) }
+
+// A variant is what differs between the two games.
+type variant struct {
+	stateRows int         // how many vectors of lanes.Position it uses
+	step      func(group) // gives the mover its go
+	// cells says where a piece's cells are when its go comes.
+	cells func(g group, piece Register) Mem
+}
+
+// roundKernel writes the loop over turns, movers and groups.
+func roundKernel(name string, v variant) {
+	TEXT(name, NOSPLIT, "func(groups **byte, count int)")
+	first, count, end := parameter("groups"), parameter("count"), GP64()
+	LEAQ(Mem{Base: first, Index: count, Scale: 8}, end)
+	g, next := group{base: GP64(), mover: GP64(), fetch: newFetch(end, count)}, GP64()
+	eachGroup := func(label string, body func()) {
+		cursor := GP64()
+		MOVQ(first, cursor)
+		Label(label)
+		MOVQ(Mem{Base: cursor}, g.base)
+		body()
+		ADDQ(Imm(8), cursor)
+		CMPQ(cursor, end)
+		JB(LabelRef(label))
+	}
+
+	eachGroup("save", func() { savePositions(g, v.stateRows) })
+	turns := GP64()
+	MOVQ(U32(lanes.RoundTurns), turns)
+	XORQ(next, next)
+	Label("mover")
+	MOVQ(next, g.mover)
+	ADDQ(Imm(lanes.Width), next)
+	CMPQ(next, U32(lanes.Pieces*lanes.Width))
+	JB(LabelRef("hasNext"))
+	XORQ(next, next)
+	Label("hasNext")
+	eachGroup("step", func() {
+		g.fetch.atOnceIfFew(count, g, v.cells(g, g.mover))
+		v.step(g)
+		g.fetch.finish()
+		g.fetch.enqueue(g, v.cells(g, next))
+	})
+	TESTQ(next, next)
+	JNZ(LabelRef("mover"))
+	eachGroup("endTurn", func() { endTurn(g, turns, v.stateRows) })
+	DECQ(turns)
+	JNZ(LabelRef("mover"))
+	VZEROUPPER()
+	RET()
+}
+
+func savePositions(g group, stateRows int) {
+	Comment("Save the positions that Go has marked.")
+	marked := load(g.at(&layout.Save))
+	jumpIfNone(marked, "saved")
+	now, saved := g.at(&layout.Now.Cell[0]), g.at(&layout.Saved.Cell[0])
+	for i := range stateRows {
+		store(row(saved, i), choose(marked, row(now, i), load(row(saved, i))))
+	}
+	store(g.at(&layout.Save), zero())
+	Label("saved")
+}
+
+func endTurn(g group, turns Register, stateRows int) {
+	Comment("Count the turn, and stop the lanes that are due.")
+	stopped := load(g.at(&layout.Stopped))
+	played := equal(zero(), g.at(&layout.WasStopped))
+	left := add(played, g.at(&layout.Left))
+	store(g.at(&layout.Left), left)
+	store(g.at(&layout.Ended), or(and(played, stopped), g.at(&layout.Ended)))
+
+	Comment("Nearly all periods are even, so look for a repeat on even turns alone.")
+	TESTQ(U32(1), turns)
+	JZ(LabelRef("compared"))
+	now, saved := g.at(&layout.Now.Cell[0]), g.at(&layout.Saved.Cell[0])
+	differences := [2]VecVirtual{stopped}
+	for i := range stateRows {
+		differences[i%2] = fold(or, differences[i%2], xor(load(row(now, i)), row(saved, i)))
+	}
+	repeated := equal(or(differences[0], differences[1]), zero())
+	store(g.at(&layout.Repeated), or(repeated, g.at(&layout.Repeated)))
+	VPOR(repeated, stopped, stopped)
+	Label("compared")
+
+	stopped = or(stopped, equal(left, zero()))
+	store(g.at(&layout.Stopped), stopped)
+	store(g.at(&layout.WasStopped), stopped)
+	MOVL(signBits(stopped).As32(), Mem{Base: g.base, Disp: int(unsafe.Offsetof(layout.StoppedBits))})
+}
+
+// A heading is where the mover of each lane goes.
+type heading struct {
+	to    VecVirtual // its own cell if it stays
+	stays VecVirtual
+	red   VecVirtual
+}
+
+// steer turns the mover as the board demands, and says where it goes.
+func steer(g group, from Op) heading {
+	Comment("Look up what the mover does. In a stopped lane it is idle.")
+	outcomes := lanes.Outcomes()
+	around, stride := load(g.at(&layout.Around)), load(g.ofMover(&layout.Stride))
+	alongColumn := YMM()
+	VPSRLW(Imm(4), around, alongColumn)
+	surroundings := and(or(choose(stride, alongColumn, around), g.at(&layout.Stopped)), all(lanes.Idle))
+	g.fetch.advance(5)
+	index := add(surroundings, g.ofMover(&layout.Now.Back))
+	lookUp := func(name string, field func(lanes.Outcome) byte) VecVirtual {
+		return shuffle(load(table(name, func(i int) byte { return field(outcomes[i]) })), index)
+	}
+	store(g.ofMover(&layout.Now.Back), lookUp("facesBack", func(o lanes.Outcome) byte { return o.Back }))
+	g.fetch.advance(5)
+	return heading{
+		to:    add(withSign(stride, lookUp("stepSign", func(o lanes.Outcome) byte { return byte(o.Sign) })), from),
+		stays: lookUp("stays", func(o lanes.Outcome) byte { return maskOf(o.Sign == 0) }),
+		red:   lookUp("landsOnRed", func(o lanes.Outcome) byte { return maskOf(o.Red) }),
+	}
+}
+
+func stopWhere(g group, ended VecVirtual) {
+	store(g.at(&layout.Stopped), or(ended, g.at(&layout.Stopped)))
+}
+
+// surveyKernel turns the colours of a board into the surroundings of each cell.
+func surveyKernel() {
+	TEXT("survey", NOSPLIT, "func(board, cells, edges *byte, size int)")
+	board, cells, edges, size := parameter("board"), parameter("cells"), parameter("edges"), parameter("size")
+	above, left := GP64(), GP64()
+	MOVQ(size, above)
+	NEGQ(above)
+	MOVQ(size, left)
+	IMULQ(size, left)
+	neighbours := [4]Mem{
+		stack.Right: {Base: cells, Disp: 1}, stack.Left: {Base: cells, Disp: -1},
+		stack.Up: {Base: cells, Index: above, Scale: 1}, stack.Down: {Base: cells, Index: size, Scale: 1},
+	}
+	codes := func(name string, shift int) VecVirtual {
+		return load(table(name, func(i int) byte {
+			return lanes.Surroundings(stack.Colour(min(i%4, 2)), stack.Colour(min(i/4, 2))) << shift
+		}))
+	}
+	alongRow, alongColumn := codes("alongRow", 0), codes("alongColumn", 4)
+
+	Label("cells")
+	along := func(codes VecVirtual, forth stack.Direction) VecVirtual {
+		colour := func(d stack.Direction) VecVirtual {
+			return greatest(load(neighbours[d]), Mem{Base: edges, Disp: int(d) * len(lanes.Edges{}[0])})
+		}
+		back := colour(forth.Reverse())
+		VPSLLW(Imm(2), back, back)
+		return shuffle(codes, or(back, colour(forth)))
+	}
+	store(Mem{Base: board}, or(along(alongRow, stack.Right), along(alongColumn, stack.Up)))
+	for _, pointer := range []Register{board, cells, edges} {
+		ADDQ(Imm(lanes.Width), pointer)
+	}
+	SUBQ(Imm(lanes.Width), left)
+	JG(LabelRef("cells"))
+	VZEROUPPER()
+	RET()
+}
