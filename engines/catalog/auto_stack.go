@@ -14,8 +14,8 @@ type stackEngine = engines.Engine[stack.Case, stack.Result]
 const (
 	// fewestStackLanes is how many games repay a vector's step.
 	fewestStackLanes = 10
-	// marathonTurns sets apart games that could keep a vector running long after the others.
-	marathonTurns = 100 * stack.JudgeTurns
+	// longTurns sets apart games that could keep a vector running long after the others.
+	longTurns = 100 * stack.JudgeTurns
 )
 
 // stackAuto gives small cases to avx2 if there are enough of them, and the rest to
@@ -42,15 +42,15 @@ type stackKind uint8
 const (
 	tooLarge stackKind = iota
 	ordinary
-	marathon
+	long
 )
 
 func (a *stackAuto) kindOf(c *stack.Case) stackKind {
 	switch {
 	case a.lanes.Accept(c) != nil:
 		return tooLarge
-	case c.Turns > marathonTurns:
-		return marathon
+	case c.Turns > longTurns:
+		return long
 	}
 	return ordinary
 }
@@ -59,7 +59,7 @@ func (a *stackAuto) Run(ctx context.Context, cases []stack.Case, out []stack.Res
 	if a.lanes == nil || len(cases) < fewestStackLanes {
 		return a.single.Run(ctx, cases, out)
 	}
-	var counts [marathon + 1]int
+	var counts [long + 1]int
 	for i := range cases {
 		counts[a.kindOf(&cases[i])]++
 	}
@@ -74,21 +74,26 @@ func (a *stackAuto) Run(ctx context.Context, cases []stack.Case, out []stack.Res
 		if count == 0 {
 			continue
 		}
-		if err := a.runKind(ctx, engine, stackKind(kind), cases, out); err != nil {
+		a.pick(stackKind(kind), cases, out)
+		if err := a.runPicked(ctx, engine, out); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// runKind plays the cases of one kind as a batch of their own.
-func (a *stackAuto) runKind(ctx context.Context, engine stackEngine, kind stackKind, cases []stack.Case, out []stack.Result) error {
+// pick gathers the cases of one kind, with their results' memory, as a batch of their own.
+func (a *stackAuto) pick(kind stackKind, cases []stack.Case, out []stack.Result) {
 	a.picked, a.cases, a.results = a.picked[:0], a.cases[:0], a.results[:0]
 	for i := range cases {
 		if a.kindOf(&cases[i]) == kind {
 			a.picked, a.cases, a.results = append(a.picked, i), append(a.cases, cases[i]), append(a.results, out[i])
 		}
 	}
+}
+
+// runPicked plays that batch, and puts each result in its place.
+func (a *stackAuto) runPicked(ctx context.Context, engine stackEngine, out []stack.Result) error {
 	err := engine.Run(ctx, a.cases, a.results)
 	for n, i := range a.picked {
 		out[i] = a.results[n]

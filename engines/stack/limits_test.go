@@ -8,7 +8,8 @@ import (
 )
 
 func TestValidateNamesTheFault(t *testing.T) {
-	valid := Case{Size: 2, Cells: []Colour{White, Red, Blue, White}, Pieces: []Piece{{0, 0, Up}, {1, 1, Left}}, Stack: 2, Turns: 1}
+	valid := Case{Size: 2, Cells: []Colour{White, Red, Blue, White}, Stack: 2, Turns: 1}
+	valid.Pieces = []Piece{{0, 0, Up}, {1, 1, Left}}
 	require.NoError(t, valid.Validate())
 	require.ErrorContains(t, valid.WithinJudgeLimits(), "board size")
 	for cause, spoil := range map[string]func(*Case){

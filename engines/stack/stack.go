@@ -88,10 +88,7 @@ type Result struct {
 // Reset sets the answer and makes r.Pieces the given length, reusing its
 // memory. The caller must then set every element.
 func (r *Result) Reset(turn int64, pieces int) {
-	if cap(r.Pieces) < pieces {
-		r.Pieces = make([]Placed, pieces)
-	}
-	r.Turn, r.Pieces = turn, r.Pieces[:pieces]
+	r.Turn, r.Pieces = turn, slices.Grow(r.Pieces[:0], pieces)[:pieces]
 }
 
 // Equal reports whether both results have the same answer and final position.

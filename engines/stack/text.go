@@ -28,9 +28,6 @@ func (c *Case) Append(text []byte) []byte {
 
 // AppendAnswer appends the line that the judge expects.
 func (r *Result) AppendAnswer(text []byte) []byte {
-	if r.Turn == NoStack {
-		return append(text, '-', '1', '\n')
-	}
 	return append(strconv.AppendInt(text, r.Turn, 10), '\n')
 }
 

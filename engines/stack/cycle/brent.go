@@ -28,11 +28,9 @@ func skipLaps(ctx context.Context, b board.Saver, clock *board.Clock, last int64
 			return board.Drive(ctx, plain, clock, last)
 		}
 		b.Save()
-		for clock.Turns < giveUpAt {
-			if ended, err = board.Drive(ctx, plain, clock, clock.Turns+stride); ended || err != nil {
-				break
-			}
-			if b.AtSaved() {
+		for !ended && err == nil && clock.Turns < giveUpAt {
+			ended, err = board.Drive(ctx, plain, clock, clock.Turns+stride)
+			if !ended && err == nil && b.AtSaved() {
 				lap := clock.Turns - savedAt
 				clock.Turns = last - (last-clock.Turns)%lap
 				return board.Drive(ctx, plain, clock, last)

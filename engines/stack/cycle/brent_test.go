@@ -16,13 +16,13 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/queue"
 )
 
-// restless changes to trees at the first call of Play after a number of turns.
-type restless struct {
+// forcedChange changes to trees at the first call of Play after a number of turns.
+type forcedChange struct {
 	adaptive
 	after int64
 }
 
-func (r *restless) Play(clock *board.Clock, until int64) bool {
+func (r *forcedChange) Play(clock *board.Clock, until int64) bool {
 	if clock.Turns >= r.after {
 		r.loss = 1 << 30
 	}
@@ -34,7 +34,8 @@ func eachBoard(t *testing.T, test func(*testing.T, stack.Rule, board.Saver)) {
 	t.Run("newgame/trees", func(t *testing.T) { test(t, stack.BottomMoves, new(forest.Bottom)) })
 	t.Run("newgame2/lists", func(t *testing.T) { test(t, stack.AnyMoves, new(links.Any)) })
 	t.Run("newgame2/trees", func(t *testing.T) { test(t, stack.AnyMoves, new(forest.Any)) })
-	t.Run("newgame2/changing", func(t *testing.T) { test(t, stack.AnyMoves, &restless{after: firstWindow + stride}) })
+	changing := &forcedChange{after: firstWindow + stride}
+	t.Run("newgame2/changing", func(t *testing.T) { test(t, stack.AnyMoves, changing) })
 }
 
 // pocket returns a crowded game in the 4x4 corner of a board that is otherwise blue.
@@ -45,7 +46,8 @@ func pocket(random *rand.Rand, size int) stack.Case {
 		row, col := size-1-cell/4, size-1-cell%4
 		c.Cells[row*size+col] = stack.Colour(random.IntN(5) / 2)
 		if i < pieces {
-			c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(row), Col: uint16(col), Dir: stack.Direction(random.IntN(4))})
+			dir := stack.Direction(random.IntN(4))
+			c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(row), Col: uint16(col), Dir: dir})
 		}
 	}
 	return c
@@ -107,7 +109,7 @@ func TestAtSavedMeansTheSamePosition(t *testing.T) {
 			for range 40 {
 				same := slices.Equal(saved, playTo(clock.Turns+1))
 				if b.AtSaved() != same {
-					require.Failf(t, "AtSaved is wrong", "expected %v after turn %d of\n%s", same, clock.Turns, c.Append(nil))
+					t.Fatalf("expected %v after turn %d of\n%s", same, clock.Turns, c.Append(nil))
 				}
 				if same {
 					repeats++

@@ -21,7 +21,8 @@ import (
 func BenchmarkMillionPieces(b *testing.B) {
 	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
 		rule := game.RuleOf(g)
-		for _, spec := range []engines.Spec[stack.Case, stack.Result]{linked.Spec(rule), tree.Spec(rule), cycle.Spec(rule)} {
+		specs := []engines.Spec[stack.Case, stack.Result]{linked.Spec(rule), tree.Spec(rule), cycle.Spec(rule)}
+		for _, spec := range specs {
 			b.Run("game="+g.Name+"/engine="+spec.Name, func(b *testing.B) {
 				family, err := g.Family("random")
 				require.NoError(b, err)

@@ -56,7 +56,8 @@ func (b *anyBoard) play(turns int) (finished int) {
 				load ^= (load ^ reversed(load, loadWidth)) & uint64(int64(int8(how))>>7)
 				pile = b.stacks[to]<<loadWidth | load
 			}
-			if b.stacks[to] = pile; pile >= b.full {
+			b.stacks[to] = pile
+			if pile >= b.full {
 				return turn
 			}
 		}

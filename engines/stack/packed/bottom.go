@@ -43,7 +43,8 @@ func (b *bottomBoard) play(turns int) (finished int) {
 
 			b.stacks[from] = 0
 			if b.stacks[to] != 0 {
-				if b.at[piece] = 0; b.join(to, load) >= b.full {
+				b.at[piece] = 0
+				if b.join(to, load) >= b.full {
 					return turn
 				}
 				continue

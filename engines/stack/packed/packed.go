@@ -30,7 +30,7 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 
 var errTooLarge = fmt.Errorf("a word holds at most %d pieces, on a board of at most %d by %[2]d", maxPieces, maxSize)
 
-type engine struct{ *board.Engine }
+type engine struct{ *board.Engine[board.Board] }
 
 func (engine) Accept(c *stack.Case) error {
 	if c.Size > maxSize || len(c.Pieces) > maxPieces {

@@ -33,6 +33,7 @@ type table struct {
 }
 
 func (t *table) load(c *stack.Case) {
+	// Only cells with a piece hold a stack, so this empties the board of the game before.
 	for _, cell := range t.at {
 		t.stacks[cell] = 0
 	}
@@ -54,8 +55,8 @@ func (t *table) load(c *stack.Case) {
 		}
 	}
 	for at := stride; at < (c.Size+1)*stride; at += 8 {
-		t.survey(uint8(at), stack.Right, 1)
-		t.survey(uint8(at), stack.Up, -stride)
+		t.tabulateAxis(uint8(at), stack.Right, 1)
+		t.tabulateAxis(uint8(at), stack.Up, -stride)
 	}
 	for dir := range t.how {
 		t.how[dir][0] = uint8(dir)
@@ -64,26 +65,25 @@ func (t *table) load(c *stack.Case) {
 
 const eachByte = 0x0101010101010101
 
-// survey works out the moves along one axis for eight cells at once, a byte each.
-func (t *table) survey(first uint8, forth stack.Direction, step int) {
+// tabulateAxis works out the moves along one axis for eight cells at once, a byte each.
+func (t *table) tabulateAxis(first uint8, forth stack.Direction, step int) {
 	at := int(first)
 	ahead, behind := binary.LittleEndian.Uint64(t.colours[at+step:]), binary.LittleEndian.Uint64(t.colours[at-step:])
 	blueAhead, blueBehind := ahead>>1&eachByte, behind>>1&eachByte
 	redAhead, redBehind := ahead&eachByte, behind&eachByte
 	here, facing := uint64(first)*eachByte+0x0706050403020100, uint64(forth)*eachByte
 	set := func(dir stack.Direction, goesAhead, goesBehind, facesBack uint64) {
+		red := goesAhead&redAhead | goesBehind&redBehind
 		binary.LittleEndian.PutUint64(t.to[dir&3][at:], here+(goesAhead-goesBehind)*uint64(step))
-		binary.LittleEndian.PutUint64(t.how[dir&3][at:], facing|facesBack|(goesAhead&redAhead|goesBehind&redBehind)*landsOnRed)
+		binary.LittleEndian.PutUint64(t.how[dir&3][at:], facing|facesBack|red*landsOnRed)
 	}
 	set(forth, blueAhead^eachByte, blueAhead&^blueBehind, blueAhead)
 	set(forth.Reverse(), blueBehind&^blueAhead, blueBehind^eachByte, blueBehind^eachByte)
 }
 
 func (t *table) place(pieces []stack.Placed, piece uint64, cell uint8, level int) {
-	pieces[piece-1] = stack.Placed{
-		Piece: stack.Piece{Row: uint16(cell/stride - 1), Col: uint16(cell%stride - 1), Dir: stack.Direction(t.dir[piece])},
-		Level: int32(level),
-	}
+	p := stack.Piece{Row: uint16(cell/stride - 1), Col: uint16(cell%stride - 1), Dir: stack.Direction(t.dir[piece])}
+	pieces[piece-1] = stack.Placed{Piece: p, Level: int32(level)}
 }
 
 // width returns the bits that a stack takes.

@@ -66,10 +66,11 @@ func (e *engine) load(c *stack.Case) {
 	stride := c.Size + 2
 	e.stride = int32(stride)
 	e.steps = [4]int32{stack.Right: 1, stack.Left: -1, stack.Up: -e.stride, stack.Down: e.stride}
-	if cells := stride * stride; len(e.colours) < cells {
+	cells := stride * stride
+	if len(e.colours) < cells {
 		e.colours, e.queues = make([]stack.Colour, cells), make([][]int32, cells)
 	}
-	for cell := range stride * stride {
+	for cell := range cells {
 		e.colours[cell] = stack.Blue
 	}
 	for row := range c.Size {
@@ -89,7 +90,8 @@ func (e *engine) play(ctx context.Context, c *stack.Case) (int64, error) {
 			if e.move(int32(i)) >= c.Stack {
 				return turn, nil
 			}
-			if e.work++; e.work >= checkEvery {
+			e.work++
+			if e.work >= checkEvery {
 				e.work = 0
 				if err := ctx.Err(); err != nil {
 					return 0, err
@@ -154,10 +156,8 @@ func (e *engine) unload(turn int64, out *stack.Result) {
 	for _, p := range e.pieces {
 		row, col := uint16(p.cell/e.stride-1), uint16(p.cell%e.stride-1)
 		for level, i := range e.queues[p.cell] {
-			out.Pieces[i] = stack.Placed{
-				Piece: stack.Piece{Row: row, Col: col, Dir: e.pieces[i].dir},
-				Level: int32(level),
-			}
+			piece := stack.Piece{Row: row, Col: col, Dir: e.pieces[i].dir}
+			out.Pieces[i] = stack.Placed{Piece: piece, Level: int32(level)}
 		}
 		e.queues[p.cell] = e.queues[p.cell][:0]
 	}

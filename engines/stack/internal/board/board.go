@@ -41,29 +41,30 @@ type Clock struct {
 	Fuel  int   // in units of about one simple move
 }
 
-// FullTank is the fuel between two looks at the context.
-const FullTank = 1 << 15
+// MaxFuel is the fuel between two looks at the context.
+const MaxFuel = 1 << 15
 
 // Burn uses fuel. When it has run out, Burn refills it and returns ctx.Err().
 func (c *Clock) Burn(ctx context.Context, fuel int) error {
-	if c.Fuel -= fuel; c.Fuel > 0 {
+	c.Fuel -= fuel
+	if c.Fuel > 0 {
 		return nil
 	}
-	c.Fuel = FullTank
+	c.Fuel = MaxFuel
 	return ctx.Err()
 }
 
-// Book pays for the next goes of this turn, as many as the fuel allows, and counts
+// Reserve pays for the next goes of this turn, as many as the fuel allows, and counts
 // them as gone. They belong to the pieces from first up to last, which is excluded.
-func (c *Clock) Book(pieces int) (first, last uint32) {
+func (c *Clock) Reserve(pieces int) (first, last uint32) {
 	first = uint32(c.Gone)
 	goes := min(pieces-c.Gone, c.Fuel)
 	c.Gone, c.Fuel = c.Gone+goes, c.Fuel-goes
 	return first, uint32(c.Gone)
 }
 
-// Wrap ends the turn if all the pieces have had their go.
-func (c *Clock) Wrap(pieces int) {
+// EndTurn ends the turn if all the pieces have had their go.
+func (c *Clock) EndTurn(pieces int) {
 	if c.Gone == pieces {
 		c.Turns, c.Gone = c.Turns+1, 0
 	}
@@ -78,27 +79,27 @@ func Drive(ctx context.Context, b Board, clock *Clock, until int64) (ended bool,
 	return ended, err
 }
 
+// A Driver takes a loaded board to the end of the game or of turn last.
+type Driver[B Board] func(ctx context.Context, b B, clock *Clock, last int64) (ended bool, err error)
+
 // An Engine plays each case on a board. It accepts every case.
-type Engine struct {
-	board Board
-	drive func(ctx context.Context, clock *Clock, last int64) (ended bool, err error)
+type Engine[B Board] struct {
+	board B
+	drive Driver[B]
 	clock Clock
 }
 
-// NewEngine returns an engine in which drive takes the loaded board to the end of
-// the game or of turn last.
-func NewEngine[B Board](b B, drive func(ctx context.Context, b B, clock *Clock, last int64) (ended bool, err error)) *Engine {
-	return &Engine{board: b, drive: func(ctx context.Context, clock *Clock, last int64) (bool, error) { return drive(ctx, b, clock, last) }}
-}
+// NewEngine returns an engine that drives every case on b.
+func NewEngine[B Board](b B, drive Driver[B]) *Engine[B] { return &Engine[B]{board: b, drive: drive} }
 
 // EveryTurn returns an engine that plays all the turns of every case on b.
-func EveryTurn(b Board) *Engine { return NewEngine(b, Drive) }
+func EveryTurn(b Board) *Engine[Board] { return NewEngine(b, Drive) }
 
 // Accept returns nil.
-func (*Engine) Accept(*stack.Case) error { return nil }
+func (*Engine[B]) Accept(*stack.Case) error { return nil }
 
 // Run plays the cases one after another.
-func (e *Engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+func (e *Engine[B]) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
 	e.clock.Fuel = 0 // so that the first case looks at ctx
 	for i := range cases {
 		c := &cases[i]
@@ -107,7 +108,7 @@ func (e *Engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 		}
 		e.board.Load(c)
 		e.clock.Turns, e.clock.Gone = 0, 0
-		ended, err := e.drive(ctx, &e.clock, c.Turns)
+		ended, err := e.drive(ctx, e.board, &e.clock, c.Turns)
 		if err != nil {
 			return err
 		}
@@ -129,7 +130,8 @@ func AllMatch(n int, witness *int, matches func(int) bool) bool {
 		if !matches(*witness) {
 			return false
 		}
-		if *witness++; *witness == n {
+		*witness++
+		if *witness == n {
 			*witness = 0
 		}
 	}

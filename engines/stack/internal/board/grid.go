@@ -37,9 +37,9 @@ func (g *Grid) Encode(p stack.Piece) (cell uint32, step int32) {
 	return (uint32(p.Row)+1)*g.stride + uint32(p.Col), g.steps[p.Dir&3]
 }
 
-// Locate returns the row and the column of a cell.
-func (g *Grid) Locate(cell uint32) (row, col uint16) {
-	return uint16(cell/g.stride - 1), uint16(cell % g.stride)
+// Decode is the inverse of Encode.
+func (g *Grid) Decode(cell uint32, step int32) stack.Piece {
+	return stack.Piece{Row: uint16(cell/g.stride - 1), Col: uint16(cell % g.stride), Dir: Direction(step)}
 }
 
 // Direction returns the direction of a step.

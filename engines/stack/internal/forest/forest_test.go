@@ -47,7 +47,8 @@ func (b *Any) level(leaf uint32) (span int32) {
 	for l := b.nodes[leaf].link; !l.isRoot(); {
 		facing := l.parent()
 		n := b.nodes[facing.node()]
-		if l = n.link; l.outer() == facing&1 {
+		l = n.link
+		if l.outer() == facing&1 {
 			span = n.span + span
 		} else {
 			span = n.span - span - 1
@@ -66,7 +67,8 @@ func TestPathsStayLogarithmicInAnyOrder(t *testing.T) {
 		"bit-reversed": func(i int) int { return int(bits.Reverse16(uint16(i)) >> (16 - towerBits)) },
 		"shuffled":     func(i int) int { return shuffled[i] },
 	} {
-		for i, colours := range [][2]stack.Colour{{stack.White, stack.White}, {stack.White, stack.Red}, {stack.Red, stack.Red}, {stack.White, stack.Blue}} {
+		const white, red, blue = stack.White, stack.Red, stack.Blue
+		for i, colours := range [][2]stack.Colour{{white, white}, {white, red}, {red, red}, {white, blue}} {
 			t.Run(fmt.Sprint(name, colours), func(t *testing.T) {
 				c, position := pen(colours, level, i%2 == 1)
 				var b Any

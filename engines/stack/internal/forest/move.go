@@ -8,10 +8,10 @@ import (
 // Play may stop in mid-turn.
 func (b *Any) Play(clock *board.Clock, until int64) (ended bool) {
 	for clock.Turns < until && clock.Fuel > 0 {
-		if b.sweep(clock.Book(len(b.steps))) {
+		if b.sweep(clock.Reserve(len(b.steps))) {
 			return true
 		}
-		clock.Wrap(len(b.steps))
+		clock.EndTurn(len(b.steps))
 	}
 	return false
 }

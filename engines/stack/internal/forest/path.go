@@ -79,18 +79,21 @@ func (b *Any) halve(start uint32) {
 	nodes, children := b.nodes, b.children
 	for l := nodes[start].link; int(l>>2) < len(nodes); {
 		from, p := l.parent(), &nodes[l>>2]
-		if l = p.link; int(l>>2) >= len(nodes) || l.outer() != from&1 {
+		l = p.link
+		if int(l>>2) >= len(nodes) || l.outer() != from&1 {
 			continue
 		}
 		slot, g := l.parent(), &nodes[l>>2]
-		if l = g.link; l.isRoot() {
+		l = g.link
+		if l.isRoot() {
 			return
 		}
 		// g(p(a, inner), c) becomes p(a, g(inner, c)).
 		id := children[from^1]
 		inner, turn := &nodes[id], (l.outer()^slot)&1
 		children[slot], children[from^1], children[l.parent()] = id, slot.node(), from.node()
-		inner.link, p.link, g.link = under(slot, inner.link.outer()^1), under(l.parent(), from^turn), under(from^1, slot^1)
+		inner.link = under(slot, inner.link.outer()^1)
+		p.link, g.link = under(l.parent(), from^turn), under(from^1, slot^1)
 		if b.canEnd {
 			inner.span, p.span, g.span = p.span-inner.span, g.span+p.span*(1-2*int32(turn)), p.span
 		}

@@ -16,7 +16,6 @@ func (b *Any) Report(pieces []stack.Placed) {
 
 // reportStack visits the leaves from the bottom up. Subtrees are named by their top ends.
 func (b *Any) reportStack(top end, cell uint32, pieces []stack.Placed) {
-	row, col := b.grid.Locate(cell)
 	above := b.trail[:0]
 	for level := int32(0); ; level++ {
 		for top.node() < b.firstLeaf {
@@ -25,7 +24,7 @@ func (b *Any) reportStack(top end, cell uint32, pieces []stack.Placed) {
 			top = end(lower)<<1 | (b.nodes[lower].link.outer() ^ 1)
 		}
 		i := top.node() - b.firstLeaf
-		pieces[i] = stack.Placed{Piece: stack.Piece{Row: row, Col: col, Dir: board.Direction(b.steps[i])}, Level: level}
+		pieces[i] = stack.Placed{Piece: b.grid.Decode(cell, b.steps[i]), Level: level}
 		if len(above) == 0 {
 			return
 		}
@@ -46,10 +45,9 @@ func (b *Any) AtSaved() bool {
 	for !l.isRoot() {
 		l = b.nodes[l.parent().node()].link
 	}
-	if row, col := b.grid.Locate(l.cell()); row != b.saved[b.witness].Row || col != b.saved[b.witness].Col {
-		return false
-	}
-	if !board.AllMatch(len(b.saved), &b.witness, func(i int) bool { return board.Direction(b.steps[i]) == b.saved[i].Dir }) {
+	witnessBack := b.grid.Decode(l.cell(), b.steps[b.witness]) == b.saved[b.witness].Piece
+	sameDirection := func(i int) bool { return board.Direction(b.steps[i]) == b.saved[i].Dir }
+	if !witnessBack || !board.AllMatch(len(b.saved), &b.witness, sameDirection) {
 		return false
 	}
 	b.Report(b.current)

@@ -12,14 +12,14 @@ import (
 // unit of fuel for each piece walked.
 type Any struct {
 	grid   board.Grid
-	pieces []rider // element 0 is the ground, with height 0
+	pieces []piece // element 0 is the ground, with height 0
 	goal   uint32
 
-	saved   []rider
+	saved   []piece
 	witness int
 }
 
-type rider struct {
+type piece struct {
 	step        int32
 	cell, below uint32
 	height      uint32 // of the stack up to and including this piece
@@ -34,7 +34,7 @@ func (b *Any) Load(c *stack.Case) {
 	b.pieces, b.goal = board.Resize(b.pieces, len(c.Pieces)+1), uint32(c.Stack)
 	for i, p := range c.Pieces {
 		cell, step := b.grid.Encode(p)
-		b.pieces[i+1] = rider{step: step, cell: cell, height: 1}
+		b.pieces[i+1] = piece{step: step, cell: cell, height: 1}
 		b.grid.Occupants[cell] = uint32(i + 1)
 	}
 }
@@ -45,7 +45,7 @@ func (b *Any) Play(clock *board.Clock, until int64) (ended bool) {
 		if b.sweep(clock) {
 			return true
 		}
-		clock.Wrap(len(b.pieces) - 1)
+		clock.EndTurn(len(b.pieces) - 1)
 	}
 	return false
 }
@@ -54,7 +54,7 @@ func (b *Any) Play(clock *board.Clock, until int64) (ended bool) {
 func (b *Any) sweep(clock *board.Clock) (ended bool) {
 	pieces, colours := b.pieces, b.grid.Colours
 	occupants := b.grid.Occupants[:len(colours)]
-	first, last := clock.Book(len(pieces) - 1)
+	first, last := clock.Reserve(len(pieces) - 1)
 	for id := first + 1; id <= last; id++ {
 		p := &pieces[id]
 		from := p.cell
@@ -97,7 +97,8 @@ func (b *Any) sweep(clock *board.Clock) (ended bool) {
 		if height >= b.goal {
 			return true
 		}
-		if clock.Fuel -= int(carried); clock.Fuel < -board.FullTank {
+		clock.Fuel -= int(carried)
+		if clock.Fuel < -board.MaxFuel {
 			clock.Gone = int(id)
 			break
 		}
@@ -118,7 +119,6 @@ func (b *Any) AtSaved() bool {
 // Report stores the position.
 func (b *Any) Report(pieces []stack.Placed) {
 	for i, p := range b.pieces[1:] {
-		row, col := b.grid.Locate(p.cell)
-		pieces[i] = stack.Placed{Piece: stack.Piece{Row: row, Col: col, Dir: board.Direction(p.step)}, Level: int32(p.height - 1)}
+		pieces[i] = stack.Placed{Piece: b.grid.Decode(p.cell, p.step), Level: int32(p.height - 1)}
 	}
 }

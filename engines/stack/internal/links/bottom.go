@@ -189,10 +189,9 @@ func (b *Bottom) AtSaved() bool {
 // Report stores the position.
 func (b *Bottom) Report(pieces []stack.Placed) {
 	for bottom := range b.eachBottom {
-		row, col := b.grid.Locate(b.pieces[bottom].cell)
+		cell := b.pieces[bottom].cell
 		for below, id, level := uint32(0), bottom, int32(0); id != 0; level++ {
-			piece := stack.Piece{Row: row, Col: col, Dir: board.Direction(b.pieces[id].step)}
-			pieces[id-1] = stack.Placed{Piece: piece, Level: level}
+			pieces[id-1] = stack.Placed{Piece: b.grid.Decode(cell, b.pieces[id].step), Level: level}
 			below, id = id, b.neighbours[id]^below
 		}
 	}
