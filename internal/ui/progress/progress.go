@@ -1,23 +1,22 @@
-// Package progress shows how a long run is going, on a terminal only. It draws
-// its own bar, because importing a library's adds to the start-up of every command.
+// Package progress shows how a long run is going, on a terminal only.
 package progress
 
 import (
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
 const (
-	quietStart = time.Second // a run that ends sooner shows nothing
-	redraw     = 200 * time.Millisecond
-	gaugeWidth = 20
+	quietStart   = time.Second // a run that ends sooner shows nothing
+	redraw       = 200 * time.Millisecond
+	gaugeWidth   = 20
+	gaugeColumns = gaugeWidth + 20 // with the percentage and the time
 )
 
 // Unknown is the total of a run whose length is not known.
@@ -29,9 +28,7 @@ type Bar struct {
 
 	mutex sync.Mutex
 	label string
-	w     io.Writer
-	shown int         // columns that the bar covers now
-	timer *time.Timer // nil off a terminal, and after Stop
+	line  *progressbar.ProgressBar // nil off a terminal, and after Stop
 }
 
 type descriptor interface{ Fd() uintptr }
@@ -42,45 +39,52 @@ func IsTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func columns(terminal io.Writer) int {
-	if file, ok := terminal.(descriptor); ok {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			return width
-		}
-	}
-	return 80
-}
-
 // Start begins a bar of total steps, or a spinner if total is Unknown. The
 // caller must Stop it.
 func Start(w io.Writer, label string, total int64) *Bar {
-	b := &Bar{label: label, w: w}
-	if IsTerminal(w) {
-		b.mutex.Lock()
-		defer b.mutex.Unlock()
-		started := time.Now()
-		b.timer = time.AfterFunc(quietStart, func() { b.draw(total, started) })
+	b := &Bar{label: label}
+	if !IsTerminal(w) {
+		return b
 	}
+	if total <= 0 {
+		total = Unknown
+	}
+	b.line = progressbar.NewOptions64(total,
+		progressbar.OptionSetWriter(w),
+		progressbar.OptionSetWidth(gaugeWidth),
+		progressbar.OptionUseANSICodes(true),
+		progressbar.OptionSetPredictTime(false),
+		progressbar.OptionSetElapsedTime(true),
+		progressbar.OptionShowDescriptionAtLineEnd(),
+		progressbar.OptionSetSpinnerChangeInterval(0)) // or it would draw by itself, in the midst of Aside
+	b.line.StartWithoutRender()
+	go func() {
+		time.Sleep(quietStart)
+		for b.draw(w.(descriptor), total) {
+			time.Sleep(redraw)
+		}
+	}()
 	return b
 }
 
-func (b *Bar) draw(total int64, started time.Time) {
+// draw is the only place that draws, so that Add and Describe cost next to
+// nothing. It reports whether the bar still runs.
+func (b *Bar) draw(terminal descriptor, total int64) bool {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.timer == nil {
-		return
+	if b.line == nil {
+		return false
 	}
-	elapsed := time.Since(started)
-	gauge := string(`|/-\`[elapsed/redraw%4])
-	if total > 0 {
-		share := min(1, float64(b.done.Load())/float64(total))
-		gauge = fmt.Sprintf("%3.0f%% [%-*s]", 100*share, gaugeWidth, strings.Repeat("#", int(share*gaugeWidth)))
+	if total != Unknown {
+		_ = b.line.Set64(min(b.done.Load(), total-1)) // a full bar is never drawn again
 	}
-	line := []rune(fmt.Sprintf("%s %s %s", gauge, elapsed.Round(time.Second), b.label))
-	line = line[:min(len(line), columns(b.w)-1)] // a line that wraps cannot be drawn over
-	fmt.Fprintf(b.w, "\r%-*s", b.shown, string(line))
-	b.shown = max(b.shown, len(line))
-	b.timer.Reset(redraw)
+	label := []rune(b.label)
+	columns, _, _ := term.GetSize(int(terminal.Fd()))
+	if columns > 0 { // a line that wraps cannot be drawn over
+		label = label[:min(len(label), max(0, columns-gaugeColumns))]
+	}
+	b.line.Describe(string(label))
+	return true
 }
 
 // Add records n more finished steps.
@@ -97,9 +101,8 @@ func (b *Bar) Describe(label string) {
 func (b *Bar) Aside(write func()) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.shown > 0 {
-		fmt.Fprintf(b.w, "\r%*s\r", b.shown, "")
-		b.shown = 0
+	if b.line != nil {
+		_ = b.line.Clear() // the run goes on without its terminal
 	}
 	write()
 }
@@ -123,11 +126,4 @@ func (a asideWriter) Write(data []byte) (n int, err error) {
 }
 
 // Stop removes the bar. It may be called more than once.
-func (b *Bar) Stop() {
-	b.Aside(func() {
-		if b.timer != nil {
-			b.timer.Stop()
-		}
-		b.timer = nil
-	})
-}
+func (b *Bar) Stop() { b.Aside(func() { b.line = nil }) }
