@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime"
 	"sync/atomic"
@@ -55,10 +54,8 @@ func (o *output) Write(data []byte) (int, error) {
 	}
 	n, err := o.file.Write(data)
 	if err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		err = fmt.Errorf("cannot write to standard output: %w", err)
+		// A file's errors are PathErrors, and the path /dev/stdout would only mislead.
+		err = fmt.Errorf("cannot write to standard output: %w", errors.Unwrap(err))
 		o.failure.Store(&err)
 	}
 	return n, err

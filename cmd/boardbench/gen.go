@@ -64,9 +64,11 @@ func runGen[C, R any](e *env, c *genCommand, g *game.Game[C, R]) error {
 	if err != nil {
 		return err
 	}
-	if isStacking := g.Override != nil; isStacking && c.Moves != nil {
+	isStacking := g.Override != nil
+	switch {
+	case isStacking && c.Moves != nil:
 		return fmt.Errorf("%s has no --moves; it has --size, --pieces, --stack and --turns", g.Name)
-	} else if !isStacking && (c.Size != nil || c.Pieces != nil || c.Stack != nil || c.Turns != nil) {
+	case !isStacking && (c.Size != nil || c.Pieces != nil || c.Stack != nil || c.Turns != nil):
 		return fmt.Errorf("%s has no --size, --pieces, --stack or --turns; it has --moves", g.Name)
 	}
 	shape, count := family.Shape, 1

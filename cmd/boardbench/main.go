@@ -13,25 +13,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
 )
-
-type cli struct {
-	Version kong.VersionFlag `help:"Print the version and exit."`
-}
-
-const description = `A performance lab for three board games: newgame (17780), newgame2 (17837) and king (1063).
-
-Examples:
-
-	boardbench compare --quick
-	boardbench solve 17837 case.in
-	boardbench check newgame2 -- python3 solution.py`
 
 const (
 	exitFine        = 0
@@ -43,7 +30,7 @@ const (
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	ctx := watchSignals(args)
+	ctx := watchSignals()
 	e := &env{ctx: ctx, games: game.Builtin(), stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr}
 	err := execute(e, args)
 	if err == nil {
@@ -53,23 +40,17 @@ func run(args []string) int {
 }
 
 func execute(e *env, args []string) error {
-	if plain, ok := plainSolve(args); ok {
-		return plain.Run(e)
-	}
-	var onHelp []kong.Option
-	if len(args) == 0 {
-		args = []string{"--help"}
-		onHelp = append(onHelp, kong.Writers(e.stderr, e.stderr), kong.Exit(func(int) { os.Exit(exitFailure) }))
-	}
-	parser, err := kong.New(new(cli), slices.Concat(commands(args[0]), onHelp, []kong.Option{
-		kong.Name("boardbench"), kong.Description(description),
+	options := []kong.Option{
+		kong.Name("boardbench"),
+		kong.Description(description),
 		kong.Vars{"version": "boardbench " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
-	})...)
-	if err != nil {
-		return err
 	}
-	parsed, err := parser.Parse(args)
+	if len(args) == 0 {
+		args = []string{"--help"}
+		options = append(options, kong.Writers(e.stderr, e.stderr), kong.Exit(func(int) { os.Exit(exitFailure) }))
+	}
+	parsed, err := kong.Must(new(cli), options...).Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see boardbench --help)", err)
 	}
@@ -95,7 +76,8 @@ func report(e *env, err error) int {
 	case isFinding:
 		err = e.stdout.err()
 	}
-	if badInput, ok := errors.AsType[*casefile.Error](err); ok && badInput.Error() == err.Error() {
+	badInput, ok := errors.AsType[*casefile.Error](err)
+	if ok && badInput.Error() == err.Error() {
 		fmt.Fprintln(e.stderr, err) // file:line: comes first, where editors look for it
 	} else {
 		e.notef("%v", err)

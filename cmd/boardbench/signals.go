@@ -13,24 +13,15 @@ const windDown = 10 * time.Second
 
 // watchSignals returns a context that Ctrl-C ends. It also makes a closed pipe a
 // write error, so that commands get to clean up.
-func watchSignals(args []string) context.Context {
+func watchSignals() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
-	listen := func() {
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-			signal.Notify(signals, syscall.SIGHUP)
-		}
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
 	}
-	if len(args) > 0 && args[0] == "solve" {
-		// Listening starts three threads, which take longer than a small case does.
-		signal.Ignore(syscall.SIGPIPE)
-		time.AfterFunc(2*time.Millisecond, listen)
-	} else {
-		// The programs that these commands start would inherit an ignored signal.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		listen()
-	}
+	// Caught and not ignored, since the programs that we start would inherit an ignored signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		<-signals
 		cancel()

@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/engines/stack"
@@ -37,16 +35,6 @@ Examples:
 
 	boardbench solve newgame2 case.in
 	boardbench gen 17780 --family endless --count 1000 | boardbench solve 17780 --state`
-}
-
-// plainSolve reads "solve GAME FILE..." where it has no flags. Judges and scripts
-// start that once a case, and kong takes longer than the case does.
-func plainSolve(args []string) (*solveCommand, bool) {
-	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") }
-	if len(args) < 2 || args[0] != "solve" || slices.ContainsFunc(args, isFlag) {
-		return nil, false
-	}
-	return &solveCommand{Game: args[1], Files: args[2:], Engine: "auto"}, true
 }
 
 func (c *solveCommand) Run(e *env) error { return forGame(e, c, c.Game, runSolve, runSolve) }
@@ -93,7 +81,8 @@ func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) error {
 func solveOptions[C, R any](c *solveCommand, g *game.Game[C, R]) (options solve.Options[C, R], err error) {
 	const mostJobs = 1024
 	options = solve.Options[C, R]{Jobs: runtime.GOMAXPROCS(0), State: c.State, Strict: c.Strict}
-	if options.Engine, err = g.Engine(c.Engine); err != nil {
+	options.Engine, err = g.Engine(c.Engine)
+	if err != nil {
 		return options, err
 	}
 	var height, turns int64
