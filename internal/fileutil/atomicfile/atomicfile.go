@@ -2,10 +2,10 @@
 package atomicfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -13,11 +13,12 @@ import (
 // Write replaces the file at path with data. If it fails, or the process is
 // killed, whatever path held before is still there.
 func Write(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
 		path = target
 	}
-	var err error
-	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
 		err = os.WriteFile(path, data, 0o666) // a device or a pipe must not be renamed over
 	} else {
 		err = replace(path, data)
@@ -34,12 +35,8 @@ func replace(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil {
-		err = file.Sync()
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
+	_, err = file.Write(data)
+	err = cmp.Or(err, file.Sync(), file.Close())
 	if err == nil {
 		err = os.Rename(partial, path)
 	}
@@ -50,12 +47,5 @@ func replace(path string, data []byte) error {
 }
 
 // cause drops the name of the partial file, which means nothing to the user.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
-}
+// Package os wraps every error in one that names the paths.
+func cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }

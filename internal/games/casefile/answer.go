@@ -32,7 +32,8 @@ func (p *parser[C]) addAnswerWord(token []byte) error {
 		a.line = p.line
 	}
 	a.text += word + "\n"
-	if a.words++; a.words == p.grammar.answerWords() {
+	a.words++
+	if a.words == p.grammar.answerWords() {
 		p.batch.Claims = append(p.batch.Claims, Claim{Case: len(p.batch.Cases) - 1, Line: a.line, Answer: a.text})
 	}
 	return nil
@@ -47,11 +48,11 @@ func (p *parser[C]) markedAnswerToken(token []byte) error {
 	if startsArrow(token) && a.lineWords == 0 {
 		token = token[2:]
 	}
-	if rest, found := bytes.CutPrefix(token, []byte("(")); found && !a.bracketed && a.lineWords == 0 {
-		token, a.bracketed = rest, true
+	if bytes.HasPrefix(token, []byte("(")) && !a.bracketed && a.lineWords == 0 {
+		token, a.bracketed = token[1:], true
 	}
-	if rest, found := bytes.CutSuffix(token, []byte(")")); found && a.bracketed {
-		token, a.bracketed = rest, false
+	if bytes.HasSuffix(token, []byte(")")) && a.bracketed {
+		token, a.bracketed = token[:len(token)-1], false
 	}
 	if len(token) == 0 {
 		return nil

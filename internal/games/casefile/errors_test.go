@@ -118,7 +118,9 @@ func readStrictly[C any](t *testing.T, syntax Syntax[C], text string) error {
 func TestStrictKeepsToTheJudgesLimits(t *testing.T) {
 	body := "\n" + strings.Repeat("0 0 0 0\n", 4) + "1 1 1\n1 2 1\n1 3 1\n1 4 1\n"
 	require.NoError(t, readStrictly(t, Stack(), "4 4"+body))
-	for _, text := range []string{"3 4\n", "13 4\n", "4 3\n", "4 11\n", "4 4 stack=5" + body, "4 4 turns=999" + body, "4 4" + body + "4 4" + body} {
+	for _, text := range []string{
+		"3 4\n", "13 4\n", "4 3\n", "4 11\n", "4 4 stack=5" + body, "4 4 turns=999" + body, "4 4" + body + "4 4" + body,
+	} {
 		assert.ErrorContains(t, readStrictly(t, Stack(), text), "--strict", text)
 	}
 	require.NoError(t, readStrictly(t, King(), "A1 A2 1\nR\n"))
@@ -142,7 +144,8 @@ func TestMemoryFollowsTheBytesNotTheHeader(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	assert.ErrorContains(t, stackErr, "promises more")
 	assert.ErrorContains(t, kingErr, "promises more")
-	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20), "a block or two, and not the 16 MiB and 1 GB that the headers promise")
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20),
+		"a block or two, and not the 16 MiB and 1 GB that the headers promise")
 }
 
 func TestReadFailureIsNotTheEndOfTheFile(t *testing.T) {

@@ -25,7 +25,8 @@ func asPeopleSave(random *rand.Rand, cases []string, answers []string) (text str
 		text = fmt.Sprintln(len(cases))
 	}
 	for _, c := range cases {
-		text += pick(random, "", "", "\n", "Case 2:\n", "예제 입력 1\n", "# 4 5\n", "// R\n", strings.Repeat("-", 200)+"\n", "\ufeff")
+		text += pick(random, "", "", "\n", "Case 2:\n", "예제 입력 1\n", "# 4 5\n", "// R\n",
+			strings.Repeat("-", 200)+"\n", "\ufeff")
 		switch random.IntN(5) {
 		case 0:
 			c = strings.ReplaceAll(strings.TrimSpace(c), "\n", " ") + "\n"
@@ -54,7 +55,9 @@ func asPeopleSave(random *rand.Rand, cases []string, answers []string) (text str
 	return text, pasted
 }
 
-func checkForms[C any](t *testing.T, syntax Syntax[C], pool []C, appendCase func(*C, []byte) []byte, answer string, answers ...string) {
+func checkForms[C any](t *testing.T, syntax Syntax[C], pool []C, appendCase func(*C, []byte) []byte,
+	answer string, answers ...string,
+) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 400 {
 		var clean []string
@@ -75,12 +78,17 @@ func checkForms[C any](t *testing.T, syntax Syntax[C], pool []C, appendCase func
 }
 
 func TestAnyMixOfFormsReadsAsTheCleanFile(t *testing.T) {
-	checkForms(t, Stack(), examples(stackCases, 40), (*stack.Case).Append, "-1\n", "-1", "=> -1", "->-1", "(-1)", "-1 # none")
-	checkForms(t, King(), examples(kingCases, 40), (*king.Case).Append, "A1\nH8\n", "A1\nH8", "(A1, H8)", "( a1,h8 )", "=> (A1, H8)", "-> A1 H8")
+	checkForms(t, Stack(), examples(stackCases, 40), (*stack.Case).Append, "-1\n",
+		"-1", "=> -1", "->-1", "(-1)", "-1 # none")
+	checkForms(t, King(), examples(kingCases, 40), (*king.Case).Append, "A1\nH8\n",
+		"A1\nH8", "(A1, H8)", "( a1,h8 )", "=> (A1, H8)", "-> A1 H8")
 }
 
 func TestLabelsInOtherEncodings(t *testing.T) {
-	for _, label := range []string{"\xbf\xb9\xc1\xa6 \xc0\xd4\xb7\xc2 1", "\x93\xfc\x97\xcd\x97\xe1 1", "Entr\xe9e\xa01", strings.Repeat("가", maxLabel/3)} {
+	for _, label := range []string{
+		"\xbf\xb9\xc1\xa6 \xc0\xd4\xb7\xc2 1", "\x93\xfc\x97\xcd\x97\xe1 1", "Entr\xe9e\xa01",
+		strings.Repeat("가", maxLabel/3),
+	} {
 		file, err := read(King(), label+"\nA1\xa0A2\xa01\nR\n")
 		require.NoError(t, err)
 		assert.Equal(t, "A1 A2 1\nR\n", textOf(file.Cases, (*king.Case).Append))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -20,7 +21,9 @@ func FuzzKing(f *testing.F) {
 	fuzz(f, King(), "king", examples(kingCases, 12), (*king.Case).Append, (*king.Case).Validate)
 }
 
-func fuzz[C any](f *testing.F, syntax Syntax[C], game string, seeds []C, appendCase func(*C, []byte) []byte, validate func(*C) error) {
+func fuzz[C any](f *testing.F, syntax Syntax[C], game string, seeds []C,
+	appendCase func(*C, []byte) []byte, validate func(*C) error,
+) {
 	samples, err := filepath.Glob(filepath.Join("..", "..", "testutil", "casetest", "testdata", "*", game, "*.in"))
 	require.NoError(f, err)
 	require.NotEmpty(f, samples)
@@ -48,7 +51,9 @@ func fuzz[C any](f *testing.F, syntax Syntax[C], game string, seeds []C, appendC
 }
 
 // requirePathsAgree reads text with and without the fast paths.
-func requirePathsAgree[C any](t *testing.T, syntax Syntax[C], text string, blockSize int, appendCase func(*C, []byte) []byte) File[C] {
+func requirePathsAgree[C any](t *testing.T, syntax Syntax[C], text string, blockSize int,
+	appendCase func(*C, []byte) []byte,
+) File[C] {
 	want, wantErr := readInBlocks(tolerantOnly(syntax), text, len(text)+1)
 	got, gotErr := readInBlocks(syntax, text, blockSize)
 	require.Equal(t, fmt.Sprint(wantErr), fmt.Sprint(gotErr), "%q", text)
@@ -60,9 +65,8 @@ func requirePathsAgree[C any](t *testing.T, syntax Syntax[C], text string, block
 // The fast paths check bytes by arithmetic, where a neighbouring value can slip through.
 func TestPathsAgreeOnEveryByteInEveryPlace(t *testing.T) {
 	const pieces = "1 1 1\n10 2 2\n3 10 3\n10 10 4\n"
-	board := stack.Case{Size: 10, Cells: make([]stack.Colour, 100), Pieces: make([]stack.Piece, 4), Stack: 4, Turns: 1000}
-	stackText := string(board.Append(nil))[:len("10 4\n")+200] + pieces
-	kingText := "H8 A1 36\n" + "R\nL\nB\nT\nRT\nLT\nRB\nLB\nT\nR\nL\nB\nT\nRT\nLT\nRB\nLB\nT\n" + "R\nL\nB\nT\nRT\nLT\nRB\nLB\nT\nR\nL\nB\nT\nRT\nLT\nRB\nLB\nT\n"
+	stackText := "10 4\n" + strings.Repeat("0 0 0 0 0 0 0 0 0 0\n", 10) + pieces
+	kingText := "H8 A1 36\n" + strings.Repeat("R\nL\nB\nT\nRT\nLT\nRB\nLB\nT\n", 4)
 	for value := range 256 {
 		with := func(text string, at int) string { return text[:at] + string([]byte{byte(value)}) + text[at+1:] }
 		for at := range len(stackText) {

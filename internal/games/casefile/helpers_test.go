@@ -52,14 +52,16 @@ func examples[T any](generator *rapid.Generator[T], n int) []T {
 }
 
 var stackCases = rapid.Custom(func(t *rapid.T) stack.Case {
-	size := rapid.OneOf(rapid.IntRange(1, 13), rapid.Just(12), rapid.IntRange(maxCleanSize-1, maxCleanSize+1)).Draw(t, "size")
+	nearLimit := rapid.IntRange(maxCleanSize-1, maxCleanSize+1)
+	size := rapid.OneOf(rapid.IntRange(1, 13), rapid.Just(12), nearLimit).Draw(t, "size")
 	c := stack.Case{
 		Size:  size,
 		Stack: rapid.SampledFrom([]int{4, 4, 4, 2, stack.MaxStack}).Draw(t, "stack"),
 		Turns: rapid.SampledFrom([]int64{1000, 1000, 1000, 1, stack.MaxTurns}).Draw(t, "turns"),
 		Cells: rapid.SliceOfN(rapid.SampledFrom([]stack.Colour{0, 1, 2}), size*size, size*size).Draw(t, "cells"),
 	}
-	for _, cell := range rapid.SliceOfNDistinct(rapid.IntRange(0, size*size-1), 1, min(12, size*size), rapid.ID).Draw(t, "starts") {
+	starts := rapid.SliceOfNDistinct(rapid.IntRange(0, size*size-1), 1, min(12, size*size), rapid.ID)
+	for _, cell := range starts.Draw(t, "starts") {
 		dir := stack.Direction(rapid.IntRange(0, 3).Draw(t, "dir"))
 		c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(cell / size), Col: uint16(cell % size), Dir: dir})
 	}

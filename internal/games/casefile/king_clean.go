@@ -53,11 +53,13 @@ func cleanKingCases(text []byte, line int, b *Batch[king.Case]) (used, nextLine 
 		}
 		if read < count {
 			var more int
-			if at, more = cleanMoves(text, at, free[read:], count-read); read+more < count {
+			at, more = cleanMoves(text, at, free[read:], count-read)
+			if read+more < count {
 				break
 			}
 		}
-		cases, lines = append(cases, king.Case{King: k, Stone: stone, Moves: free[:count:count]}), append(lines, line+blanks)
+		cases = append(cases, king.Case{King: k, Stone: stone, Moves: free[:count:count]})
+		lines = append(lines, line+blanks)
 		used, line, free = at, line+blanks+1+count, free[count:]
 	}
 	b.Cases, b.Lines, b.moves = cases, lines, b.moves[:cap(b.moves)-len(free)]
@@ -78,7 +80,8 @@ func cleanMoves(text []byte, at int, moves []king.Move, want int) (end, n int) {
 		// The vector kernel looks two bytes back, and stops near the end of the text.
 		if hasVectorMoves && at >= 2 && len(text)-at >= vectorBlock {
 			used, read := scanMoves(&text[at], len(text)-at, &moves[n], want-n)
-			if at, n = at+used, n+read; n == want {
+			at, n = at+used, n+read
+			if n == want {
 				break
 			}
 		}

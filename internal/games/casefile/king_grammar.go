@@ -1,7 +1,6 @@
 package casefile
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -65,19 +64,14 @@ func (g *kingGrammar) token(token []byte) error {
 
 func (g *kingGrammar) headerToken(token []byte) error {
 	if g.header == 2 {
-		moves, err := limit{g.wants(), 0, king.MaxMoves}.read(token)
-		if err == nil && g.strict {
-			if _, err := (limit{g.wants(), 1, king.JudgeMaxMoves}).read(token); err != nil {
-				return because(err, strictCause)
-			}
-		}
+		moves, err := limit{g.wants(), 0, king.MaxMoves}.readWithin(token, g.strict, 1, king.JudgeMaxMoves)
 		g.declared, g.missing = int(moves), int(moves)
 		return err
 	}
 	square, ok := readSquare(token)
 	if !ok {
 		err := fmt.Errorf("expected %s, from A1 to H8, found %q", g.wants(), token)
-		if _, isMove := readMove(token); isMove && g.header == 0 {
+		if isMove(token) && g.header == 0 {
 			return because(err, "a stray move: are there more moves than the header declares?")
 		}
 		if isInteger(token) && g.header == 0 {
@@ -89,7 +83,8 @@ func (g *kingGrammar) headerToken(token []byte) error {
 		g.c.King = square
 		return nil
 	}
-	if g.c.Stone = square; square == g.c.King {
+	g.c.Stone = square
+	if square == g.c.King {
 		return fmt.Errorf("expected two distinct squares, found the king and the stone both on %s", square)
 	}
 	return nil
@@ -101,7 +96,7 @@ func strayMove(token []byte) error {
 
 func (g *kingGrammar) endLine() error {
 	if g.header < kingHeaderTokens {
-		return errors.New("expected " + g.wants() + ", found the end of the line (the header is KING STONE M on one line)")
+		return fmt.Errorf("expected %s, found the end of the line (the header is KING STONE M on one line)", g.wants())
 	}
 	return nil
 }
@@ -138,10 +133,11 @@ func (g *kingGrammar) take(b *Batch[king.Case]) bool {
 func (*kingGrammar) answerWords() int { return 2 }
 
 func (*kingGrammar) answerWord(token []byte) (string, error) {
-	if square, ok := readSquare(token); ok {
+	square, ok := readSquare(token)
+	if ok {
 		return square.String(), nil
 	}
-	if _, ok := readMove(token); ok {
+	if isMove(token) {
 		return "", strayMove(token)
 	}
 	return "", fmt.Errorf("expected the next case or a square from A1 to H8 as the answer, found %q", token)
@@ -153,6 +149,11 @@ func readSquare(token []byte) (king.Square, bool) {
 	}
 	col, row := (token[0]|0x20)-'a', token[1]-'1'
 	return king.At(int(col), int(row)), col < 8 && row < 8
+}
+
+func isMove(token []byte) bool {
+	_, ok := readMove(token)
+	return ok
 }
 
 func readMove(token []byte) (king.Move, bool) {

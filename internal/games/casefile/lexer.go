@@ -68,8 +68,8 @@ func (p *parser[C]) addRareByte(c byte) error {
 	}
 	p.word = append(p.word, c)
 	for _, space := range wideSpaces {
-		if word, found := bytes.CutSuffix(p.word, []byte(space)); found {
-			p.word = word
+		if bytes.HasSuffix(p.word, []byte(space)) {
+			p.word = p.word[:len(p.word)-len(space)]
 			return p.endWord(len(space))
 		}
 	}
@@ -97,7 +97,8 @@ func (p *parser[C]) endWord(gap int) error {
 }
 
 func (p *parser[C]) skip(n int) error {
-	if p.skipped += n; p.skipped > maxLabel {
+	p.skipped += n
+	if p.skipped > maxLabel {
 		return fmt.Errorf("expected a label or comment of at most %d bytes, found a longer line", maxLabel)
 	}
 	return nil

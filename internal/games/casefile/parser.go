@@ -60,10 +60,6 @@ type parser[C any] struct {
 	faultLine int
 }
 
-func newParser[C any](syntax Syntax[C], strict bool) *parser[C] {
-	return &parser[C]{lexer: lexer{line: 1}, dataLine: 1, syntax: syntax, grammar: syntax.newGrammar(strict), strict: strict}
-}
-
 // A cleanRun is what the clean path made of a stretch of a block.
 type cleanRun[C any] struct {
 	cases         []C
@@ -145,7 +141,8 @@ func (p *parser[C]) acceptClean(n, nextLine int) error {
 		return nil
 	}
 	b := p.batch
-	if extra := int(p.cases + int64(n) - p.count); p.countLine != 0 && extra > 0 {
+	extra := int(p.cases + int64(n) - p.count)
+	if p.countLine != 0 && extra > 0 {
 		kept := len(b.Cases) - extra
 		p.line = b.Lines[kept]
 		b.Cases, b.Lines = b.Cases[:kept], b.Lines[:kept]
@@ -167,7 +164,8 @@ func (p *parser[C]) token(token []byte) (isRemark bool, err error) {
 	case startsComment(token):
 		return true, nil
 	case len(token) > maxToken:
-		return false, fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q", maxToken, token[:16])
+		return false, fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q",
+			maxToken, token[:16])
 	}
 
 	if p.place == inCase && startsAnswer(token) && p.grammar.complete() {

@@ -29,7 +29,9 @@ type Reader[C any] struct {
 // NewReader reads cases from r, which errors call name. A strict reader refuses
 // what the judge could not set.
 func NewReader[C any](syntax Syntax[C], name string, r io.Reader, strict bool) *Reader[C] {
-	return &Reader[C]{syntax: syntax, name: name, source: &source{raw: r}, parser: newParser(syntax, strict)}
+	p := &parser[C]{lexer: lexer{line: 1}, dataLine: 1, syntax: syntax, strict: strict}
+	p.grammar = syntax.newGrammar(strict)
+	return &Reader[C]{syntax: syntax, name: name, source: &source{raw: r}, parser: p}
 }
 
 // Next fills b with the next cases, which may be none. With the last of them it

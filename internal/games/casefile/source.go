@@ -2,10 +2,10 @@ package casefile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"time"
 
@@ -19,7 +19,8 @@ func Open(path string) (file io.ReadCloser, name string, err error) {
 	if path == "-" {
 		return keptOpen{os.Stdin}, "stdin", nil
 	}
-	if file, err = os.Open(path); err != nil {
+	file, err = os.Open(path)
+	if err != nil {
 		return nil, "", fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
 	}
 	return file, path, nil
@@ -29,12 +30,8 @@ type keptOpen struct{ *os.File }
 
 func (keptOpen) Close() error { return nil }
 
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
+// withoutPath takes the cause out of an error of package os, for a message that names the file itself.
+func withoutPath(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 // gatherTime bounds the wait for a block to fill, so that answers keep up with a slow writer.
 const gatherTime = 20 * time.Millisecond
@@ -74,7 +71,8 @@ func (s *source) start(block []byte) (n int) {
 		more, s.err = s.raw.Read(block[n:])
 		n += more
 	}
-	if mark := string(block[:min(n, 2)]); mark != "\xff\xfe" && mark != "\xfe\xff" {
+	mark := string(block[:min(n, 2)])
+	if mark != "\xff\xfe" && mark != "\xfe\xff" {
 		return n
 	}
 	whole := io.Reader(bytes.NewReader(bytes.Clone(block[:n])))

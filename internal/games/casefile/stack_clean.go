@@ -21,7 +21,8 @@ func findStackHeader(text []byte) int {
 			break
 		}
 		at += n + 1
-		if _, _, end := cleanStackHeader(text, at); end > at {
+		_, _, end := cleanStackHeader(text, at)
+		if end > at {
 			return at
 		}
 	}
@@ -48,7 +49,8 @@ func cleanStackCases(text []byte, line int, b *Batch[stack.Case]) (used, nextLin
 		}
 		c.Cells = b.cells[len(b.cells):][:cells:cells]
 		c.Pieces = b.pieces[len(b.pieces):][:pieces:pieces]
-		if at = cleanPieces(text, at+2*cells, c.Size, c.Pieces); at == 0 {
+		at = cleanPieces(text, at+2*cells, c.Size, c.Pieces)
+		if at == 0 {
 			return used, line
 		}
 		b.cells, b.pieces = b.cells[:len(b.cells)+cells], b.pieces[:len(b.pieces)+pieces]

@@ -83,7 +83,8 @@ func (g *stackGrammar) token(token []byte) error {
 		return err
 	}
 	g.c.Cells = append(g.c.Cells, stack.Colour(colour))
-	if g.onLine++; g.onLine == g.c.Size {
+	g.onLine++
+	if g.onLine == g.c.Size {
 		g.endRow()
 	}
 	return nil
@@ -93,16 +94,23 @@ func (g *stackGrammar) row() int { return len(g.c.Cells)/g.c.Size + 1 }
 
 func (g *stackGrammar) endRow() {
 	g.onLine, g.lineFull = 0, !g.oneLine
-	if cells := g.c.Size * g.c.Size; len(g.c.Cells) == cells {
+	cells := g.c.Size * g.c.Size
+	if len(g.c.Cells) == cells {
 		g.part = piecesPart
 		g.taken = append(g.taken[:0], make([]uint64, cells/64+1)...)
 	}
 }
 
+var (
+	sizeLimit   = limit{"the board size N", 1, stack.MaxSize}
+	heightLimit = limit{"stack=", stack.MinStack, stack.MaxStack}
+	turnsLimit  = limit{"turns=", 1, stack.MaxTurns}
+)
+
 func (g *stackGrammar) headerToken(token []byte) error {
 	switch g.part {
 	case sizePart:
-		size, err := g.readLimited(token, limit{"the board size N", 1, stack.MaxSize}, stack.JudgeMinSize, stack.JudgeMaxSize)
+		size, err := sizeLimit.readWithin(token, g.strict, stack.JudgeMinSize, stack.JudgeMaxSize)
 		switch {
 		case looksLikeSquare(token):
 			return because(err, "this looks like a case of the king game")
@@ -112,8 +120,8 @@ func (g *stackGrammar) headerToken(token []byte) error {
 		g.c.Size, g.part = int(size), countPart
 		return err
 	case countPart:
-		most := int64(min(stack.MaxPieces, g.c.Size*g.c.Size))
-		pieces, err := g.readLimited(token, limit{"the number of pieces K", 1, most}, stack.JudgeMinPieces, stack.JudgeMaxPieces)
+		piecesLimit := limit{"the number of pieces K", 1, int64(min(stack.MaxPieces, g.c.Size*g.c.Size))}
+		pieces, err := piecesLimit.readWithin(token, g.strict, stack.JudgeMinPieces, stack.JudgeMaxPieces)
 		g.pieces, g.part = int(pieces), optionsPart
 		return err
 	default:
@@ -126,25 +134,15 @@ func (g *stackGrammar) optionToken(token []byte) (err error) {
 	switch {
 	case bytes.EqualFold(name, []byte("stack")) && !g.hasStack:
 		var height int64
-		height, err = g.readLimited(value, limit{"stack=", stack.MinStack, stack.MaxStack}, stack.JudgeStack, stack.JudgeStack)
+		height, err = heightLimit.readWithin(value, g.strict, stack.JudgeStack, stack.JudgeStack)
 		g.c.Stack, g.hasStack = int(height), true
 	case bytes.EqualFold(name, []byte("turns")) && !g.hasTurns:
-		g.c.Turns, err = g.readLimited(value, limit{"turns=", 1, stack.MaxTurns}, stack.JudgeTurns, stack.JudgeTurns)
+		g.c.Turns, err = turnsLimit.readWithin(value, g.strict, stack.JudgeTurns, stack.JudgeTurns)
 		g.hasTurns = true
 	default:
 		err = fmt.Errorf("expected stack=H or turns=T, each at most once, found %q", token)
 	}
 	return err
-}
-
-func (g *stackGrammar) readLimited(token []byte, ours limit, judgeLow, judgeHigh int64) (int64, error) {
-	n, err := ours.read(token)
-	if err == nil && g.strict {
-		if _, err = (limit{ours.what, judgeLow, judgeHigh}).read(token); err != nil {
-			err = because(err, strictCause)
-		}
-	}
-	return n, err
 }
 
 var pieceFields = [3]string{"row", "column", "direction"}
@@ -162,16 +160,18 @@ func (g *stackGrammar) pieceToken(token []byte) error {
 		}
 		return err
 	}
-	if g.fields = append(g.fields, n-1); field < 2 {
+	g.fields = append(g.fields, n-1)
+	if field < 2 {
 		return nil
 	}
 
 	piece := stack.Piece{Row: uint16(g.fields[0]), Col: uint16(g.fields[1]), Dir: stack.Direction(g.fields[2])}
 	cell := int(piece.Row)*g.c.Size + int(piece.Col)
 	if g.taken[cell/64]>>(cell%64)&1 != 0 {
-		earlier := slices.IndexFunc(g.c.Pieces, func(p stack.Piece) bool { return p.Row == piece.Row && p.Col == piece.Col })
-		return fmt.Errorf("expected a free cell for piece %d, found piece %d on row %d, column %d (pieces start on distinct cells)",
-			len(g.c.Pieces)+1, earlier+1, piece.Row+1, piece.Col+1)
+		sharesCell := func(p stack.Piece) bool { return p.Row == piece.Row && p.Col == piece.Col }
+		err := fmt.Errorf("expected a free cell for piece %d, found piece %d on row %d, column %d",
+			len(g.c.Pieces)+1, slices.IndexFunc(g.c.Pieces, sharesCell)+1, piece.Row+1, piece.Col+1)
+		return because(err, "pieces start on distinct cells")
 	}
 	g.taken[cell/64] |= 1 << (cell % 64)
 	g.c.Pieces, g.fields, g.lineFull = append(g.c.Pieces, piece), g.fields[:0], !g.oneLine

@@ -53,13 +53,24 @@ type limit struct {
 }
 
 func (l limit) read(token []byte) (int64, error) {
-	if n, ok := integer(token); ok && l.low <= n && n <= l.high {
+	n, ok := integer(token)
+	if ok && l.low <= n && n <= l.high {
 		return n, nil
 	}
 	if l.low == l.high {
 		return 0, fmt.Errorf("expected %s to be %d, found %q", l.what, l.low, token)
 	}
 	return 0, fmt.Errorf("expected %s, from %d to %d, found %q", l.what, l.low, l.high, token)
+}
+
+// readWithin is read that, if strict, also keeps to the judge's narrower range.
+func (l limit) readWithin(token []byte, strict bool, judgeLow, judgeHigh int64) (int64, error) {
+	n, err := l.read(token)
+	if err != nil || !strict || judgeLow <= n && n <= judgeHigh {
+		return n, err
+	}
+	_, err = limit{l.what, judgeLow, judgeHigh}.read(token)
+	return n, because(err, strictCause)
 }
 
 // because adds the likely cause to an error.

@@ -23,7 +23,8 @@ func (g *Game[C, R]) Read(ctx context.Context, path string, warn func(string)) (
 		if err := engine.Run(ctx, file.Cases[claim.Case:][:1], result); err != nil {
 			return nil, err
 		}
-		if warning := claim.Warning(name, g.AppendAnswer(&result[0], nil)); warning != "" {
+		warning := claim.Warning(name, g.AppendAnswer(&result[0], nil))
+		if warning != "" {
 			warn(warning)
 		}
 	}

@@ -18,23 +18,23 @@ type part struct {
 const (
 	shortestPart = 4 * time.Millisecond // worth handing to another core
 	longestPart  = 100 * time.Millisecond
-	laneFiller   = 256 // cases that keep SIMD lanes busy, however slow they are
+	minLaneCases = 256 // cases that keep SIMD lanes busy, however slow they are
 )
 
-func (f *stream[C, R]) split(d *desk[C, R]) {
-	cases := d.batch.Cases
-	d.parts = d.parts[:0]
+func (f *stream[C, R]) split(buf *buffer[C, R]) {
+	cases := buf.batch.Cases
+	buf.parts = buf.parts[:0]
 	for from := 0; from < len(cases); {
-		long, end := f.alike(cases, from)
-		size := f.partSize(end-from, long, d.end != nil)
+		long, end := f.sameLengthRun(cases, from)
+		size := f.partSize(end-from, long, buf.end != nil)
 		for ; from < end; from = min(from+size, end) {
-			d.addPart(from, min(from+size, end))
+			buf.addPart(from, min(from+size, end))
 		}
 	}
 }
 
-// alike returns whether cases[from] may take long, and where its like end.
-func (f *stream[C, R]) alike(cases []C, from int) (long bool, end int) {
+// sameLengthRun returns whether cases[from] may take long, and where its like end.
+func (f *stream[C, R]) sameLengthRun(cases []C, from int) (long bool, end int) {
 	if f.game.MayTakeLong == nil {
 		return false, len(cases)
 	}
@@ -53,19 +53,19 @@ func (f *stream[C, R]) partSize(cases int, long, isLastBatch bool) int {
 	share := (cases + shares - 1) / shares
 	perCase := time.Duration(f.perCase.Load())
 	if long || perCase == 0 {
-		return min((cases+f.options.Jobs-1)/f.options.Jobs, laneFiller)
+		return min((cases+f.options.Jobs-1)/f.options.Jobs, minLaneCases)
 	}
-	size := min(max(share, int(shortestPart/perCase)), max(laneFiller, int(longestPart/perCase)))
+	size := min(max(share, int(shortestPart/perCase)), max(minLaneCases, int(longestPart/perCase)))
 	parts := max(1, (cases+size/2)/size)
 	return (cases + parts - 1) / parts
 }
 
-func (d *desk[C, R]) addPart(from, to int) {
-	if len(d.parts) == cap(d.parts) {
-		d.parts = append(d.parts, part{})[:len(d.parts)]
+func (buf *buffer[C, R]) addPart(from, to int) {
+	if len(buf.parts) == cap(buf.parts) {
+		buf.parts = append(buf.parts, part{})[:len(buf.parts)]
 	}
-	d.parts = d.parts[:len(d.parts)+1]
-	p := &d.parts[len(d.parts)-1]
+	buf.parts = buf.parts[:len(buf.parts)+1]
+	p := &buf.parts[len(buf.parts)-1]
 	if p.done == nil {
 		p.done = make(chan error, 1)
 	}
@@ -73,29 +73,29 @@ func (d *desk[C, R]) addPart(from, to int) {
 }
 
 // start plays the parts, in order, on engines as they fall idle.
-func (f *stream[C, R]) start(d *desk[C, R]) {
-	if len(d.parts) <= 1 {
-		for i := range d.parts {
-			f.play(d, &d.parts[i], f.borrow())
+func (f *stream[C, R]) start(buf *buffer[C, R]) {
+	if len(buf.parts) <= 1 {
+		for i := range buf.parts {
+			f.play(buf, &buf.parts[i], f.takeEngine())
 		}
 		return
 	}
-	parts := d.parts
+	parts := buf.parts
 	go func() {
 		for i := range parts {
-			go f.play(d, &parts[i], f.borrow())
+			go f.play(buf, &parts[i], f.takeEngine())
 		}
 	}()
 }
 
-func (f *stream[C, R]) play(d *desk[C, R], p *part, engine engines.Engine[C, R]) {
-	results := d.results[p.from:p.to]
+func (f *stream[C, R]) play(buf *buffer[C, R], p *part, engine engines.Engine[C, R]) {
+	results := buf.results[p.from:p.to]
 	started := time.Now()
-	err := engine.Run(f.ctx, d.batch.Cases[p.from:p.to], results)
+	err := engine.Run(f.ctx, buf.batch.Cases[p.from:p.to], results)
 	f.perCase.Store(int64(time.Since(started))/int64(len(results)) + 1)
-	f.giveBack(engine)
+	f.releaseEngine(engine)
 	if err == nil {
-		if d.batch.Unfinished && p.to == len(d.batch.Cases) {
+		if buf.batch.Unfinished && p.to == len(buf.batch.Cases) {
 			results = results[:len(results)-1]
 		}
 		p.text = f.format(p.text[:0], results)

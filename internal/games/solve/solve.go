@@ -52,11 +52,11 @@ func New[C, R any](g *game.Game[C, R], options Options[C, R]) *Solver[C, R] {
 // A stream is the work on one file.
 type stream[C, R any] struct {
 	*Solver[C, R]
-	ctx    context.Context
-	stop   context.CancelCauseFunc // with io.EOF once all is written
-	name   string
-	reader *casefile.Reader[C]
-	hire   sync.Once
+	ctx         context.Context
+	stop        context.CancelCauseFunc // with io.EOF once all is written
+	name        string
+	reader      *casefile.Reader[C]
+	startOthers sync.Once
 
 	writing turnstile.Turnstile
 	last    R      // where the last unfinished case stands
@@ -71,75 +71,76 @@ func (s *Solver[C, R]) Solve(ctx context.Context, name string, r io.Reader) erro
 	// Nothing waits for the workers: one may be stuck reading a terminal or a pipe.
 	go f.work()
 	<-f.ctx.Done()
-	if err := context.Cause(f.ctx); !errors.Is(err, io.EOF) {
+	err := context.Cause(f.ctx)
+	if !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil
 }
 
-// A desk is the memory for a batch, from its reading to its writing.
-type desk[C, R any] struct {
+// A buffer is the memory for a batch, from its reading to its writing.
+type buffer[C, R any] struct {
 	batch   casefile.Batch[C]
 	results []R
 	parts   []part
 	claimed []byte
 
 	end     error         // what follows the batch's cases, or nil if more do
-	written chan struct{} // has a token when the desk is free
+	written chan struct{} // has a token when the buffer is free
 }
 
-func newDesk[C, R any]() *desk[C, R] {
-	d := &desk[C, R]{written: make(chan struct{}, 1)}
-	d.written <- struct{}{}
-	return d
+func newBuffer[C, R any]() *buffer[C, R] {
+	buf := &buffer[C, R]{written: make(chan struct{}, 1)}
+	buf.written <- struct{}{}
+	return buf
 }
 
-// work answers batch after batch. It has a second desk, for when the first still
+// work answers batch after batch. It has a second buffer, for when the first still
 // waits its turn to be written: cores are seldom equally fast.
 func (f *stream[C, R]) work() {
-	d, spare := newDesk[C, R](), newDesk[C, R]()
+	buf, spare := newBuffer[C, R](), newBuffer[C, R]()
 	for f.ctx.Err() == nil {
-		if len(d.written) == 0 {
-			d, spare = spare, d
+		if len(buf.written) == 0 {
+			buf, spare = spare, buf
 		}
-		<-d.written
-		if d.end = f.reader.Next(&d.batch); d.end == nil {
-			f.hire.Do(func() {
+		<-buf.written
+		buf.end = f.reader.Next(&buf.batch)
+		if buf.end == nil {
+			f.startOthers.Do(func() {
 				for range f.options.Jobs - 1 {
 					go f.work()
 				}
 			})
 		}
-		f.admit(d)
-		isLast := d.end != nil
-		if f.answerBatch(d); isLast {
+		f.adjustAndAccept(buf)
+		isLast := buf.end != nil // read now: once it is posted, another goroutine has buf
+		f.answerBatch(buf)
+		if isLast {
 			return
 		}
 	}
 }
 
-func (f *stream[C, R]) answerBatch(d *desk[C, R]) {
-	b := &d.batch
-	if more := len(b.Cases) - len(d.results); more > 0 {
-		d.results = append(d.results, make([]R, more)...)
-	}
+func (f *stream[C, R]) answerBatch(buf *buffer[C, R]) {
+	b := &buf.batch
+	buf.results = append(buf.results, make([]R, max(0, len(b.Cases)-len(buf.results)))...)
 	finish := func() {
-		if err := cmp.Or(f.write(d), d.end); err != nil {
+		if err := cmp.Or(f.write(buf), buf.end); err != nil {
 			f.stop(err)
 		}
-		d.written <- struct{}{}
+		buf.written <- struct{}{}
 	}
-	f.split(d)
+	f.split(buf)
 	switch {
 	case b.Continues:
 		f.writing.Enter(b.Index)
 		f.game.Resume(&f.last, &b.Cases[0])
-		f.start(d)
-	case len(d.parts) > 1:
-		f.start(d)
+		f.start(buf)
+	case len(buf.parts) > 1:
+		f.start(buf)
 		f.writing.Enter(b.Index) // the parts keep the cores busy meanwhile
 	default:
-		f.start(d)
+		f.start(buf)
 		f.writing.Post(b.Index, finish)
 		return
 	}
@@ -147,9 +148,9 @@ func (f *stream[C, R]) answerBatch(d *desk[C, R]) {
 	f.writing.Leave()
 }
 
-// admit adjusts the cases, and cuts the batch short at one that the engine declines.
-func (f *stream[C, R]) admit(d *desk[C, R]) {
-	b := &d.batch
+// adjustAndAccept adjusts the cases, and cuts the batch short at one that the engine declines.
+func (f *stream[C, R]) adjustAndAccept(buf *buffer[C, R]) {
+	b := &buf.batch
 	if f.options.Adjust != nil {
 		for i := range b.Cases {
 			f.options.Adjust(&b.Cases[i])
@@ -158,33 +159,35 @@ func (f *stream[C, R]) admit(d *desk[C, R]) {
 	if f.options.Engine.Name == f.game.Auto().Name {
 		return // it accepts everything, and asking costs a tenth of a short case
 	}
-	engine := f.borrow()
-	defer f.giveBack(engine)
+	engine := f.takeEngine()
+	defer f.releaseEngine(engine)
 	for i := range b.Cases {
 		if err := engine.Accept(&b.Cases[i]); err != nil {
 			b.Cases, b.Continues, b.Unfinished = b.Cases[:i], b.Continues && i > 0, false
 			cause := fmt.Errorf("engine %s declines this case: %w", f.options.Engine.Name, err)
-			d.end = &casefile.Error{File: f.name, Line: b.Lines[i], Cause: cause}
+			buf.end = &casefile.Error{File: f.name, Line: b.Lines[i], Cause: cause}
 			return
 		}
 	}
 }
 
-func (s *Solver[C, R]) borrow() engines.Engine[C, R] {
-	if engine := <-s.idle; engine != nil {
+func (s *Solver[C, R]) takeEngine() engines.Engine[C, R] {
+	engine := <-s.idle
+	if engine != nil {
 		return engine
 	}
 	return s.options.Engine.New()
 }
 
-func (s *Solver[C, R]) giveBack(engine engines.Engine[C, R]) { s.idle <- engine }
+func (s *Solver[C, R]) releaseEngine(engine engines.Engine[C, R]) { s.idle <- engine }
 
 // write sends out the parts of a batch as they finish. The caller has the turn.
-func (f *stream[C, R]) write(d *desk[C, R]) error {
-	b, reported := &d.batch, 0
-	for i := range d.parts {
-		p := &d.parts[i]
-		if err := <-p.done; err != nil || f.ctx.Err() != nil {
+func (f *stream[C, R]) write(buf *buffer[C, R]) error {
+	b, reported := &buf.batch, 0
+	for i := range buf.parts {
+		p := &buf.parts[i]
+		err := <-p.done
+		if err != nil || f.ctx.Err() != nil {
 			return errors.Join(err, f.ctx.Err())
 		}
 		if len(p.text) > 0 {
@@ -207,15 +210,17 @@ func (f *stream[C, R]) write(d *desk[C, R]) error {
 		}
 		answer := f.answer
 		if claim.Case >= 0 {
-			d.claimed = f.game.AppendAnswer(&d.results[claim.Case], d.claimed[:0])
-			answer = d.claimed
+			buf.claimed = f.game.AppendAnswer(&buf.results[claim.Case], buf.claimed[:0])
+			answer = buf.claimed
 		}
-		if warning := claim.Warning(f.name, answer); warning != "" {
+		warning := claim.Warning(f.name, answer)
+		if warning != "" {
 			f.options.Warn(warning)
 		}
 	}
-	if n := len(b.Cases); n > 0 {
-		f.last, f.answer = d.results[n-1], f.game.AppendAnswer(&d.results[n-1], f.answer[:0])
+	n := len(b.Cases)
+	if n > 0 {
+		f.last, f.answer = buf.results[n-1], f.game.AppendAnswer(&buf.results[n-1], f.answer[:0])
 	}
 	return nil
 }

@@ -41,10 +41,13 @@ func loadMoveTables() moveTables {
 		moveOfSum[first[name[len(name)-2]]+last[name[len(name)-1]]] = byte(move)
 	}
 	return moveTables{
-		letters:  byLetter("letters", map[byte]byte{'\n': '\n', 'R': 'R', 'L': 'L', 'B': 'B', 'T': 'T'}),
-		precedes: byLetter("kinds", map[byte]byte{'\n': lineBreak, 'R': sideways, 'L': sideways, 'B': upright, 'T': upright}),
+		letters: byLetter("letters", map[byte]byte{'\n': '\n', 'R': 'R', 'L': 'L', 'B': 'B', 'T': 'T'}),
+		precedes: byLetter("kinds", map[byte]byte{
+			'\n': lineBreak, 'R': sideways, 'L': sideways, 'B': upright, 'T': upright,
+		}),
 		follows: byLetter("mayFollow", map[byte]byte{
-			'\n': sideways | upright, 'R': lineBreak, 'L': lineBreak, 'B': lineBreak | sideways, 'T': lineBreak | sideways,
+			'\n': sideways | upright, 'R': lineBreak, 'L': lineBreak,
+			'B': lineBreak | sideways, 'T': lineBreak | sideways,
 		}),
 		last: byLetter("lastLetter", last), first: byLetter("firstLetter", first),
 		moves: load(table("moveOfSum", func(i int) byte { return moveOfSum[i] })),

@@ -12,7 +12,8 @@ import (
 // what was named, such as "engine".
 func Unknown(kind, name string, known []string) error {
 	choices := strings.Join(known, ", ")
-	if nearest, ok := nearest(name, known); ok {
+	nearest, ok := nearest(name, known)
+	if ok {
 		return fmt.Errorf("unknown %s %q: did you mean %q? The choices are %s", kind, name, nearest, choices)
 	}
 	return fmt.Errorf("unknown %s %q: the choices are %s", kind, name, choices)
