@@ -13,7 +13,8 @@ import (
 // King returns the cases of the king game.
 func King() Space[king.Case] {
 	return Space[king.Case]{
-		Draw: drawWalk, Vary: varyWalk, Mirrors: mirrorWalk, Cuts: cutWalk,
+		Draw: drawWalk, Vary: varyWalk, Cuts: cutWalk,
+		Mirrors: images((*king.Case).Clone, rules.Symmetry.Walk),
 		Cost:    func(c *king.Case) int { return len(c.Moves) },
 		IsSmall: func(c *king.Case) bool { return len(c.Moves) <= 3 },
 		Describe: func(c *king.Case) string {
@@ -77,20 +78,6 @@ func varyWalk(random *rand.Rand, c *king.Case) king.Case {
 		next.Moves[i] = m
 	}
 	return next
-}
-
-func mirrorWalk(c *king.Case) []king.Case {
-	images := make([]king.Case, 8)
-	for symmetry := range images {
-		image := c.Clone()
-		image.King = king.At(mirror(symmetry, 8, c.King.Col(), c.King.Row()))
-		image.Stone = king.At(mirror(symmetry, 8, c.Stone.Col(), c.Stone.Row()))
-		for i, m := range c.Moves {
-			image.Moves[i] = mirrorMove(symmetry, m, 8)
-		}
-		images[symmetry] = image
-	}
-	return images
 }
 
 // cutWalk plays a run of the moves from the position in which it began, or leaves a run out.

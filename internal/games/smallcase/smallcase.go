@@ -4,6 +4,8 @@ package smallcase
 import (
 	"iter"
 	"math/rand/v2"
+
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // A Space is the judge-valid cases of one game. No function changes its argument.
@@ -50,31 +52,14 @@ func spans(n int) iter.Seq2[int, int] {
 	}
 }
 
-// mirror maps a point of a size by size board by one of its eight symmetries.
-func mirror(symmetry, size, a, b int) (int, int) {
-	if symmetry&1 != 0 {
-		a = size - 1 - a
-	}
-	if symmetry&2 != 0 {
-		b = size - 1 - b
-	}
-	if symmetry&4 != 0 {
-		return b, a
-	}
-	return a, b
-}
-
-// mirrorMove returns the one of n moves whose step is the mirror image of m's.
-func mirrorMove[M interface {
-	~uint8
-	Step() (int, int)
-}](symmetry int, m, n M) M {
-	a, b := m.Step()
-	a, b = mirror(symmetry, 1, a, b)
-	for image := range uint8(n) {
-		if x, y := M(image).Step(); x == a && y == b {
-			return M(image)
+// images returns the Mirrors of a space.
+func images[C any](clone func(*C) C, apply func(rules.Symmetry, *C)) func(*C) []C {
+	return func(c *C) []C {
+		all := make([]C, rules.Symmetries)
+		for i := range all {
+			all[i] = clone(c)
+			apply(rules.Symmetry(i), &all[i])
 		}
+		return all
 	}
-	return m
 }

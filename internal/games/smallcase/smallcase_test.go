@@ -40,10 +40,10 @@ func TestMirrorsAreTheSameGame(t *testing.T) {
 	b := boards{stack.AnyMoves}
 	for n := range 20 {
 		board, walk := Stack(b.rule).Nth(1, n), King().Nth(1, n)
-		for _, image := range mirrorBoard(&board) {
+		for _, image := range Stack(stack.AnyMoves).Mirrors(&board) {
 			assert.Equal(t, b.cost(&board), b.cost(&image))
 		}
-		for _, image := range mirrorWalk(&walk) {
+		for _, image := range King().Mirrors(&walk) {
 			assert.Equal(t, rules.CountKing(&walk), rules.CountKing(&image))
 		}
 	}

@@ -16,7 +16,8 @@ type boards struct{ rule stack.Rule }
 func Stack(rule stack.Rule) Space[stack.Case] {
 	b := boards{rule}
 	return Space[stack.Case]{
-		Draw: b.draw, Vary: varyBoard, Mirrors: mirrorBoard, Cost: b.cost, Cuts: b.cuts,
+		Draw: b.draw, Vary: varyBoard, Cost: b.cost, Cuts: b.cuts,
+		Mirrors:  images((*stack.Case).Clone, rules.Symmetry.Board),
 		IsSmall:  func(c *stack.Case) bool { return c.Size <= 5 && len(c.Pieces) <= 5 },
 		Describe: func(c *stack.Case) string { return fmt.Sprintf("%dx%d, %d pieces", c.Size, c.Size, len(c.Pieces)) },
 	}
@@ -106,21 +107,4 @@ func varyBoard(random *rand.Rand, c *stack.Case) stack.Case {
 		next.Pieces[i] = p
 	}
 	return next
-}
-
-func mirrorBoard(c *stack.Case) []stack.Case {
-	images := make([]stack.Case, 8)
-	for symmetry := range images {
-		image := c.Clone()
-		for i, colour := range c.Cells {
-			row, col := mirror(symmetry, c.Size, i/c.Size, i%c.Size)
-			image.Cells[row*c.Size+col] = colour
-		}
-		for i, p := range c.Pieces {
-			row, col := mirror(symmetry, c.Size, int(p.Row), int(p.Col))
-			image.Pieces[i] = pieceAt(row, col, mirrorMove(symmetry, p.Dir, 4))
-		}
-		images[symmetry] = image
-	}
-	return images
 }
