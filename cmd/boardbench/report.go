@@ -17,7 +17,7 @@ import (
 
 type reportCommand struct {
 	Path string `arg:"" name:"dir-or-file" help:"A result folder, or a file with the output of go test -bench."`
-	Out  string `placeholder:"DIR" help:"For a file: the result folder, new or empty (default: a new one that git ignores)."`
+	Out  string `placeholder:"DIR" help:"For a file: the result folder, new or empty (default: a new git-ignored one)."`
 }
 
 func (*reportCommand) Help() string {
@@ -34,13 +34,14 @@ func (c *reportCommand) Run(e *env) error {
 	dir := c.Path
 	switch {
 	case err != nil:
-		return fmt.Errorf("cannot read the results: %w", err)
+		err = fmt.Errorf("cannot read the results: %w", err)
 	case !info.IsDir():
-		if dir, err = result.Import(c.Path, c.Out); err != nil {
-			return err
-		}
+		dir, err = result.Import(c.Path, c.Out)
 	case c.Out != "":
-		return errors.New("--out is for a file: the reports of a folder are rebuilt in that folder")
+		err = errors.New("--out is for a file: the reports of a folder are rebuilt in that folder")
+	}
+	if err != nil {
+		return err
 	}
 	r, err := writeReports(e, dir)
 	if err == nil {

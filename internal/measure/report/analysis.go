@@ -8,9 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/perf/benchmath"
-	"golang.org/x/perf/benchunit"
-
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
@@ -53,13 +50,9 @@ type Row struct {
 	*result.Series
 	NsPerOp, NsPerMove, BytesPerOp, AllocsPerOp float64
 
-	Ratio     stats.Ratio   // to its baseline, if it has one
-	Verdict   stats.Verdict // "" if it has none
-	Benchstat Benchstat
+	Ratio   stats.Ratio   // to its baseline, if it has one
+	Verdict stats.Verdict // "" if it has none
 }
-
-// Benchstat holds the cells that benchstat prints for sec/op.
-type Benchstat struct{ Center, Range, Delta, P string }
 
 // New analyses a run.
 func New(run *result.Run) *Report {
@@ -86,14 +79,24 @@ func New(run *result.Run) *Report {
 	return r
 }
 
-func (r *Report) game(name string) *Game {
-	for _, g := range r.Games {
-		if g.Name == name {
-			return g
+// find returns the first item that matches, or nil.
+func find[T any](items []*T, match func(*T) bool) *T {
+	for _, item := range items {
+		if match(item) {
+			return item
 		}
 	}
-	r.Games = append(r.Games, &Game{Name: name})
-	return r.Games[len(r.Games)-1]
+	return nil
+}
+
+// game returns the named game, which it adds if it is new.
+func (r *Report) game(name string) *Game {
+	g := find(r.Games, func(g *Game) bool { return g.Name == name })
+	if g == nil {
+		g = &Game{Name: name}
+		r.Games = append(r.Games, g)
+	}
+	return g
 }
 
 func analyse(m *result.Measurement, paired bool) *Workload {
@@ -127,7 +130,6 @@ func analyse(m *result.Measurement, paired bool) *Workload {
 			row.Verdict = stats.Judge(row.Ratio, w.Floor)
 		}
 	}
-	w.addBenchstat()
 	w.rank()
 	return w
 }
@@ -147,10 +149,11 @@ func (w *Workload) anyPair(of, to *Row) stats.Ratio {
 }
 
 func (w *Workload) rank() {
-	for _, row := range slices.SortedStableFunc(slices.Values(w.Rows), func(a, b *Row) int { return cmp.Compare(a.NsPerMove, b.NsPerMove) }) {
-		if len(w.Winners) == 0 {
-			w.Winners = []*Row{row}
-		} else if lead := w.anyPair(row, w.Winners[0]); stats.Judge(lead, w.Floor) != stats.Slower {
+	byTime := func(a, b *Row) int { return cmp.Compare(a.NsPerMove, b.NsPerMove) }
+	ranked := slices.SortedStableFunc(slices.Values(w.Rows), byTime)
+	for _, row := range ranked {
+		lead := w.anyPair(row, ranked[0])
+		if stats.Judge(lead, w.Floor) != stats.Slower {
 			w.Winners = append(w.Winners, row)
 		} else if w.Next == nil {
 			w.Next, w.Lead = row, lead
@@ -168,46 +171,19 @@ func (w *Workload) All() []*Row {
 
 // Row returns the named contender's row, or nil.
 func (w *Workload) Row(engine string) *Row {
-	if i := slices.IndexFunc(w.Rows, func(row *Row) bool { return row.Engine == engine }); i >= 0 {
-		return w.Rows[i]
-	}
-	return nil
-}
-
-func (w *Workload) addBenchstat() {
-	seconds := func(series *result.Series) *benchmath.Sample {
-		return benchmath.NewSample(series.Values(func(s result.Sample) float64 {
-			value, _ := benchunit.Tidy(s.NsPerOp, "ns/op")
-			return value
-		}), &benchmath.DefaultThresholds)
-	}
-	summary := func(series *result.Series) benchmath.Summary {
-		return benchmath.AssumeNothing.Summary(seconds(series), stats.Confidence)
-	}
-	var centers []float64
-	for _, series := range w.Series {
-		centers = append(centers, summary(series).Center)
-	}
-	scaler := benchunit.CommonScale(centers, benchunit.Decimal)
-	for _, row := range w.All() {
-		own := summary(row.Series)
-		row.Benchstat = Benchstat{Center: scaler.Format(own.Center), Range: own.PctRangeString()}
-		if base := w.Find(row.Baseline); base != nil {
-			comparison := benchmath.AssumeNothing.Compare(seconds(base), seconds(row.Series))
-			row.Benchstat.Delta, row.Benchstat.P = comparison.FormatDelta(summary(base).Center, own.Center), comparison.String()
-		}
-	}
+	return find(w.Rows, func(row *Row) bool { return row.Engine == engine })
 }
 
 // Regressions describes the engines that are shown to be slower than their
 // baselines by more than the given fraction.
 func (r *Report) Regressions(over float64) (found []string) {
 	for _, g := range r.Games {
-		for _, w := range g.Workloads {
+		for _, w := range g.Ranked() {
 			for _, row := range w.Rows {
-				if w.Kind != result.StartUp && row.Verdict == stats.Slower && row.Ratio.Low > 1+over {
+				if row.Verdict == stats.Slower && row.Ratio.Low > 1+over {
+					least := math.Floor(1000*(row.Ratio.Low-1)) / 10
 					found = append(found, result.Printable(fmt.Sprintf("%s %s: %s takes at least %.1f%% longer than %s",
-						g.Name, w.Name, row.Engine, math.Floor(1000*(row.Ratio.Low-1))/10, row.Baseline)))
+						g.Name, w.Name, row.Engine, least, row.Baseline)))
 				}
 			}
 		}

@@ -5,10 +5,10 @@ import (
 	"html"
 	"html/template"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
@@ -20,12 +20,9 @@ type logAxis struct{ low, high float64 }
 
 // axisOver returns an axis with a little room around the values.
 func axisOver(values []float64) logAxis {
-	a := logAxis{math.Inf(1), 0}
-	for _, v := range values {
-		a.low, a.high = min(a.low, v), max(a.high, v)
-	}
-	room := max(1.02, math.Pow(a.high/a.low, 0.05))
-	return logAxis{a.low / room, a.high * room}
+	low, high := slices.Min(values), slices.Max(values)
+	room := max(1.02, math.Pow(high/low, 0.05))
+	return logAxis{low / room, high * room}
 }
 
 func (a logAxis) at(v float64) float64 {
@@ -34,7 +31,8 @@ func (a logAxis) at(v float64) float64 {
 
 // ticks returns at most the given number of round values.
 func (a logAxis) ticks(most int) (ticks []float64) {
-	if span := a.high - a.low; a.high/a.low < 3 {
+	if a.high/a.low < 3 {
+		span := a.high - a.low
 		step := math.Pow(10, math.Floor(math.Log10(span/float64(most))))
 		for i := 0; span/step > float64(most); i++ {
 			step *= [...]float64{2, 2.5, 2}[i%3]
@@ -51,7 +49,8 @@ func (a logAxis) ticks(most int) (ticks []float64) {
 		ticks = nil
 		for power := -12; power <= 12; power += spacing.decades {
 			for _, multiple := range spacing.multiples {
-				if v := multiple * math.Pow10(power); a.low <= v && v <= a.high {
+				v := multiple * math.Pow10(power)
+				if a.low <= v && v <= a.high {
 					ticks = append(ticks, v)
 				}
 			}
@@ -78,7 +77,8 @@ type drawing struct{ strings.Builder }
 
 func newDrawing(class string, height int, label string) *drawing {
 	d := new(drawing)
-	d.add(`<svg class="%s" width="100%%" height="%d" role="img" aria-label="%s">`, class, height, html.EscapeString(label))
+	d.add(`<svg class="%s" width="100%%" height="%d" role="img" aria-label="%s">`,
+		class, height, html.EscapeString(label))
 	return d
 }
 
@@ -91,7 +91,8 @@ const ratioTicks = 5
 func (w *Workload) ratioAxis() logAxis {
 	values := []float64{1}
 	for _, row := range w.All() {
-		if r := row.Ratio; row.Baseline != "" && r.Bounded() {
+		r := row.Ratio
+		if row.Baseline != "" && r.Bounded() {
 			values = append(values, max(r.Low, r.Value/4), min(r.High, r.Value*4))
 		} else if row.Baseline != "" {
 			values = append(values, r.Value)
@@ -113,9 +114,10 @@ func (w *Workload) RatioChart(row *Row) template.HTML {
 	one := axis.at(1)
 	d.add(`<line class="one" x1="%.1f%%" x2="%.1[1]f%%" y2="28"/>`, one)
 	if row.Baseline != "" {
-		x := axis.at(row.Ratio.Value)
-		d.add(`<rect class="bar %s" x="%.1f%%" width="%.1f%%" y="6" height="16"/>`, row.Verdict, min(x, one), math.Abs(x-one))
-		d.add(`<line class="interval" x1="%.1f%%" x2="%.1f%%" y1="14" y2="14"/>`, axis.at(row.Ratio.Low), axis.at(row.Ratio.High))
+		x, low, high := axis.at(row.Ratio.Value), axis.at(row.Ratio.Low), axis.at(row.Ratio.High)
+		d.add(`<rect class="bar %s" x="%.1f%%" width="%.1f%%" y="6" height="16"/>`,
+			row.Verdict, min(x, one), math.Abs(x-one))
+		d.add(`<line class="interval" x1="%.1f%%" x2="%.1f%%" y1="14" y2="14"/>`, low, high)
 		d.add(`<circle cx="%.1f%%" cy="14" r="3"/>`, x)
 	}
 	return d.done()
@@ -135,7 +137,9 @@ func (row *Row) RoundsChart() template.HTML {
 	times, axis := row.Times(), logAxis{0.8, 1.25}
 	median := stats.Median(times)
 	d := newDrawing("rounds", 28, plural(len(times), "round"))
-	d.add(`<svg viewBox="0 0 %d 100" preserveAspectRatio="none"><path class="grid" d="M0 50H%[1]d"/><polyline points="`, max(1, len(times)-1))
+	d.add(`<svg viewBox="0 0 %d 100" preserveAspectRatio="none"><path class="grid" d="M0 50H%[1]d"/>`,
+		max(1, len(times)-1))
+	d.add(`<polyline points="`)
 	for i, t := range times {
 		d.add("%d,%.0f ", i, 100-axis.at(t/median))
 	}
@@ -157,16 +161,18 @@ func (s *Sweep) Chart() template.HTML {
 	y := func(v float64) float64 { return height * (1 - up.at(v)/100) }
 	d := newDrawing("sweep", height+36, "ns/move against the "+s.Title())
 	for _, tick := range up.ticks(6) {
-		d.add(`<line class="grid" x2="100%%" y1="%.1f" y2="%.1[1]f"/><text x="-6" y="%.1[1]f" dy="4" text-anchor="end">%s</text>`, y(tick), tickLabel(tick))
+		d.add(`<line class="grid" x2="100%%" y1="%.1f" y2="%.1[1]f"/>`, y(tick))
+		d.add(`<text x="-6" y="%.1f" dy="4" text-anchor="end">%s</text>`, y(tick), tickLabel(tick))
 	}
 	for _, tick := range across.ticks(6) {
-		d.add(`<line class="grid" x1="%.1f%%" x2="%.1[1]f%%" y2="%d"/><text x="%.1[1]f%%" y="%[2]d" dy="15" text-anchor="middle">%s</text>`,
+		d.add(`<line class="grid" x1="%.1f%%" x2="%.1[1]f%%" y2="%d"/>`, across.at(tick), height)
+		d.add(`<text x="%.1f%%" y="%d" dy="15" text-anchor="middle">%s</text>`,
 			across.at(tick), height, tickLabel(tick))
 	}
 	d.add(`<text x="50%%" y="%d" text-anchor="middle">ns/move against %s</text>`, height+32, html.EscapeString(s.Axis))
 	for _, c := range s.Curves {
-		d.add(`<g class="curve c%d"><title>%s</title><svg height="%d" viewBox="0 0 100 %[3]d" preserveAspectRatio="none"><polyline points="`,
-			c.Style, html.EscapeString(c.Engine), height)
+		d.add(`<g class="curve c%d"><title>%s</title>`, c.Style, html.EscapeString(c.Engine))
+		d.add(`<svg height="%d" viewBox="0 0 100 %[1]d" preserveAspectRatio="none"><polyline points="`, height)
 		for j, x := range c.X {
 			d.add("%.1f,%.1f ", across.at(x), y(c.NsPerMove[j]))
 		}
@@ -181,9 +187,3 @@ func (s *Sweep) Chart() template.HTML {
 
 // curveStyles is how many classes c0, c1... the style sheet has.
 const curveStyles = 8
-
-func flameChart(g flame.Graph) template.HTML {
-	d := newDrawing("flame", g.Height(), "flame graph")
-	d.WriteString(g.Boxes())
-	return d.done()
-}

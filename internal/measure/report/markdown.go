@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -32,7 +33,8 @@ func (r *Report) markdown() string {
 			}
 			block("</details>")
 		}
-		if worst := g.WorstCases(); len(worst.Rows) > 0 {
+		worst := g.WorstCases()
+		if len(worst.Rows) > 0 {
 			block("#### Worst beside typical")
 			md.WriteString(worst.Markdown())
 		}
@@ -44,15 +46,7 @@ func (r *Report) markdown() string {
 		if len(g.Sweeps) > 0 {
 			block("%s", g.Sweeps[0].GrowthLegend())
 		}
-		if len(g.Flames) > 0 {
-			block("<details><summary>Hottest lines</summary>")
-			for _, f := range g.Flames {
-				block("#### %s on %s", inert(f.Engine), inert(f.Workload))
-				block("%s.", f.Facts())
-				md.WriteString(Table{Head: f.Lines.Head, Rows: f.Lines.Rows[:min(3, len(f.Lines.Rows))], Figures: f.Lines.Figures}.Markdown())
-			}
-			block("</details>")
-		}
+		md.WriteString(g.profilesMarkdown())
 	}
 	return md.String() + r.Legend() + "\n"
 }
@@ -62,25 +56,21 @@ func (t Table) Markdown() string {
 	if len(t.Rows) == 0 {
 		return ""
 	}
-	var md strings.Builder
-	for i, row := range append([][]string{t.Head}, t.Rows...) {
-		for _, cell := range row {
-			md.WriteString("| " + inert(cell) + " ")
+	line := func(cells []string) (text string) {
+		for _, cell := range cells {
+			text += "| " + inert(cell) + " "
 		}
-		md.WriteString("|\n")
-		if i > 0 {
-			continue
-		}
-		for column := range row {
-			if t.IsFigure(column) {
-				md.WriteString("|--:")
-			} else {
-				md.WriteString("|---")
-			}
-		}
-		md.WriteString("|\n")
+		return text + "|\n"
 	}
-	return md.String() + "\n"
+	rule := slices.Repeat([]string{"|---"}, len(t.Head))
+	for _, column := range t.Figures {
+		rule[column] = "|--:"
+	}
+	md := line(t.Head) + strings.Join(rule, "") + "|\n"
+	for _, row := range t.Rows {
+		md += line(row)
+	}
+	return md + "\n"
 }
 
 // inert keeps text from being read as Markdown or HTML.

@@ -60,8 +60,8 @@ func TestColumnsEqualBenchstats(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("there is no go command to run benchstat with")
 	}
-	output, err := exec.CommandContext(t.Context(), "go", "tool", "benchstat", "-col", "/engine", "-filter", ".unit:sec/op",
-		filepath.Join(oldFolder, result.BenchFile)).Output()
+	output, err := exec.CommandContext(t.Context(), "go", "tool", "benchstat",
+		"-col", "/engine", "-filter", ".unit:sec/op", filepath.Join(oldFolder, result.BenchFile)).Output()
 	require.NoError(t, err)
 	theirs := regexp.MustCompile(`(?m)^Play/\S+(.*)$`).FindSubmatch(output)
 	require.NotNil(t, theirs, "%s", output)
@@ -94,7 +94,7 @@ func measured(info result.Info, timings ...timing) *result.Measurement {
 	random := rand.New(rand.NewPCG(1, 2))
 	m := &result.Measurement{Game: "newgame", Info: info, Cases: 1, Slice: 1, Rounds: 12, PerProcess: 1}
 	for i, t := range append(timings, timing{"control", timings[0].ns}) {
-		series := &result.Series{Engine: t.engine, Control: i == len(timings)}
+		series := &result.Series{Engine: t.engine, Control: i == len(timings), Auto: t.engine == "auto"}
 		if i > 0 {
 			series.Baseline = timings[0].engine
 		}
@@ -143,7 +143,8 @@ func TestOneRoundGivesNoIntervalAndBreaksNothing(t *testing.T) {
 	for _, series := range m.Series {
 		series.Samples = series.Samples[:1]
 	}
-	r, dir := analysed(m, &result.Measurement{Game: "king", Declined: []result.Declined{{Engine: "a", Reason: "no"}}}), t.TempDir()
+	declined := &result.Measurement{Game: "king", Declined: []result.Declined{{Engine: "a", Reason: "no"}}}
+	r, dir := analysed(m, declined), t.TempDir()
 	require.NoError(t, r.Write(t.Context(), dir))
 	assert.Contains(t, string(read(t, dir, result.SummaryFile)), `"low": null`)
 	assert.NotContains(t, string(read(t, dir, PageFile)), "NaN")
@@ -153,7 +154,8 @@ func TestOneRoundGivesNoIntervalAndBreaksNothing(t *testing.T) {
 func TestSweepFindsGrowthAndCrossover(t *testing.T) {
 	var points []*result.Measurement
 	for x := 1; x <= 1000; x *= 10 {
-		points = append(points, measured(result.Info{Kind: result.Scale, Axis: "height", X: x}, timing{"linear", float64(x)}, timing{"flat", 30}))
+		info := result.Info{Kind: result.Scale, Axis: "height", X: x}
+		points = append(points, measured(info, timing{"linear", float64(x)}, timing{"flat", 30}))
 	}
 	sweep := analysed(points...).Games[0].Sweeps[0]
 	assert.InDelta(t, 1, *sweep.Curves[0].Exponent, 0.01)
@@ -164,7 +166,8 @@ func TestSweepFindsGrowthAndCrossover(t *testing.T) {
 func TestWorstBesideTypical(t *testing.T) {
 	r := analysed(
 		measured(result.Info{Name: "endless", Kind: result.Typical}, timing{"queue", 10}, timing{"avx2", 1}),
-		measured(result.Info{Name: "worst-avx2", Kind: result.Worst, Against: "avx2"}, timing{"queue", 5}, timing{"avx2", 20}),
+		measured(result.Info{Name: "worst-avx2", Kind: result.Worst, Against: "avx2"},
+			timing{"queue", 5}, timing{"avx2", 20}),
 		measured(result.Info{Name: "worst-other", Kind: result.Worst}, timing{"avx2", 30}))
 	assert.Equal(t, [][]string{
 		{"queue", "10.0", "endless", "10.0", "endless", "1.00×", "10.0× slower than avx2 on endless"},

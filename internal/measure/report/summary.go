@@ -71,7 +71,8 @@ func (r *Report) Summary() Summary {
 }
 
 func (s *Summary) add(w *Workload) {
-	standing := Standing{Game: w.Game, Workload: w.Name, Winners: []string{}, NsPerMove: map[string]float64{}, Declined: w.Declined}
+	standing := Standing{Game: w.Game, Workload: w.Name, Declined: w.Declined}
+	standing.Winners, standing.NsPerMove = []string{}, map[string]float64{} // never null
 	if w.Control != nil && w.Control.Ratio.Bounded() {
 		standing.NoiseFloor = &w.Floor
 	}
@@ -83,7 +84,8 @@ func (s *Summary) add(w *Workload) {
 		if row.Baseline == "" {
 			continue
 		}
-		c := Comparison{Game: w.Game, Workload: w.Name, Engine: row.Engine, Baseline: row.Baseline, Ratio: row.Ratio.Value, Verdict: row.Verdict}
+		c := Comparison{Game: w.Game, Workload: w.Name, Engine: row.Engine, Baseline: row.Baseline}
+		c.Ratio, c.Verdict = row.Ratio.Value, row.Verdict
 		if row.Ratio.Bounded() {
 			c.Low, c.High = &row.Ratio.Low, &row.Ratio.High
 		}

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/measure/stats"
@@ -30,6 +32,7 @@ type Curve struct {
 	Top      *float64 `json:"top_exponent"`
 
 	Style int `json:"-"` // the same for an engine in all of a game's charts
+	auto  bool
 }
 
 // A Crossover is where one engine overtakes another.
@@ -40,31 +43,33 @@ type Crossover struct {
 }
 
 func (g *Game) addPoint(w *Workload) {
-	i := slices.IndexFunc(g.Sweeps, func(s *Sweep) bool { return s.Axis == w.Axis })
-	if i < 0 {
-		i, g.Sweeps = len(g.Sweeps), append(g.Sweeps, &Sweep{Game: g.Name, Axis: w.Axis, Crossovers: []Crossover{}})
+	s := find(g.Sweeps, func(s *Sweep) bool { return s.Axis == w.Axis })
+	if s == nil {
+		s = &Sweep{Game: g.Name, Axis: w.Axis, Crossovers: []Crossover{}}
+		g.Sweeps = append(g.Sweeps, s)
 	}
-	g.Sweeps[i].points = append(g.Sweeps[i].points, w)
+	s.points = append(s.points, w)
 }
 
 // fit takes the names of the game's engines, to choose styles by.
 func (s *Sweep) fit(engines []string) {
 	for _, point := range s.points {
 		for _, row := range point.Rows {
-			i := slices.IndexFunc(s.Curves, func(c *Curve) bool { return c.Engine == row.Engine })
-			if i < 0 {
-				i, s.Curves = len(s.Curves), append(s.Curves, &Curve{Engine: row.Engine, Style: slices.Index(engines, row.Engine) % curveStyles})
+			c := find(s.Curves, func(c *Curve) bool { return c.Engine == row.Engine })
+			if c == nil {
+				c = &Curve{Engine: row.Engine, Style: slices.Index(engines, row.Engine) % curveStyles, auto: row.Auto}
+				s.Curves = append(s.Curves, c)
 			}
-			c := s.Curves[i]
 			c.X, c.NsPerMove = append(c.X, float64(point.X)), append(c.NsPerMove, row.NsPerMove)
 		}
 	}
 	for i, c := range s.Curves {
-		if n := len(c.X); n >= 2 {
-			c.Exponent, c.Top = new(stats.Exponent(c.X, c.NsPerMove)), new(stats.Exponent(c.X[n-2:], c.NsPerMove[n-2:]))
+		top := len(c.X) - 2
+		if top >= 0 {
+			c.Exponent, c.Top = new(stats.Exponent(c.X, c.NsPerMove)), new(stats.Exponent(c.X[top:], c.NsPerMove[top:]))
 		}
 		for _, other := range s.Curves[:i] {
-			if c.Engine != "auto" && other.Engine != "auto" { // it changes engines, and crosses by design
+			if !c.auto && !other.auto { // auto changes engines, and crosses by design
 				s.cross(other.Engine, c.Engine)
 			}
 		}
@@ -103,21 +108,20 @@ func (*Sweep) GrowthLegend() string {
 
 // Title says what is swept.
 func (s *Sweep) Title() string {
-	switch s.Axis {
-	case "height":
-		return "height of the stacks as they form"
-	case "pieces":
-		return "number of pieces, at constant density"
-	case "turns":
-		return "turn limit of random boards"
-	}
-	return "number of " + s.Axis + " in a case"
+	return cmp.Or(axisTitles[s.Axis], "number of "+s.Axis+" in a case")
+}
+
+var axisTitles = map[string]string{
+	"height": "height of the stacks as they form",
+	"pieces": "number of pieces, at constant density",
+	"turns":  "turn limit of random boards",
 }
 
 // Sentences names the crossovers.
 func (s *Sweep) Sentences() (sentences []string) {
 	for _, c := range s.Crossovers {
-		sentences = append(sentences, fmt.Sprintf("%s overtakes %s near %s = %s.", c.Engine, c.Overtakes, s.Axis, roughly(c.Near)))
+		near := s.Axis + " = " + roughly(c.Near)
+		sentences = append(sentences, fmt.Sprintf("%s overtakes %s near %s.", c.Engine, c.Overtakes, near))
 	}
 	if len(sentences) == 0 {
 		return []string{"No engine is shown to overtake another."}
@@ -127,11 +131,8 @@ func (s *Sweep) Sentences() (sentences []string) {
 
 // roughly keeps two digits: a crossover is read off a line between two points.
 func roughly(x float64) string {
-	unit := 1.0
-	for x/unit >= 100 {
-		unit *= 10
-	}
-	return fmt.Sprintf("%.0f", float64(int(x/unit+0.5))*unit)
+	unit := math.Pow10(max(0, int(math.Log10(x))-1))
+	return fmt.Sprintf("%.0f", math.Round(x/unit)*unit)
 }
 
 // Table gives each engine's range and growth.
@@ -145,8 +146,8 @@ func (s *Sweep) Table() Table {
 	}
 	for _, c := range s.Curves {
 		last := len(c.X) - 1
-		t.Rows = append(t.Rows, []string{c.Engine, tickLabel(c.X[0]) + "–" + tickLabel(c.X[last]),
-			Number(c.NsPerMove[0]) + "→" + Number(c.NsPerMove[last]), power(c.Exponent), power(c.Top)})
+		t.add(c.Engine, tickLabel(c.X[0])+"–"+tickLabel(c.X[last]),
+			Number(c.NsPerMove[0])+"→"+Number(c.NsPerMove[last]), power(c.Exponent), power(c.Top))
 	}
 	return t
 }

@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/perf/benchmath"
+	"golang.org/x/perf/benchunit"
+
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
 // A Table is plain text in cells. Each kind of output escapes it in its own way.
@@ -15,6 +19,8 @@ type Table struct {
 	Rows    [][]string
 	Figures []int // the columns to align right
 }
+
+func (t *Table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // IsFigure reports whether a column is aligned right.
 func (t Table) IsFigure(column int) bool { return slices.Contains(t.Figures, column) }
@@ -25,7 +31,7 @@ func (r *Report) Overview() Table {
 	for _, g := range r.Games {
 		for _, w := range g.Ranked() {
 			o := r.Outcome(w)
-			t.Rows = append(t.Rows, []string{g.Name, w.Name, o.Who, strings.TrimSpace(o.Factor + " " + o.HowMuch), o.HowSure})
+			t.add(g.Name, w.Name, o.Who, strings.TrimSpace(o.Factor+" "+o.HowMuch), o.HowSure)
 		}
 	}
 	return t
@@ -33,15 +39,31 @@ func (r *Report) Overview() Table {
 
 // Table sets benchstat's columns beside our own.
 func (w *Workload) Table() Table {
-	t := Table{Head: []string{"engine", "sec/op", "±", "vs base", "", "ns/move", "ratio [95%]", "verdict"}, Figures: []int{1, 2, 3, 5}}
+	t := Table{Figures: []int{1, 2, 3, 5}}
+	t.Head = []string{"engine", "sec/op", "±", "vs base", "", "ns/move", "ratio [95%]", "verdict"}
+	var centers []float64
 	for _, row := range w.All() {
-		b, p := row.Benchstat, ""
-		if b.P != "" {
-			p = "(" + b.P + ")"
+		centers = append(centers, row.NsPerOp/1e9)
+	}
+	scaler := benchunit.CommonScale(centers, benchunit.Decimal)
+	for _, row := range w.All() {
+		own := benchmath.AssumeNothing.Summary(row.seconds(), stats.Confidence)
+		var delta, p string
+		if row.Baseline != "" {
+			base := w.Row(row.Baseline)
+			test := benchmath.AssumeNothing.Compare(base.seconds(), row.seconds())
+			delta, p = test.FormatDelta(base.NsPerOp/1e9, own.Center), "("+test.String()+")"
 		}
-		t.Rows = append(t.Rows, []string{row.Engine, b.Center, b.Range, b.Delta, p, Number(row.NsPerMove), row.RatioText(), row.Says()})
+		t.add(row.Engine, scaler.Format(own.Center), own.PctRangeString(), delta, p,
+			Number(row.NsPerMove), row.RatioText(), row.Says())
 	}
 	return t
+}
+
+// seconds returns the sample that benchstat makes of the row's sec/op.
+func (row *Row) seconds() *benchmath.Sample {
+	values := row.Values(func(s result.Sample) float64 { return s.NsPerOp * 1e-9 }) // rounded as benchstat does
+	return benchmath.NewSample(values, &benchmath.DefaultThresholds)
 }
 
 // Details is Table with allocations, which are known for engines alone, in place of the verdict.
@@ -63,32 +85,35 @@ func (g *Game) WorstCases() (t Table) {
 	if !slices.ContainsFunc(ranked, func(w *Workload) bool { return w.Kind == result.Worst }) {
 		return t
 	}
-	t.Head, t.Figures = []string{"engine", "typical ns/move", "on", "worst ns/move", "on", "worst/typical", "loses most"}, []int{1, 3, 5}
+	t.Head = []string{"engine", "typical ns/move", "on", "worst ns/move", "on", "worst/typical", "loses most"}
+	t.Figures = []int{1, 3, 5}
 	for _, engine := range g.engines {
 		played := slices.DeleteFunc(slices.Clone(ranked), func(w *Workload) bool { return w.Row(engine) == nil })
 		if len(played) == 0 {
 			continue
 		}
 		time := func(w *Workload) float64 { return w.Row(engine).NsPerMove }
-		worst := slices.MaxFunc(played, func(a, b *Workload) int { return cmp.Compare(time(a), time(b)) })
-		if own := slices.IndexFunc(played, func(w *Workload) bool { return w.Against == engine }); own >= 0 {
-			worst = played[own]
-		}
+		slowest := slices.MaxFunc(played, func(a, b *Workload) int { return cmp.Compare(time(a), time(b)) })
+		own := find(played, func(w *Workload) bool { return w.Against == engine })
+		typical, worst := played[0], cmp.Or(own, slowest)
 		cells := []string{engine, "", "", Number(time(worst)), worst.Name, "", loss(engine, played)}
-		if typical := played[0]; typical.Kind == result.Typical {
+		if typical.Kind == result.Typical {
 			cells[1], cells[2], cells[5] = Number(time(typical)), typical.Name, Number(time(worst)/time(typical))+"×"
 		}
-		t.Rows = append(t.Rows, cells)
+		t.add(cells...)
 	}
 	return t
 }
 
+// loss says where an engine is furthest behind the winner.
 func loss(engine string, played []*Workload) string {
 	text, most := "nowhere", 1.0
 	for _, w := range played {
 		row := w.Row(engine)
-		if behind := w.anyPair(row, w.Winners[0]); !slices.Contains(w.Winners, row) && behind.Value > most {
-			text, most = fmt.Sprintf("%s slower than %s on %s", factor(behind), w.Winners[0].Engine, w.Name), behind.Value
+		behind := w.anyPair(row, w.Winners[0])
+		if !slices.Contains(w.Winners, row) && behind.Value > most {
+			most = behind.Value
+			text = fmt.Sprintf("%s slower than %s on %s", factor(behind), w.Winners[0].Engine, w.Name)
 		}
 	}
 	return text

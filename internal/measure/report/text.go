@@ -14,24 +14,26 @@ func (r *Report) Text() string {
 	line := func(format string, args ...any) {
 		text.WriteString(result.Printable(fmt.Sprintf(format, args...)) + "\n")
 	}
+	heading := func(format string, args ...any) {
+		line("")
+		line(format, args...)
+	}
 	line("%s", r.Setting())
 	for _, g := range r.Games {
 		for _, w := range g.Workloads {
-			line("")
-			line("%s %s: %s", g.Name, w.Name, w.Facts())
+			heading("%s %s: %s", g.Name, w.Name, w.Facts())
 			text.WriteString(w.Table().text())
 			for _, d := range w.Declined {
 				line("  %s declined: %s", d.Engine, d.Reason)
 			}
 		}
-		if worst := g.WorstCases(); len(worst.Rows) > 0 {
-			line("")
-			line("%s, worst beside typical", g.Name)
+		worst := g.WorstCases()
+		if len(worst.Rows) > 0 {
+			heading("%s, worst beside typical", g.Name)
 			text.WriteString(worst.text())
 		}
 		for _, s := range g.Sweeps {
-			line("")
-			line("%s, time of a move against the %s", g.Name, s.Title())
+			heading("%s, time of a move against the %s", g.Name, s.Title())
 			text.WriteString(s.Table().text())
 			for _, sentence := range s.Sentences() {
 				line("  %s", sentence)
@@ -41,13 +43,12 @@ func (r *Report) Text() string {
 			line("  %s", g.Sweeps[0].GrowthLegend())
 		}
 	}
-	if overview := r.Overview(); len(overview.Rows) > 0 {
-		line("")
-		text.WriteString(overview.text())
+	overview := r.Overview().text()
+	if overview != "" {
+		text.WriteString("\n" + overview)
 	}
 	for _, caution := range r.Cautions() {
-		line("")
-		line("%s", caution)
+		heading("%s", caution)
 	}
 	return text.String()
 }
@@ -75,10 +76,4 @@ func (t Table) text() string {
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return text.String()
-}
-
-// Text returns the hottest lines of a profile, for a terminal.
-func (f *Flame) Text() string {
-	heading := result.Printable(fmt.Sprintf("%s %s, %s: %s", f.Game, f.Workload, f.Engine, f.Facts()))
-	return heading + "\n" + f.Lines.text()
 }

@@ -32,8 +32,12 @@ func duration(ns float64) string {
 
 func percent(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) }
 
-// ratioText writes a ratio as it is, with its interval.
-func ratioText(r stats.Ratio) string {
+// RatioText is the ratio to the baseline with its interval, or "".
+func (row *Row) RatioText() string {
+	r := row.Ratio
+	if row.Baseline == "" {
+		return ""
+	}
 	if !r.Bounded() {
 		return Number(r.Value) + " [no interval]"
 	}
@@ -72,16 +76,9 @@ func (row *Row) Says() string {
 	return string(row.Verdict)
 }
 
-// RatioText is the ratio to the baseline with its interval, or "".
-func (row *Row) RatioText() string {
-	if row.Baseline == "" {
-		return ""
-	}
-	return ratioText(row.Ratio)
-}
-
 // An Outcome answers for one workload: who wins, by how much, how sure.
 type Outcome struct {
+	*Workload
 	Who, HowMuch, HowSure string
 	Factor                string  // the figure in HowMuch, if there is one
 	Gain                  float64 // Factor as a number
@@ -91,29 +88,29 @@ type Outcome struct {
 func (r *Report) Outcome(w *Workload) Outcome {
 	switch {
 	case len(w.Rows) == 0:
-		return Outcome{Who: "nobody", HowMuch: "every engine declined"}
+		return Outcome{Workload: w, Who: "nobody", HowMuch: "every engine declined"}
 	case len(w.Rows) == 1:
-		return Outcome{Who: w.Rows[0].Engine, HowMuch: "played alone"}
+		return Outcome{Workload: w, Who: w.Rows[0].Engine, HowMuch: "played alone"}
 	case r.Environment.BaseCommit != "":
 		return w.changes()
 	case w.Next == nil && w.allSame():
-		return Outcome{Who: "a tie", HowMuch: "all the same within " + percent(stats.Margin), HowSure: w.FloorText()}
+		return Outcome{w, "a tie", "all the same within " + percent(stats.Margin), w.FloorText(), "", 0}
 	case w.Next == nil:
-		return Outcome{Who: "too close to call", HowMuch: "no engine is shown to beat all the others", HowSure: w.FloorText()}
+		return Outcome{w, "too close to call", "no engine is shown to beat all the others", w.FloorText(), "", 0}
 	}
 	var names []string
 	for _, row := range w.Winners {
 		names = append(names, row.Engine)
 	}
-	if names[0] == "auto" { // the engine that it chose is the news
-		names = append(names[1:], "auto")
+	if w.Winners[0].Auto { // the engine that it chose is the news
+		names = append(names[1:], names[0])
 	}
 	best, beaten, gain := w.Winners[0], w.Next, w.Lead
 	if best.Verdict == stats.Faster {
 		beaten, gain = w.Row(best.Baseline), best.Ratio.Inverse()
 	}
 	o := Outcome{
-		Who: strings.Join(names, " ≈ "), Factor: factor(gain), Gain: gain.Value,
+		Workload: w, Who: strings.Join(names, " ≈ "), Factor: factor(gain), Gain: gain.Value,
 		HowMuch: "faster than " + beaten.Engine, HowSure: "95% sure: " + span(gain),
 	}
 	if beaten != w.Next {
@@ -131,16 +128,17 @@ func (w *Workload) changes() Outcome {
 	var names, changes []string
 	count := map[stats.Verdict]int{}
 	for _, row := range w.Rows {
-		if count[row.Verdict]++; row.Verdict == stats.Faster || row.Verdict == stats.Slower {
+		count[row.Verdict]++
+		if row.Verdict == stats.Faster || row.Verdict == stats.Slower {
 			names = append(names, row.Engine)
 			changes = append(changes, fmt.Sprintf("%s %s (%s)", row.Engine, row.Says(), span(row.Ratio)))
 		}
 	}
 	rest := fmt.Sprintf("%d the same, %d unclear; %s", count[stats.Same], count[stats.Unclear], w.FloorText())
 	if len(names) == 0 {
-		return Outcome{Who: "no change shown", HowSure: rest}
+		return Outcome{Workload: w, Who: "no change shown", HowSure: rest}
 	}
-	return Outcome{Who: "changed: " + strings.Join(names, ", "), HowMuch: strings.Join(changes, "; "), HowSure: rest}
+	return Outcome{w, "changed: " + strings.Join(names, ", "), strings.Join(changes, "; "), rest, "", 0}
 }
 
 // FloorText states the noise floor.
@@ -177,11 +175,9 @@ func (w *Workload) Facts() string {
 }
 
 func plural(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "s"):
+	if n != 1 && strings.HasSuffix(noun, "s") {
 		noun += "es"
-	default:
+	} else if n != 1 {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
@@ -190,8 +186,9 @@ func plural(n int, noun string) string {
 // Cautions are what a reader must know before trusting any figure.
 func (r *Report) Cautions() (cautions []string) {
 	if !r.Paired {
-		cautions = append(cautions, "These runs were not paired: go test times each engine in a block of its own, with no control, "+
-			"so drift can pass for a difference. Use boardbench compare before you trust a small one.")
+		cautions = append(cautions, "These runs were not paired: go test times each engine in a block of its own, "+
+			"with no control, so drift can pass for a difference. "+
+			"Use boardbench compare before you trust a small one.")
 	}
 	if !r.Complete {
 		cautions = append(cautions, "This run did not finish. Only its finished rounds are shown.")
@@ -212,7 +209,8 @@ func (r *Report) Setting() string {
 	if e.Clock != "" {
 		parts = append(parts, strings.Replace(e.Clock, "cpu", "CPU", 1)+" time")
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "/" || part == "unknown" }), ", ")
+	unknown := func(part string) bool { return part == "" || part == "/" || part == "unknown" }
+	return strings.Join(slices.DeleteFunc(parts, unknown), ", ")
 }
 
 func shortCommit(commit string) string {
@@ -225,9 +223,11 @@ func shortCommit(commit string) string {
 
 // Legend explains the ratio and the verdicts.
 func (*Report) Legend() string {
-	return fmt.Sprintf("A ratio is an engine's time over its baseline's. The intervals of one workload hold together with %.0f%% confidence. "+
-		"\"faster\" and \"slower\" need an interval that excludes 1 and a difference beyond both the noise floor and %.0f%%; "+
-		"\"same\" needs an interval within %.0[2]f%%; all else is \"unclear\". The control is the baseline against itself, and sets the floor.",
+	return fmt.Sprintf("A ratio is an engine's time over its baseline's. "+
+		"The intervals of one workload hold together with %.0f%% confidence. "+
+		`"faster" and "slower" need an interval that excludes 1 and a difference beyond both the noise floor and `+
+		`%.0f%%; "same" needs an interval within %.0[2]f%%; all else is "unclear". `+
+		"The control is the baseline against itself, and sets the floor.",
 		100*stats.Confidence, 100*stats.Margin)
 }
 

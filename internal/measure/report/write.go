@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
-	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -39,19 +38,8 @@ func (r *Report) Write(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	for _, g := range r.Games {
-		for _, f := range g.Flames {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			interactive, err := flame.Page(f.parsed, f.Game+" "+f.Engine)
-			if err == nil {
-				err = atomicfile.Write(filepath.Join(dir, f.Page()), interactive)
-			}
-			if err != nil {
-				return err
-			}
-		}
+	if err := r.writeProfilePages(ctx, dir); err != nil {
+		return err
 	}
 	if err := result.WriteJSON(filepath.Join(dir, result.SummaryFile), r.Summary()); err != nil {
 		return err
@@ -63,12 +51,8 @@ func (r *Report) Write(ctx context.Context, dir string) error {
 }
 
 func (r *Report) html() ([]byte, error) {
-	t, err := template.New("report.html").Funcs(template.FuncMap{
-		"number": Number, "duration": duration, "flame": flameChart, "meter": r.meter(),
-	}).ParseFS(page, "page/*")
-	if err != nil {
-		return nil, err
-	}
+	functions := template.FuncMap{"number": Number, "duration": duration, "flame": flameChart, "meter": r.meter()}
+	t := template.Must(template.New("report.html").Funcs(functions).ParseFS(page, "page/*"))
 	var html bytes.Buffer
 	if err := t.Execute(&html, r); err != nil {
 		return nil, fmt.Errorf("cannot draw %s: %w", PageFile, err)
@@ -86,12 +70,3 @@ func (r *Report) meter() func(gain float64) int {
 	}
 	return func(gain float64) int { return int(math.Ceil(100 * math.Log(gain) / math.Log(most))) }
 }
-
-// A Card is a workload on the page's first screen.
-type Card struct {
-	*Workload
-	Outcome
-}
-
-// Card lets the template pass a workload and its outcome as one value.
-func (r *Report) Card(w *Workload) Card { return Card{w, r.Outcome(w)} }

@@ -25,7 +25,8 @@ func parseUnpaired(name string, text []byte, describe Describer) (*Run, error) {
 		return nil, err
 	}
 	if len(lines) == 0 {
-		return nil, fmt.Errorf("%s has no result named Benchmark.../game=G/workload=W/engine=E: expected the output of go test -bench . ./bench", name)
+		return nil, fmt.Errorf("%s has no result named Benchmark.../game=G/workload=W/engine=E: "+
+			"expected the output of go test -bench . ./bench", name)
 	}
 	env.Go, env.Commit, env.Clock, env.Seeds = "unknown", "unknown", "wall", []uint64{DefaultSeed}
 	run := &Run{Format: Format, Complete: true, Environment: env}
@@ -37,13 +38,17 @@ func parseUnpaired(name string, text []byte, describe Describer) (*Run, error) {
 		}
 		m := run.find(l.game, info.Name)
 		if m == nil {
-			m = &Measurement{Game: l.game, Info: info, PerProcess: 1, Series: []*Series{{Engine: l.engine}}}
+			m = &Measurement{Game: l.game, Info: info, PerProcess: 1}
 			run.Measurements = append(run.Measurements, m)
 		}
-		if m.Find(l.engine) == nil {
-			m.Series = append(m.Series, &Series{Engine: l.engine, Baseline: m.Series[0].Engine})
-		}
 		series := m.Find(l.engine)
+		if series == nil {
+			series = &Series{Engine: l.engine, Auto: l.engine == "auto"} // go test gives only the name
+			m.Series = append(m.Series, series)
+		}
+		if series != m.Series[0] {
+			series.Baseline = m.Series[0].Engine
+		}
 		series.Samples = append(series.Samples, l.Sample)
 	}
 	return run, nil

@@ -2,6 +2,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"os"
@@ -58,7 +59,8 @@ func Open(t testing.TB, path string) *Page {
 func findBrowser(t testing.TB) string {
 	t.Helper()
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
+		path, err := exec.LookPath(name)
+		if err == nil {
 			return path
 		}
 	}
@@ -75,11 +77,8 @@ func (p *Page) record(event any) {
 	defer p.mutex.Unlock()
 	switch e := event.(type) {
 	case *runtime.EventExceptionThrown:
-		text := e.ExceptionDetails.Text
-		if thrown := e.ExceptionDetails.Exception; thrown != nil {
-			text += " " + thrown.Description
-		}
-		p.errors = append(p.errors, text)
+		thrown := cmp.Or(e.ExceptionDetails.Exception, new(runtime.RemoteObject))
+		p.errors = append(p.errors, e.ExceptionDetails.Text+" "+thrown.Description)
 	case *runtime.EventConsoleAPICalled:
 		if e.Type == "error" {
 			text := "console.error:"
@@ -93,7 +92,8 @@ func (p *Page) record(event any) {
 			p.errors = append(p.errors, e.Entry.Text+" "+e.Entry.URL)
 		}
 	case *network.EventRequestWillBeSent:
-		if scheme, _, _ := strings.Cut(e.Request.URL, ":"); !slices.Contains([]string{"file", "data", "blob"}, scheme) {
+		scheme, _, _ := strings.Cut(e.Request.URL, ":")
+		if !slices.Contains([]string{"file", "data", "blob"}, scheme) {
 			p.requests = append(p.requests, e.Request.URL)
 		}
 	}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"path/filepath"
+
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/flame"
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+// Text returns the hottest lines of a profile, for a terminal.
+func (f *Flame) Text() string {
+	heading := result.Printable(fmt.Sprintf("%s %s, %s: %s", f.Game, f.Workload, f.Engine, f.Facts()))
+	return heading + "\n" + f.Lines.text()
+}
+
+// profilesMarkdown returns each profile's three hottest lines, folded away.
+func (g *Game) profilesMarkdown() (md string) {
+	if len(g.Flames) == 0 {
+		return ""
+	}
+	for _, f := range g.Flames {
+		top := f.Lines
+		top.Rows = top.Rows[:min(3, len(top.Rows))]
+		md += fmt.Sprintf("#### %s on %s\n\n%s.\n\n%s", inert(f.Engine), inert(f.Workload), f.Facts(), top.Markdown())
+	}
+	return "<details><summary>Hottest lines</summary>\n\n" + md + "</details>\n\n"
+}
+
+// writeProfilePages saves pprof's own page beside each profile.
+func (r *Report) writeProfilePages(ctx context.Context, dir string) error {
+	for _, g := range r.Games {
+		for _, f := range g.Flames {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			interactive, err := flame.Page(f.parsed, f.Game+" "+f.Engine)
+			if err == nil {
+				err = atomicfile.Write(filepath.Join(dir, f.Page()), interactive)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func flameChart(g flame.Graph) template.HTML {
+	d := newDrawing("flame", g.Height(), "flame graph")
+	d.WriteString(g.Boxes())
+	return d.done()
+}
