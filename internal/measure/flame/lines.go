@@ -6,16 +6,14 @@ import (
 	"maps"
 	"os"
 	"path"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/google/pprof/profile"
 )
 
-const (
-	hotLines   = 6
-	modulePath = "github.com/boardbench/boardbench/"
-)
+const hotLines = 6
 
 // A Line is a line of source and the share of a profile that was spent on it.
 type Line struct {
@@ -24,7 +22,7 @@ type Line struct {
 	Share    float64
 
 	file   string
-	number int64
+	number int
 }
 
 // HotLines returns the hottest lines, hottest first.
@@ -36,9 +34,10 @@ func HotLines(p *profile.Profile) []Line {
 		}
 		leaf := sample.Location[0].Line[0]
 		function := functionOf(leaf)
-		place := fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(function.Filename)), path.Base(function.Filename), leaf.Line)
+		file := function.Filename
+		place := fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(file)), path.Base(file), leaf.Line)
 		share := lines[place].Share + float64(sample.Value[valueIndex(p)])/total
-		lines[place] = Line{Place: place, Function: shortName(function.Name), Share: share, file: function.Filename, number: leaf.Line}
+		lines[place] = Line{place, shortName(function.Name), share, file, int(leaf.Line)}
 	}
 	sorted := slices.SortedFunc(maps.Values(lines), func(a, b Line) int {
 		return cmp.Or(cmp.Compare(b.Share, a.Share), strings.Compare(a.Place, b.Place))
@@ -49,11 +48,13 @@ func HotLines(p *profile.Profile) []Line {
 // ReadSource returns the text of the hottest lines by place, where the source is
 // on this machine. Call it only on a profile that this process has just recorded.
 func ReadSource(p *profile.Profile) map[string]string {
+	build, _ := debug.ReadBuildInfo() // every build in module mode has it
 	source := map[string]string{}
 	for _, line := range HotLines(p) {
 		// With -trimpath, names start with the module: that is found from a checkout's root.
-		text, _ := os.ReadFile(strings.TrimPrefix(line.file, modulePath))
-		if all := strings.Split(string(text), "\n"); len(text) > 0 && 0 < line.number && line.number <= int64(len(all)) {
+		text, err := os.ReadFile(strings.TrimPrefix(line.file, build.Main.Path+"/"))
+		all := strings.Split(string(text), "\n")
+		if err == nil && 0 < line.number && line.number <= len(all) {
 			source[line.Place] = strings.Join(strings.Fields(all[line.number-1]), " ")
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"time"
 
 	"github.com/google/pprof/driver"
@@ -13,17 +14,16 @@ import (
 )
 
 // withoutServer hides the menus that need pprof's server.
-const withoutServer = `<meta name="viewport" content="width=device-width,initial-scale=1"><link rel="icon" href="data:,">` +
-	`<style>#view,#sample,#refine,#config,#download,#action-menu{display:none!important}.title a{pointer-events:none}</style></head>`
+const withoutServer = `<meta name="viewport" content="width=device-width,initial-scale=1">
+<link rel="icon" href="data:,">
+<style>#view,#sample,#refine,#config,#download,#action-menu{display:none!important}
+.title a{pointer-events:none}</style></head>`
 
 // Page returns pprof's interactive flame graph as a file of its own. It listens
 // on no port: the handler is called directly. It is not safe for concurrent use.
 func Page(p *profile.Profile, title string) ([]byte, error) {
-	page := &response{header: http.Header{}}
+	page := httptest.NewRecorder()
 	p = p.Copy()
-	for _, sample := range p.Sample {
-		sample.Location = belowHarness(sample)
-	}
 	for _, function := range p.Function {
 		function.Name = shortName(function.Name)
 		function.SystemName = function.Name
@@ -40,38 +40,18 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 		Flagset: flags{flag.NewFlagSet("pprof", flag.ContinueOnError)},
 		Fetch:   given{p}, Sym: given{p}, UI: silent{},
 		HTTPServer: func(args *driver.HTTPServerArgs) error {
-			request, err := http.NewRequest(http.MethodGet, "/flamegraph", nil)
-			if err == nil {
-				args.Handlers["/flamegraph"].ServeHTTP(page, request)
-			}
-			return err
+			args.Handlers["/flamegraph"].ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/flamegraph", nil))
+			return nil
 		},
 	})
-	if err == nil && page.status > http.StatusOK {
-		err = fmt.Errorf("status %d: %s", page.status, page.String())
+	if err == nil && page.Code != http.StatusOK {
+		err = fmt.Errorf("status %d: %s", page.Code, page.Body)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
 	}
-	return bytes.Replace(unindented(page.Bytes()), []byte("</head>"), []byte(withoutServer), 1), nil
+	return bytes.Replace(page.Body.Bytes(), []byte("</head>"), []byte(withoutServer), 1), nil
 }
-
-// unindented saves a tenth of the page, of which a folder has one for each engine.
-func unindented(page []byte) (lean []byte) {
-	for line := range bytes.Lines(page) {
-		lean = append(lean, bytes.TrimLeft(line, " \t\n")...)
-	}
-	return lean
-}
-
-type response struct {
-	bytes.Buffer
-	header http.Header
-	status int
-}
-
-func (r *response) Header() http.Header    { return r.header }
-func (r *response) WriteHeader(status int) { r.status = status }
 
 // given hands pprof a profile that already has its symbols.
 type given struct{ profile *profile.Profile }

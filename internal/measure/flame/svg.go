@@ -52,8 +52,7 @@ func (g Graph) draw(svg *strings.Builder, n *Node, left float64, row int) {
 	}
 	figure := fmt.Sprintf("%s %s, %.0f%%", significant(n.Width), g.Unit, 100*share)
 	if g.Differential {
-		figure = fmt.Sprintf("+%s %s", significant(n.Change), g.Unit)
-		figure = strings.Replace(figure, "+-", "−", 1)
+		figure = strings.Replace("+"+significant(n.Change), "+-", "−", 1) + " " + g.Unit
 	}
 	label := html.EscapeString(fmt.Sprintf("%s (%s)", n.Name, figure))
 	fmt.Fprintf(svg, `<svg class="box" x="%.2f%%" y="%d" width="%.2f%%" height="%d"><title>%s</title>`+

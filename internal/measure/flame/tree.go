@@ -12,8 +12,6 @@ import (
 	"github.com/google/pprof/profile"
 )
 
-const harness = modulePath + "internal/worker."
-
 // A Node is a function, as called from its parent.
 type Node struct {
 	Name     string
@@ -21,7 +19,7 @@ type Node struct {
 	Change   float64 // in a differential graph: the net change, with its children
 	Children []*Node
 
-	self float64
+	self float64 // without its children; in a differential graph it may be negative
 }
 
 // valueIndex picks CPU time from a CPU profile, and bytes allocated from an allocation profile.
@@ -43,13 +41,8 @@ func sum(p *profile.Profile, index int) (total int64) {
 	return total
 }
 
-// Tree returns the calls below the measuring harness, scaled to add up to total.
-func Tree(p *profile.Profile, total float64) *Node {
-	root := &Node{Name: "all"}
-	root.add(p, total)
-	root.settle()
-	return root
-}
+// Tree returns the calls in a profile, scaled to add up to total.
+func Tree(p *profile.Profile, total float64) *Node { return Diff(&profile.Profile{}, 0, p, total) }
 
 // Diff returns what changes from base to p, each scaled to its own total. A box
 // is as wide as all the changes within it, gains and losses alike.
@@ -72,19 +65,25 @@ func (n *Node) add(p *profile.Profile, total float64) {
 	}
 }
 
-// belowHarness returns a sample's stack up to the first frame of the harness, innermost first.
-func belowHarness(sample *profile.Sample) []*profile.Location {
-	for i, location := range sample.Location {
-		if slices.ContainsFunc(location.Line, func(line profile.Line) bool { return strings.HasPrefix(functionOf(line).Name, harness) }) {
-			return sample.Location[:max(1, i)]
+// CutHarness removes from every stack the innermost function whose name starts with harness, and all
+// its callers. A sample in the harness itself keeps that one frame, so that no time is lost.
+func CutHarness(p *profile.Profile, harness string) {
+	inHarness := func(location *profile.Location) bool {
+		// The last line is the function that was compiled; the others are inlined into it.
+		n := len(location.Line)
+		return harness != "" && n > 0 && strings.HasPrefix(functionOf(location.Line[n-1]).Name, harness)
+	}
+	for _, sample := range p.Sample {
+		i := slices.IndexFunc(sample.Location, inHarness)
+		if i >= 0 {
+			sample.Location = sample.Location[:max(1, i)]
 		}
 	}
-	return sample.Location
 }
 
 // callers returns a sample's functions, outermost first.
 func callers(sample *profile.Sample) (names []string) {
-	for _, location := range slices.Backward(belowHarness(sample)) {
+	for _, location := range slices.Backward(sample.Location) {
 		for _, line := range slices.Backward(location.Line) {
 			names = append(names, shortName(functionOf(line).Name))
 		}
@@ -98,7 +97,8 @@ func functionOf(line profile.Line) *profile.Function {
 
 // shortName drops the package's path, and type arguments, which are mostly paths too.
 func shortName(name string) string {
-	if open, end := strings.Index(name, "["), strings.LastIndex(name, "]"); 0 <= open && open < end {
+	open, end := strings.Index(name, "["), strings.LastIndex(name, "]")
+	if 0 <= open && open < end {
 		name = name[:open] + name[end+1:]
 	}
 	return path.Base(name)
@@ -114,6 +114,7 @@ func (n *Node) child(name string) *Node {
 	return n.Children[len(n.Children)-1]
 }
 
+// settle works out Width and Change from self, and puts the widest child first.
 func (n *Node) settle() {
 	n.Width, n.Change = math.Abs(n.self), n.self
 	for _, child := range n.Children {
@@ -121,5 +122,7 @@ func (n *Node) settle() {
 		n.Width += child.Width
 		n.Change += child.Change
 	}
-	slices.SortFunc(n.Children, func(a, b *Node) int { return cmp.Or(cmp.Compare(b.Width, a.Width), strings.Compare(a.Name, b.Name)) })
+	slices.SortFunc(n.Children, func(a, b *Node) int {
+		return cmp.Or(cmp.Compare(b.Width, a.Width), strings.Compare(a.Name, b.Name))
+	})
 }

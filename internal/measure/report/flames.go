@@ -1,11 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/google/pprof/profile"
@@ -20,8 +20,9 @@ type Flame struct {
 	Graph flame.Graph
 	Diff  *flame.Graph // against the baseline, if that was profiled on the same workload
 	Lines Table
+	Page  string // the path of pprof's own page from the folder, or "" if there is none
 
-	parsed *profile.Profile
+	parsed *profile.Profile // with the harness cut away
 }
 
 // readProfiles loads the run's profiles. It leaves out execution traces, which only "go tool trace" shows.
@@ -38,18 +39,26 @@ func (r *Report) readProfiles(dir string) error {
 		if err != nil || len(parsed.SampleType) == 0 {
 			return fmt.Errorf("%s is not a whole profile", filepath.Join(dir, p.File))
 		}
+		flame.CutHarness(parsed, p.Harness)
 		g := r.game(p.Game)
 		g.Flames = append(g.Flames, g.newFlame(p, parsed))
 	}
-	for _, g := range r.Games {
-		for _, f := range g.Flames {
-			if i := slices.IndexFunc(g.Flames, func(base *Flame) bool { return base.Engine == f.Baseline && base.Workload == f.Workload }); i >= 0 {
-				base := g.Flames[i]
-				f.Diff = &flame.Graph{Root: flame.Diff(base.parsed, base.Graph.Root.Width, f.parsed, f.Graph.Root.Width), Unit: f.Graph.Unit, Differential: true}
+	for _, f := range r.flames() {
+		for _, base := range r.game(f.Game).Flames {
+			if base.Engine == f.Baseline && base.Workload == f.Workload {
+				root := flame.Diff(base.parsed, base.Graph.Root.Width, f.parsed, f.Graph.Root.Width)
+				f.Diff = &flame.Graph{Root: root, Unit: f.Graph.Unit, Differential: true}
 			}
 		}
 	}
 	return nil
+}
+
+func (r *Report) flames() (all []*Flame) {
+	for _, g := range r.Games {
+		all = append(all, g.Flames...)
+	}
+	return all
 }
 
 // newFlame scales a CPU profile to the time of a move: as the rounds measured it,
@@ -60,17 +69,16 @@ func (g *Game) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 		total, unit = total/float64(max(1, p.Moves)), "ns/move"
 	}
 	for _, w := range g.Workloads {
-		if row := w.Row(p.Engine); row != nil && w.Name == p.Workload {
+		row := w.Row(p.Engine)
+		if row != nil && w.Name == p.Workload {
 			total = row.NsPerMove
 		}
 	}
 	f := &Flame{Profile: p, parsed: parsed, Graph: flame.Graph{Root: flame.Tree(parsed, total), Unit: unit}}
+	f.Page = strings.TrimSuffix(p.File, ".pprof") + ".html"
 	f.Lines = Table{Head: []string{"share", "line", "source"}, Figures: []int{0}}
 	for _, line := range flame.HotLines(parsed) {
-		source := p.Source[line.Place]
-		if source == "" {
-			source = "in " + line.Function
-		}
+		source := cmp.Or(p.Source[line.Place], "in "+line.Function)
 		f.Lines.Rows = append(f.Lines.Rows, []string{percent(line.Share), line.Place, source})
 	}
 	return f
@@ -82,8 +90,6 @@ func (f *Flame) Facts() string {
 	if flame.IsCPU(f.parsed) {
 		return fmt.Sprintf("%s ns/move, %s", Number(f.Graph.Root.Width), plural(count, "sample"))
 	}
-	return fmt.Sprintf("%.0f bytes in %s, by a new engine in two passes", f.Graph.Root.Width, plural(count, "allocation"))
+	allocations := plural(count, "allocation")
+	return fmt.Sprintf("%.0f bytes in %s, by a new engine in two passes", f.Graph.Root.Width, allocations)
 }
-
-// Page is the path of pprof's own page, from the folder.
-func (f *Flame) Page() string { return strings.TrimSuffix(f.File, ".pprof") + ".html" }

@@ -32,21 +32,26 @@ func (g *Game) profilesMarkdown() (md string) {
 
 // writeProfilePages saves pprof's own page beside each profile.
 func (r *Report) writeProfilePages(ctx context.Context, dir string) error {
-	for _, g := range r.Games {
-		for _, f := range g.Flames {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			interactive, err := flame.Page(f.parsed, f.Game+" "+f.Engine)
-			if err == nil {
-				err = atomicfile.Write(filepath.Join(dir, f.Page()), interactive)
-			}
-			if err != nil {
-				return err
-			}
+	for _, f := range r.flames() {
+		if f.Page == "" || ctx.Err() != nil {
+			continue
+		}
+		page, err := flame.Page(f.parsed, f.Game+" "+f.Engine)
+		if err != nil {
+			return err
+		}
+		if err := atomicfile.Write(filepath.Join(dir, f.Page), page); err != nil {
+			return err
 		}
 	}
-	return nil
+	return ctx.Err()
+}
+
+// OmitProfilePages makes Write neither save pprof's own pages nor link to them.
+func (r *Report) OmitProfilePages() {
+	for _, f := range r.flames() {
+		f.Page = ""
+	}
 }
 
 func flameChart(g flame.Graph) template.HTML {

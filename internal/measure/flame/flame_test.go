@@ -1,0 +1,141 @@
+package flame
+
+import (
+	"encoding/xml"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// stack is a number of samples of functions "outer;inner". In "a+b", b is inlined into a.
+type stack struct {
+	calls string
+	count int64
+}
+
+// sampled makes a CPU profile in which a function's line is the length of its name.
+func sampled(stacks ...stack) *profile.Profile {
+	p := &profile.Profile{
+		SampleType: []*profile.ValueType{{Type: "samples", Unit: "count"}, {Type: "cpu", Unit: "nanoseconds"}},
+		PeriodType: &profile.ValueType{Type: "cpu", Unit: "nanoseconds"},
+	}
+	for _, s := range stacks {
+		sample := &profile.Sample{Value: []int64{s.count, s.count * 1e7}}
+		for frame := range strings.SplitSeq(s.calls, ";") {
+			location := &profile.Location{ID: uint64(len(p.Location) + 1)}
+			for name := range strings.SplitSeq(frame, "+") {
+				function := &profile.Function{ID: uint64(len(p.Function) + 1), Name: name, Filename: "/m/pkg/file.go"}
+				p.Function = append(p.Function, function)
+				location.Line = append([]profile.Line{{Function: function, Line: int64(len(name))}}, location.Line...)
+			}
+			p.Location = append(p.Location, location)
+			sample.Location = append([]*profile.Location{location}, sample.Location...)
+		}
+		p.Sample = append(p.Sample, sample)
+	}
+	return p
+}
+
+// outline writes a tree as "name=width(children)".
+func outline(n *Node) string {
+	text := fmt.Sprintf("%s=%.4g", n.Name, n.Width)
+	var children []string
+	for _, child := range n.Children {
+		children = append(children, outline(child))
+	}
+	if len(children) > 0 {
+		text += "(" + strings.Join(children, " ") + ")"
+	}
+	return text
+}
+
+func TestTreeIsScaledAndWidestFirst(t *testing.T) {
+	p := sampled(stack{"x/a.Run;x/a.step", 1}, stack{"x/a.Run+x/a.Map[go.shape.x/y.T].Get", 2}, stack{"x/a.Run", 1})
+	assert.Equal(t, "all=8(a.Run=8(a.Map.Get=4 a.step=2))", outline(Tree(p, 8)))
+	assert.Equal(t, 4, SampleCount(p))
+}
+
+func TestCutHarness(t *testing.T) {
+	for calls, want := range map[string]string{
+		"main;h.Serve;glue;h.play;run;step": "all=1(run=1(step=1))",
+		"main;h.Serve;h.play":               "all=1(h.play=1)",
+		"h.launch;run+h.Loop":               "all=1(run=1(h.Loop=1))",
+		"gc;mark":                           "all=1(gc=1(mark=1))",
+	} {
+		p := sampled(stack{calls, 1})
+		CutHarness(p, "h.")
+		assert.Equal(t, want, outline(Tree(p, 1)), calls)
+	}
+	p := sampled(stack{"main;run", 1})
+	CutHarness(p, "")
+	assert.Equal(t, "all=1(main=1(run=1))", outline(Tree(p, 1)), "no harness is known")
+}
+
+func TestDiffIsAsWideAsGainsAndLossesTogether(t *testing.T) {
+	before := sampled(stack{"run;scan", 600}, stack{"run;copy", 400})
+	after := sampled(stack{"run;scan", 100}, stack{"run;copy", 700})
+	root := Diff(before, 10, after, 8)
+	assert.Equal(t, "all=8(run=8(scan=5 copy=3))", outline(root))
+	assert.InDelta(t, -2, root.Change, 1e-9)
+
+	boxes := Graph{Root: root, Unit: "ns", Differential: true}.Boxes()
+	assert.Contains(t, boxes, `<title>scan (−5 ns)</title><rect width="100%" height="100%" fill="#9ccbf0"`)
+	assert.Contains(t, boxes, `<title>copy (+3 ns)</title><rect width="100%" height="100%" fill="#f7b267"`)
+}
+
+func TestBoxesLieSideBySideAndNamesStayText(t *testing.T) {
+	p := sampled(stack{"<b>&", 750}, stack{"small", 249}, stack{"small;deep;invisible", 1})
+	graph := Graph{Root: Tree(p, 100), Unit: "ns"}
+	type box struct {
+		X     string `xml:"x,attr"`
+		Y     int    `xml:"y,attr"`
+		Width string `xml:"width,attr"`
+		Title string `xml:"title"`
+	}
+	var drawn struct {
+		Boxes []box `xml:"svg"`
+	}
+	require.NoError(t, xml.Unmarshal([]byte(graph.Boxes()), &drawn))
+	assert.Equal(t, []box{
+		{"0.00%", 0, "100.00%", "all (100 ns, 100%)"},
+		{"0.00%", rowHeight, "75.00%", "<b>& (75 ns, 75%)"},
+		{"75.00%", rowHeight, "25.00%", "small (25 ns, 25%)"},
+	}, drawn.Boxes)
+	assert.Equal(t, 2*rowHeight, graph.Height())
+}
+
+func TestAnEmptyProfileDrawsNothing(t *testing.T) {
+	assert.NotContains(t, Graph{Root: Tree(sampled(), 5)}.Boxes(), "<svg")
+	assert.Empty(t, HotLines(sampled()))
+}
+
+func TestHotLinesAndTheirSource(t *testing.T) {
+	p := sampled(stack{"run;ab", 1}, stack{"run+a", 2}, stack{"other;ab", 4}, stack{"past the end", 1})
+	file := filepath.Join(t.TempDir(), "pkg", "file.go")
+	require.NoError(t, os.Mkdir(filepath.Dir(file), 0o777))
+	require.NoError(t, os.WriteFile(file, []byte("one\n\ttwo   words\n"), 0o666))
+	for _, function := range p.Function {
+		function.Filename = filepath.ToSlash(file)
+	}
+	var lines []string
+	for _, line := range HotLines(p) {
+		lines = append(lines, fmt.Sprint(line.Place, " ", line.Share))
+	}
+	assert.Equal(t, []string{"pkg/file.go:2 0.625", "pkg/file.go:1 0.25", "pkg/file.go:12 0.125"}, lines)
+	assert.Equal(t, map[string]string{"pkg/file.go:1": "one", "pkg/file.go:2": "two words"}, ReadSource(p))
+}
+
+func TestPageHoldsTheStacksAndLeavesTheProfileAlone(t *testing.T) {
+	p := sampled(stack{"x/a.Run;x/a.step", 3})
+	page, err := Page(p, "title")
+	require.NoError(t, err)
+	assert.Contains(t, string(page), `"FullName":"a.step"`)
+	assert.Contains(t, string(page), withoutServer)
+	assert.Equal(t, "x/a.Run", p.Function[0].Name)
+}
