@@ -51,6 +51,9 @@ func (e wrapped[C, R]) over(sound engines.Spec[C, R]) engines.Spec[C, R] {
 type (
 	stacker = wrapped[stack.Case, stack.Result]
 	walker  = wrapped[king.Case, king.Result]
+
+	boards    = []stack.Case
+	positions = []stack.Result
 )
 
 // misreading plays a changed copy of each case.
@@ -70,7 +73,7 @@ func misreadingStacks(change func(*stack.Case)) stacker {
 
 // afterwards tampers with each case or result of a finished run.
 func afterwards(tamper func(index int, c *stack.Case, r *stack.Result)) stacker {
-	return stacker{run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	return stacker{run: func(e *stacker, ctx context.Context, cases boards, out positions) error {
 		err := e.Engine.Run(ctx, cases, out)
 		for i := 0; err == nil && i < len(cases); i++ {
 			tamper(i, &cases[i], &out[i])
@@ -90,20 +93,24 @@ func TestWrongResultsAreCaught(t *testing.T) {
 		"misses turn 1000": afterwards(func(_ int, _ *stack.Case, r *stack.Result) {
 			when(r.Turn == 1000, func() { r.Turn = stack.NoStack })
 		}),
-		"plays turn 1001":   misreadingStacks(func(c *stack.Case) { when(c.Turns == 1000, func() { c.Turns++ }) }),
-		"height in a byte":  misreadingStacks(func(c *stack.Case) { c.Stack = max(2, c.Stack&0xff) }),
-		"turns in 32 bits":  misreadingStacks(func(c *stack.Case) { c.Turns = int64(uint32(c.Turns)) }),
-		"levels in a byte":  afterwards(func(_ int, _ *stack.Case, r *stack.Result) { r.Pieces[0].Level &= 0x7f }),
-		"the 33rd lane":     afterwards(func(i int, _ *stack.Case, r *stack.Result) { when(i == 32, func() { r.Turn++ }) }),
-		"batches above 256": afterwards(func(i int, _ *stack.Case, r *stack.Result) { when(i > 256, func() { r.Turn++ }) }),
-		"one limit a batch": {run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
+		"plays turn 1001":  misreadingStacks(func(c *stack.Case) { when(c.Turns == 1000, func() { c.Turns++ }) }),
+		"height in a byte": misreadingStacks(func(c *stack.Case) { c.Stack = max(2, c.Stack&0xff) }),
+		"turns in 32 bits": misreadingStacks(func(c *stack.Case) { c.Turns = int64(uint32(c.Turns)) }),
+		"levels in a byte": afterwards(func(_ int, _ *stack.Case, r *stack.Result) { r.Pieces[0].Level &= 0x7f }),
+		"the 33rd lane": afterwards(func(i int, _ *stack.Case, r *stack.Result) {
+			when(i == 32, func() { r.Turn++ })
+		}),
+		"batches above 256": afterwards(func(i int, _ *stack.Case, r *stack.Result) {
+			when(i > 256, func() { r.Turn++ })
+		}),
+		"one limit a batch": {run: func(e *stacker, ctx context.Context, cases boards, out positions) error {
 			cases = slices.Clone(cases)
 			for i := range cases {
 				cases[i].Turns = min(cases[0].Turns, cases[i].Turns)
 			}
 			return e.Engine.Run(ctx, cases, out)
 		}},
-		"trusts out to be zero": {run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
+		"trusts out to be zero": {run: func(e *stacker, ctx context.Context, cases boards, out positions) error {
 			before := slices.Clone(out)
 			err := e.Engine.Run(ctx, cases, out)
 			for i := range out {
@@ -130,21 +137,23 @@ func TestBrokenContractsAreCaught(t *testing.T) {
 		"changed by Accept": {accept: func(c *stack.Case) error { c.Turns--; return nil }},
 		"changed by Run":    afterwards(func(_ int, c *stack.Case, _ *stack.Result) { c.Pieces[0].Dir ^= 1 }),
 		"panic: in Accept":  {accept: func(*stack.Case) error { panic("in Accept") }},
-		"\ncase:\n5 ":       afterwards(func(_ int, c *stack.Case, _ *stack.Result) { when(c.Size == 5, func() { panic("five") }) }),
-		"allocations":       afterwards(func(int, *stack.Case, *stack.Result) { garbage.Store(new(int64)) }),
-		"0 cases failed: panic": {run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
+		"\ncase:\n5 ": afterwards(func(_ int, c *stack.Case, _ *stack.Result) {
+			when(c.Size == 5, func() { panic("five") })
+		}),
+		"allocations": afterwards(func(int, *stack.Case, *stack.Result) { garbage.Store(new(int64)) }),
+		"0 cases failed: panic": {run: func(e *stacker, ctx context.Context, cases boards, out positions) error {
 			_ = cases[0]
 			return e.Engine.Run(ctx, cases, out)
 		}},
-		"already done": {run: func(e *stacker, _ context.Context, cases []stack.Case, out []stack.Result) error {
+		"already done": {run: func(e *stacker, _ context.Context, cases boards, out positions) error {
 			return e.Engine.Run(context.Background(), cases, out)
 		}},
-		"a cancelled run returned nil": {run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
+		"a cancelled run returned nil": {run: func(e *stacker, ctx context.Context, cases boards, out positions) error {
 			err := ctx.Err()
 			when(err == nil, func() { _ = e.Engine.Run(ctx, cases, out) })
 			return err
 		}},
-		"after a cancelled run": {run: func(e *stacker, ctx context.Context, cases []stack.Case, out []stack.Result) error {
+		"after a cancelled run": {run: func(e *stacker, ctx context.Context, cases boards, out positions) error {
 			err := e.Engine.Run(ctx, cases, out)
 			when(e.spoilt, func() { out[0].Turn++ })
 			e.spoilt = err != nil
@@ -159,10 +168,13 @@ func TestBrokenContractsAreCaught(t *testing.T) {
 
 func TestBrokenKingEnginesAreCaught(t *testing.T) {
 	for want, engine := range map[string]walker{
-		"wrong result": misreading[king.Case, king.Result](func(c *king.Case) { c.Moves = c.Moves[:uint16(len(c.Moves))] }),
-		"one case of 2^26 moves": {run: func(e *walker, ctx context.Context, cases []king.Case, out []king.Result) error {
+		"wrong result": misreading[king.Case, king.Result](func(c *king.Case) {
+			c.Moves = c.Moves[:uint16(len(c.Moves))]
+		}),
+		"2^26 moves": {run: func(e *walker, ctx context.Context, cases []king.Case, out []king.Result) error {
 			for i := range cases {
-				if err := errors.Join(ctx.Err(), e.Engine.Run(context.Background(), cases[i:i+1], out[i:i+1])); err != nil {
+				err := errors.Join(ctx.Err(), e.Engine.Run(context.Background(), cases[i:i+1], out[i:i+1]))
+				if err != nil {
 					return err
 				}
 			}

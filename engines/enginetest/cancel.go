@@ -18,42 +18,43 @@ type longRun[C any] struct {
 	repeats bool
 }
 
-// A tripwire is a context that is cancelled by being looked at a number of times,
+// A countdown is a context that is cancelled by being looked at a number of times,
 // so that the test does not depend on the speed of the machine.
-type tripwire struct {
+type countdown struct {
 	context.Context
 	cancel    context.CancelFunc
 	looksLeft atomic.Int64
 	watched   atomic.Bool
 }
 
-func newTripwire(looks int64) *tripwire {
-	w := new(tripwire)
-	w.Context, w.cancel = context.WithCancel(context.Background())
-	w.looksLeft.Store(looks)
-	return w
+func newCountdown(looks int64) *countdown {
+	c := new(countdown)
+	c.Context, c.cancel = context.WithCancel(context.Background())
+	c.looksLeft.Store(looks)
+	return c
 }
 
-func (w *tripwire) Err() error {
-	if w.looksLeft.Add(-1) <= 0 {
-		w.cancel()
+func (c *countdown) Err() error {
+	if c.looksLeft.Add(-1) <= 0 {
+		c.cancel()
 	}
-	return w.Context.Err()
+	return c.Context.Err()
 }
 
 // Done falls back on the clock, since looks at the channel cannot be counted.
-func (w *tripwire) Done() <-chan struct{} {
-	if !w.watched.Swap(true) {
-		time.AfterFunc(time.Millisecond, w.cancel)
+func (c *countdown) Done() <-chan struct{} {
+	if !c.watched.Swap(true) {
+		time.AfterFunc(time.Millisecond, c.cancel)
 	}
-	return w.Context.Done()
+	return c.Context.Done()
 }
 
 func (t *trial[C, R]) cancellation() error {
 	batch := t.mixed(5)
 	expired, cancel := context.WithDeadline(context.Background(), time.Time{})
 	defer cancel()
-	if err := t.player.run(expired, batch[:1]); !errors.Is(err, expired.Err()) {
+	err := t.player.run(expired, batch[:1])
+	if !errors.Is(err, expired.Err()) {
 		return unexpected("with a context that was already done", expired.Err(), err)
 	}
 	for _, looks := range []int64{2, 3, 5, 9} {
@@ -71,9 +72,10 @@ func (t *trial[C, R]) cancellation() error {
 
 // interrupt cancels an ordinary batch, which a fast engine may finish first.
 func (t *trial[C, R]) interrupt(batch []*sample[C, R], looks int64) error {
-	wire := newTripwire(looks)
-	defer wire.cancel()
-	switch err := t.player.run(wire, batch); {
+	ctx := newCountdown(looks)
+	defer ctx.cancel()
+	err := t.player.run(ctx, batch)
+	switch {
 	case err == nil:
 		if err := t.player.verify(batch); err != nil {
 			return fmt.Errorf("a cancelled run returned nil: %w", err)
@@ -85,14 +87,15 @@ func (t *trial[C, R]) interrupt(batch []*sample[C, R], looks int64) error {
 }
 
 func (t *trial[C, R]) interruptLong(long longRun[C]) error {
-	if refusal, err := t.player.offer(&long.input); refusal != nil || err != nil {
+	refusal, err := t.player.offer(&long.input)
+	if refusal != nil || err != nil {
 		return err
 	}
-	wire := newTripwire(4)
-	defer wire.cancel()
+	ctx := newCountdown(4)
+	defer ctx.cancel()
 	cases, out := slices.Repeat([]C{long.input}, long.copies), make([]R, long.copies)
-	err := guard(t.patience, func() error { return t.player.engine.Run(wire, cases, out) })
-	finishedFirst := err == nil && (long.repeats || wire.watched.Load())
+	err = guard(t.patience, func() error { return t.player.engine.Run(ctx, cases, out) })
+	finishedFirst := err == nil && (long.repeats || ctx.watched.Load())
 	if !finishedFirst && !errors.Is(err, context.Canceled) {
 		return unexpected("when cancelled during "+long.about, context.Canceled, err)
 	}

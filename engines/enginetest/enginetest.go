@@ -80,18 +80,11 @@ type suite[C, R any] struct {
 }
 
 func (s *suite[C, R]) check(spec engines.Spec[C, R], patience time.Duration) error {
-	if err := s.firstFault(spec, patience); err != nil {
-		return fmt.Errorf("engine %q: %w", spec.Name, err)
-	}
-	return nil
-}
-
-func (s *suite[C, R]) firstFault(spec engines.Spec[C, R], patience time.Duration) error {
 	if spec.Name == "" || spec.New == nil {
-		return errIncompleteSpec
+		return fmt.Errorf("engine %q: %w", spec.Name, errIncompleteSpec)
 	}
 	if err := spec.Usable(); err != nil {
-		return fmt.Errorf("not available: %w", err)
+		return fmt.Errorf("engine %q: not available: %w", spec.Name, err)
 	}
 	t := &trial[C, R]{suite: s, spec: spec, patience: patience}
 	for _, step := range []struct {
@@ -105,7 +98,7 @@ func (s *suite[C, R]) firstFault(spec engines.Spec[C, R], patience time.Duration
 		{"allocation", t.allocation},
 	} {
 		if err := step.run(); err != nil {
-			return fmt.Errorf("%s: %w", step.name, err)
+			return fmt.Errorf("engine %q: %s: %w", spec.Name, step.name, err)
 		}
 	}
 	return nil

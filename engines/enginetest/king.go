@@ -6,6 +6,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/grid"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 func buildKingSuite() *suite[king.Case, king.Result] {
@@ -21,7 +22,7 @@ func buildKingSuite() *suite[king.Case, king.Result] {
 			return a.King == b.King && a.Stone == b.Stone && slices.Equal(a.Moves, b.Moves)
 		},
 		sameResult: (*king.Result).Equal,
-		soil:       func(r *king.Result, kind int) { *r = king.Result{King: king.Square(kind), Stone: king.Square(kind)} },
+		soil:       func(r *king.Result, kind int) { r.King, r.Stone = king.Square(kind), king.Square(kind) },
 		caseText:   (*king.Case).Append,
 		resultText: func(r *king.Result) string { return string(r.AppendAnswer(nil)) },
 	}
@@ -48,7 +49,8 @@ func singleKingMoves() []king.Case {
 	for square := range king.Square(64) {
 		for m := range king.LB + 1 {
 			cases = append(cases, king.Case{King: square, Stone: square ^ 36, Moves: []king.Move{m}})
-			if stone, ok := neighbour(square, m); ok {
+			stone, ok := neighbour(square, m)
+			if ok {
 				cases = append(cases, king.Case{King: square, Stone: stone, Moves: []king.Move{m}})
 			}
 		}
@@ -57,9 +59,8 @@ func singleKingMoves() []king.Case {
 }
 
 func neighbour(s king.Square, m king.Move) (_ king.Square, onBoard bool) {
-	cols, rows := m.Step()
-	col, row := s.Col()+cols, s.Row()+rows
-	return king.At(col, row), 0 <= col && col < 8 && 0 <= row && row < 8
+	to := rules.PointOf(s).Plus(rules.StepOf(m))
+	return king.At(to.Col, to.Row), to.OnBoard()
 }
 
 // kingWalk returns random moves. Those soon leave the stone in a corner for good,
@@ -67,19 +68,13 @@ func neighbour(s king.Square, m king.Move) (_ king.Square, onBoard bool) {
 func kingWalk(random *rand.Rand, length int, inPlay bool) king.Case {
 	c := king.Case{Stone: king.At(1+random.IntN(6), 1+random.IntN(6)), Moves: make([]king.Move, 0, length)}
 	c.King, _ = neighbour(c.Stone, king.Move(random.IntN(8)))
-	for k, stone := c.King, c.Stone; len(c.Moves) < length; {
+	for at := rules.KingAtStart(&c); len(c.Moves) < length; {
 		m := king.Move(random.IntN(8))
-		if next, ok := neighbour(k, m); ok && inPlay && len(c.Moves) < length-4 {
-			if next == stone {
-				pushed, _ := neighbour(stone, m)
-				if pushed.Col()%7 == 0 || pushed.Row()%7 == 0 {
-					continue
-				}
-				stone = pushed
-			}
-			k = next
+		next, _ := at.Plan(rules.StepOf(m))
+		atEdge := next.Stone.Col%7 == 0 || next.Stone.Row%7 == 0
+		if !atEdge || !inPlay || len(c.Moves) >= length-4 {
+			at, c.Moves = next, append(c.Moves, m)
 		}
-		c.Moves = append(c.Moves, m)
 	}
 	return c
 }
@@ -100,6 +95,6 @@ func kingLongRuns() []longRun[king.Case] {
 	moves := make([]king.Move, 1<<26) // never written, so it costs next to no memory
 	return []longRun[king.Case]{
 		{about: "one case of 2^26 moves", input: king.Case{Stone: 1, Moves: moves}, copies: 1},
-		{about: "2^19 cases of 50 moves", input: king.Case{Stone: 1, Moves: moves[:king.JudgeMaxMoves]}, copies: 1 << 19},
+		{about: "2^19 cases of 50 moves", input: king.Case{Stone: 1, Moves: moves[:50]}, copies: 1 << 19},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/engines"
@@ -24,7 +25,8 @@ type player[C, R any] struct {
 func (t *trial[C, R]) newPlayer() (*player[C, R], error) {
 	p := &player[C, R]{trial: t}
 	return p, guard(t.patience, func() error {
-		if p.engine = t.spec.New(); p.engine == nil {
+		p.engine = t.spec.New()
+		if p.engine == nil {
 			return errors.New("the Spec's New returned nil")
 		}
 		return nil
@@ -62,10 +64,8 @@ func (p *player[C, R]) run(ctx context.Context, batch []*sample[C, R]) error {
 	return guard(p.trial.patience, func() error { return p.engine.Run(ctx, p.cases, p.out) })
 }
 
-func resize[T any](list []T, length int) []T {
-	list = list[:cap(list)]
-	return append(list, make([]T, max(0, length-len(list)))...)[:length]
-}
+// resize keeps what earlier batches left beyond the list's length.
+func resize[T any](list []T, length int) []T { return slices.Grow(list[:0], length)[:length] }
 
 func (p *player[C, R]) verify(batch []*sample[C, R]) error {
 	t := p.trial
@@ -113,7 +113,8 @@ func guard(patience time.Duration, f func() error) error {
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
-			if cause := recover(); cause != nil {
+			cause := recover()
+			if cause != nil {
 				done <- fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 			}
 		}()

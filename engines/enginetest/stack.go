@@ -1,7 +1,6 @@
 package enginetest
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -49,31 +48,39 @@ func soilStackResult(r *stack.Result, kind int) {
 	r.Turn = 77_777
 	all := r.Pieces[:cap(r.Pieces)]
 	for i := range all {
-		all[i] = stack.Placed{Piece: stack.Piece{Row: math.MaxUint16, Col: math.MaxUint16, Dir: math.MaxUint8}, Level: -7}
+		all[i] = stack.Placed{Piece: stack.Piece{Row: 0xffff, Col: 0xffff, Dir: 0xff}, Level: -7}
 	}
 }
 
 // A palette gives the percentages of red and of blue cells.
 type palette struct{ red, blue int }
 
-// anyPalette covers games that end at once, that fall into a short cycle (a third
+// palettes cover games that end at once, that fall into a short cycle (a third
 // of the cells blue), that wander for all their turns (a seventh), and the extremes.
-func anyPalette(random *rand.Rand) palette {
-	palettes := []palette{{33, 33}, {33, 33}, {43, 14}, {43, 14}, {43, 14}, {50, 0}, {0, 0}, {100, 0}, {0, 20}, {15, 70}, {0, 100}}
-	return palettes[random.IntN(len(palettes))]
+var palettes = []palette{
+	{33, 33}, {33, 33}, {43, 14}, {43, 14}, {43, 14}, {50, 0}, {0, 0}, {100, 0}, {0, 20}, {15, 70}, {0, 100},
+}
+
+func anyPalette(random *rand.Rand) palette { return palettes[random.IntN(len(palettes))] }
+
+// whiteBoard returns an empty board with the judge's height.
+func whiteBoard(size int, turns int64) stack.Case {
+	return stack.Case{Size: size, Cells: make([]stack.Colour, size*size), Stack: stack.JudgeStack, Turns: turns}
 }
 
 func randomCase(random *rand.Rand, size, pieces int, colours palette) stack.Case {
-	c := stack.Case{Size: size, Cells: make([]stack.Colour, size*size), Stack: stack.JudgeStack, Turns: stack.JudgeTurns}
+	c := whiteBoard(size, stack.JudgeTurns)
 	for i := range c.Cells {
-		if roll := random.IntN(100); roll < colours.red {
+		roll := random.IntN(100)
+		if roll < colours.red {
 			c.Cells[i] = stack.Red
 		} else if roll < colours.red+colours.blue {
 			c.Cells[i] = stack.Blue
 		}
 	}
 	for _, cell := range random.Perm(size * size)[:min(pieces, size*size)] {
-		c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(cell / size), Col: uint16(cell % size), Dir: stack.Direction(random.IntN(4))})
+		dir := stack.Direction(random.IntN(4))
+		c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(cell / size), Col: uint16(cell % size), Dir: dir})
 	}
 	return c
 }
@@ -104,7 +111,8 @@ func oddLimits(random *rand.Rand, reference engines.Engine[stack.Case, stack.Res
 		c := randomCase(random, 2+random.IntN(11), 2+random.IntN(9), anyPalette(random))
 		c.Stack, c.Turns = heights[i%len(heights)], limits[random.IntN(len(limits))]
 		cases = append(cases, c)
-		if end := solve(reference, c).Turn; end != stack.NoStack {
+		end := solve(reference, c).Turn
+		if end != stack.NoStack {
 			for _, c.Turns = range []int64{max(1, end-1), end, huge[i%len(huge)]} {
 				cases = append(cases, c)
 			}
@@ -124,7 +132,8 @@ func oddSizes(random *rand.Rand) []stack.Case {
 	for _, size := range []int{1, 2, 3, 4, 8, 12, 13, 14, 15, 16, 17, 31, 33} {
 		for _, pieces := range []int{1, 3, 10, 11, 15, 16, 17, 33, 64, 65, 257} {
 			c := randomCase(random, size, pieces, anyPalette(random))
-			c.Stack, c.Turns = []int{4, 7, max(2, len(c.Pieces)), len(c.Pieces) + 1}[random.IntN(4)], 1+random.Int64N(120)
+			c.Stack = []int{4, 7, max(2, len(c.Pieces)), len(c.Pieces) + 1}[random.IntN(4)]
+			c.Turns = 1 + random.Int64N(120)
 			cases = append(cases, c)
 			if pieces >= size*size {
 				break
@@ -171,10 +180,10 @@ func funnel(random *rand.Rand, size, height int) stack.Case {
 	return c
 }
 
-// lanes returns a board whose pieces never meet: each paces a row of its own length.
+// separateRows returns a board whose pieces never meet: each paces a row of its own length.
 // The position repeats only after the least common multiple of their periods.
-func lanes(size, pieces int, turns int64) stack.Case {
-	c := stack.Case{Size: size, Cells: make([]stack.Colour, size*size), Stack: stack.JudgeStack, Turns: turns}
+func separateRows(size, pieces int, turns int64) stack.Case {
+	c := whiteBoard(size, turns)
 	for row := range pieces {
 		if row > 0 {
 			c.Cells[row*size+size-row] = stack.Blue
@@ -186,8 +195,8 @@ func lanes(size, pieces int, turns int64) stack.Case {
 
 func stackingLongRuns() []longRun[stack.Case] {
 	return []longRun[stack.Case]{
-		{about: "2^14 full-length games", input: lanes(12, 10, stack.JudgeTurns), copies: 1 << 14},
-		{about: "a 64x64 game of 2^20 turns", input: lanes(64, 60, 1<<20), copies: 1},
-		{about: "a 12x12 game of 10^18 turns", input: lanes(12, 10, stack.MaxTurns), copies: 1, repeats: true},
+		{about: "2^14 full-length games", input: separateRows(12, 10, stack.JudgeTurns), copies: 1 << 14},
+		{about: "a 64x64 game of 2^20 turns", input: separateRows(64, 60, 1<<20), copies: 1},
+		{about: "a 12x12 game of 10^18 turns", input: separateRows(12, 10, stack.MaxTurns), copies: 1, repeats: true},
 	}
 }

@@ -26,7 +26,8 @@ type trial[C, R any] struct {
 }
 
 func (t *trial[C, R]) acceptance() (err error) {
-	if t.player, err = t.newPlayer(); err != nil {
+	t.player, err = t.newPlayer()
+	if err != nil {
 		return err
 	}
 	for i := range t.samples {
@@ -51,7 +52,8 @@ func (t *trial[C, R]) acceptance() (err error) {
 // batches plays every case twice: beside its like, then shuffled among all kinds.
 // The lengths lie on both sides of the usual numbers of SIMD lanes.
 func (t *trial[C, R]) batches() error {
-	if err := t.playAll(t.accepted, 0, 1, 1, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 128, 0, 256); err != nil {
+	err := t.playAll(t.accepted, 0, 1, 1, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 128, 0, 256)
+	if err != nil {
 		return err
 	}
 	return t.playAll(t.shuffled(1), 300, 1, 63, 65, 1, 127, 129, 2, 257)

@@ -82,7 +82,8 @@ func (c *Case) Validate() error {
 // WithinJudgeLimits returns nil if the judge could set the valid case c, or else
 // the limit that it breaks.
 func (c *Case) WithinJudgeLimits() error {
-	if n := len(c.Moves); n < 1 || n > JudgeMaxMoves {
+	n := len(c.Moves)
+	if n < 1 || n > JudgeMaxMoves {
 		return fmt.Errorf("expected the number of moves to be from 1 to %d, found %d", JudgeMaxMoves, n)
 	}
 	return nil

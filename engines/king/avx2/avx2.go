@@ -12,6 +12,7 @@ package avx2
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
@@ -63,8 +64,7 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 				long = longFrom(cases)
 			}
 			if long != 0 && len(c.Moves) >= long {
-				var err error
-				if out[next], err = e.playLong(c); err != nil {
+				if err := e.playLong(c, &out[next]); err != nil {
 					return err
 				}
 				continue
@@ -90,7 +90,8 @@ func (e *engine) playShort(cases []king.Case, out []king.Result) (played bool) {
 	longest := 1
 	for lane := range cases {
 		c := &cases[lane]
-		if longest = max(longest, len(c.Moves)); longest > roundMoves {
+		longest = max(longest, len(c.Moves))
+		if longest > roundMoves {
 			return false
 		}
 		e.state.King[lane], e.state.Stone[lane] = widen(c.King), widen(c.Stone)
@@ -126,7 +127,7 @@ func (e *engine) playStaged(moves int) {
 
 // playRound plays the next moves of the busy lanes, and returns those that have no more.
 func (e *engine) playRound(cases []king.Case, busy uint64) (finished uint64) {
-	longest := 0
+	longest := 1 // the kernel plays at least one block
 	for ; busy != 0; busy &= busy - 1 {
 		lane := bits.TrailingZeros64(busy) % lanes.KingLanes
 		game := &e.games[lane]
@@ -139,18 +140,11 @@ func (e *engine) playRound(cases []king.Case, busy uint64) (finished uint64) {
 		game.played += n
 		longest = max(longest, n)
 	}
-	if longest > 0 {
-		e.playStaged(longest)
-	}
+	e.playStaged(longest)
 	return finished
 }
 
-var padding = func() (moves [roundMoves]king.Move) {
-	for i := range moves {
-		moves[i] = lanes.NoMove
-	}
-	return moves
-}()
+var padding = [roundMoves]king.Move(slices.Repeat([]king.Move{lanes.NoMove}, roundMoves))
 
 // widen gives a square the spare bits in which leaving the board shows.
 func widen(s king.Square) byte  { return byte(s + s&56) }

@@ -28,7 +28,7 @@ func longFrom(cases []king.Case) int {
 }
 
 // playLong plays one case, a window of 64 chunks at a time.
-func (e *engine) playLong(c *king.Case) (king.Result, error) {
+func (e *engine) playLong(c *king.Case, out *king.Result) error {
 	at, moves := king.Result{King: c.King, Stone: c.Stone}, c.Moves
 	// After a window of mostly wrong guesses, some are played without guessing: more each time.
 	rest, nextRest := 0, 1
@@ -36,23 +36,23 @@ func (e *engine) playLong(c *king.Case) (king.Result, error) {
 		chunk := min(longestChunk, len(moves)/lanes.KingLanes/lanes.KingBlock*lanes.KingBlock)
 		window := moves[:chunk*lanes.KingLanes]
 		if err := e.clock.Spend(len(window)); err != nil {
-			return at, err
+			return err
 		}
-		played := len(window)
 		if rest > 0 {
-			at = bits64.Play(at, window)
+			at, moves = bits64.Play(at, window), moves[len(window):]
 			rest--
-		} else {
-			var mended int
-			if at, played, mended = playWindow(at, window, chunk); mended > played/2 {
-				rest, nextRest = nextRest, min(2*nextRest, 16)
-			} else {
-				nextRest = 1
-			}
+			continue
 		}
-		moves = moves[played:]
+		end, played, mended := playWindow(at, window, chunk)
+		at, moves = end, moves[played:]
+		if mended > played/2 {
+			rest, nextRest = nextRest, min(2*nextRest, 16)
+		} else {
+			nextRest = 1
+		}
 	}
-	return bits64.Play(at, moves), nil
+	*out = bits64.Play(at, moves)
+	return nil
 }
 
 // playWindow plays the chunks side by side and mends those that started wrong. It

@@ -36,7 +36,8 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 // checkEvery is how many rounds pass between looks at the context.
 const checkEvery = 64
 
-var errTooLarge = fmt.Errorf("a lane holds a board of at most %d by %[1]d with at most %d pieces", lanes.MaxSize, lanes.Pieces)
+var errTooLarge = fmt.Errorf("a lane holds a board of at most %d by %[1]d with at most %d pieces",
+	lanes.MaxSize, lanes.Pieces)
 
 type engine struct {
 	rule   stack.Rule
@@ -67,16 +68,16 @@ func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 		return err
 	}
 	if e.memory == nil {
-		e.memory = new(memory)
+		e.memory = newMemory()
 	}
 	e.cases, e.out, e.next = cases, out, 0
 	defer func() { e.cases, e.out = nil, nil }()
 
 	m := e.memory
 	for g := range m.groups {
-		m.busy[g] = 0
-		if e.next < len(cases) {
-			e.fill(g)
+		for lane := range lanes.Width {
+			m.groups[g].Stopped[lane], m.groups[g].WasStopped[lane] = lanes.Yes, lanes.Yes
+			e.refill(g, lane)
 		}
 	}
 	for round := 0; ; round++ {
@@ -93,15 +94,6 @@ func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 				e.attend(g, bits.TrailingZeros32(due))
 			}
 		}
-	}
-}
-
-// fill starts a group afresh, with a case in as many lanes as there are cases for.
-func (e *engine) fill(g int) {
-	group := &e.memory.groups[g]
-	for lane := range lanes.Width {
-		group.Stopped[lane], group.WasStopped[lane] = lanes.Yes, lanes.Yes
-		e.refill(g, lane)
 	}
 }
 

@@ -19,7 +19,8 @@ func TestKernelsStayWithinTheirMemory(t *testing.T) {
 		t.Skip(err)
 	}
 	random := rand.New(rand.NewPCG(9, 10))
-	cellFence, scratchFence, groupFence := casetest.NewFence(t, 256), casetest.NewFence(t, 1<<10), casetest.NewFence(t, 1<<15)
+	cellFence, scratchFence := casetest.NewFence(t, 256), casetest.NewFence(t, 1<<10)
+	groupFence := casetest.NewFence(t, 1<<15)
 	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
 		for size := 1; size <= lanes.MaxSize; size++ {
 			for _, atEnd := range []bool{false, true} {
@@ -28,16 +29,17 @@ func TestKernelsStayWithinTheirMemory(t *testing.T) {
 					c.Cells = append(c.Cells, stack.Colour(random.IntN(3)))
 				}
 				for cell := size*size - 1; cell >= max(0, size*size-lanes.Pieces); cell-- {
-					c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(cell / size), Col: uint16(cell % size), Dir: stack.Direction(cell % 4)})
+					row, col := uint16(cell/size), uint16(cell%size)
+					c.Pieces = append(c.Pieces, stack.Piece{Row: row, Col: col, Dir: stack.Direction(cell % 4)})
 				}
 				c.Cells = casetest.Against(cellFence, atEnd, c.Cells)
 
 				// The last lane's board is the end of a group.
 				const lane = lanes.Width - 1
-				m, group := new(memory), &casetest.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
+				m, group := newMemory(), &casetest.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
 				m.load(group, lane, &c, rule)
 				scratch := &casetest.Against(scratchFence, atEnd, []lanes.Survey{m.survey})[0]
-				survey(&group.Boards[lane][1], &scratch.Cells[0], &m.shape(size).edges, size)
+				survey(&group.Boards[lane][1], &scratch.Cells[0], &m.shapes[size].edges, size)
 				group.Left[lane] = lanes.RoundTurns
 				if rule == stack.BottomMoves {
 					playBottomRound(&group, 1)

@@ -9,19 +9,17 @@ import (
 type shape struct {
 	edges lanes.Edges
 	cells [256]struct{ row, col uint8 }
-	known bool
 }
 
-func (m *memory) shape(size int) *shape {
-	s := &m.shapes[size]
-	if !s.known {
-		s.learn(size)
+func newMemory() *memory {
+	m := new(memory)
+	for size := range m.shapes {
+		m.shapes[size].fill(size)
 	}
-	return s
+	return m
 }
 
-func (s *shape) learn(size int) {
-	s.known = true
+func (s *shape) fill(size int) {
 	for cell := range size * size {
 		row, col := cell/size, cell%size
 		s.cells[cell+1].row, s.cells[cell+1].col = uint8(row), uint8(col)
@@ -59,7 +57,7 @@ func (m *memory) load(g *lanes.Group, lane int, c *stack.Case, rule stack.Rule) 
 
 	board := &g.Boards[lane]
 	board[lanes.Nowhere] = lanes.Idle<<4 | lanes.Idle
-	survey(&board[1], &m.survey.Cells[0], &m.shape(c.Size).edges, c.Size)
+	survey(&board[1], &m.survey.Cells[0], &m.shapes[c.Size].edges, c.Size)
 	g.Around[lane] = board[g.Now.Cell[0][lane]]
 }
 
@@ -69,8 +67,8 @@ func (m *memory) unload(g *lanes.Group, lane int, c *stack.Case, rule stack.Rule
 	cells := &m.shapes[c.Size].cells
 	place := func(i int, cell, level byte) {
 		dir := c.Pieces[i].Dir&^1 | stack.Direction(g.Now.Back[i][lane])
-		at := cells[cell]
-		out[i] = stack.Placed{Piece: stack.Piece{Row: uint16(at.row), Col: uint16(at.col), Dir: dir}, Level: int32(level)}
+		piece := stack.Piece{Row: uint16(cells[cell].row), Col: uint16(cells[cell].col), Dir: dir}
+		out[i] = stack.Placed{Piece: piece, Level: int32(level)}
 	}
 	for i := range out {
 		cell := g.Now.Cell[i][lane]

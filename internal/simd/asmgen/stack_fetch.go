@@ -54,7 +54,8 @@ func (f *fetch) atOnceIfFew(count Register, g group, cells Mem) {
 func (f *fetch) advance(pairs int) {
 	around := group{base: f.group}.at(&layout.Around)
 	board := func(lane int, cell Register) Mem {
-		return Mem{Base: f.group, Index: cell, Scale: 1, Disp: int(unsafe.Offsetof(layout.Boards)) + lane*len(layout.Boards[0])}
+		offset := int(unsafe.Offsetof(layout.Boards)) + lane*len(layout.Boards[0])
+		return Mem{Base: f.group, Index: cell, Scale: 1, Disp: offset}
 	}
 	for end := min(lanes.Width, f.written+2*pairs); f.written < end; f.written += 2 {
 		lane := f.written

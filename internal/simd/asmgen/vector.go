@@ -87,7 +87,7 @@ var constants = map[string]Mem{}
 
 // constant returns read-only data, written once for each name.
 func constant(name string, data []byte) Mem {
-	if _, ok := constants[name]; !ok {
+	if constants[name].Base == nil {
 		constants[name] = GLOBL(name, RODATA|NOPTR)
 		for at := 0; at < len(data); at += 8 {
 			DATA(at, U64(binary.LittleEndian.Uint64(data[at:])))

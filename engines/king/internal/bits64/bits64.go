@@ -34,7 +34,8 @@ func Play(from king.Result, moves []king.Move) king.Result {
 		if next&^(stone^free) != 0 {
 			k = next
 		}
-		if pushed := bits.RotateLeft64(stone, rule.rotation); next&free != 0 {
+		pushed := bits.RotateLeft64(stone, rule.rotation) // outside the if, which then needs no branch
+		if next&free != 0 {
 			stone = pushed
 		}
 	}

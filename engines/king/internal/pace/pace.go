@@ -17,7 +17,8 @@ func New(ctx context.Context) Clock { return Clock{ctx: ctx} }
 
 // Spend counts moves about to be played, and returns an error if they should not be.
 func (c *Clock) Spend(moves int) error {
-	if c.left -= moves; c.left > 0 {
+	c.left -= moves
+	if c.left > 0 {
 		return nil
 	}
 	c.left = Stretch
