@@ -3,6 +3,7 @@ package gen
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/catalog"
@@ -12,22 +13,23 @@ import (
 )
 
 const (
-	// sieveBatch is how many small candidates go to the engine at once. Few last
+	// filterBatch is how many small candidates go to the engine at once. Few last
 	// long, so it takes this many to keep its lanes busy.
-	sieveBatch = 2048
+	filterBatch = 2048
 	// The candidates in a batch for any one case.
 	fewestEach, mostEach = 4, 64
-	// sieveEffort bounds the cells painted and the goes played in search of one case.
-	sieveEffort = 1 << 27
+	// filterEffort bounds the cells painted and the goes played in search of one case.
+	filterEffort = 1 << 27
 )
 
 func endless(rule stack.Rule) Family[stack.Case] {
 	const blue = certain * 14 / 100
 	return Family[stack.Case]{
-		Name:  "endless",
-		About: "Games that reach their last turn with no stack and no repeated position, so that no engine can skip a move",
+		Name: "endless",
+		About: "Games that reach their last turn with no stack and no repeated position, " +
+			"so that no engine can skip a move",
 		Shape: judgeShape(),
-		Fill:  sieved(rule, palette{blue: blue, red: (certain - blue) / 2}.board),
+		Fill:  firstEndless(rule, palette{blue: blue, red: (certain - blue) / 2}.board),
 	}
 }
 
@@ -38,45 +40,47 @@ func fastest(rule stack.Rule) engines.Engine[stack.Case, stack.Result] {
 	if rule == stack.BottomMoves {
 		specs = catalog.NewGame()
 	}
-	return specs[len(specs)-1].New()
+	isAuto := func(s engines.Spec[stack.Case, stack.Result]) bool { return s.Name == "auto" }
+	return specs[slices.IndexFunc(specs, isAuto)].New()
 }
 
-// sieved makes a Fill whose every case is the first of its candidates that
+// firstEndless makes a Fill whose every case is the first of its candidates that
 // neither ends nor repeats a position.
-func sieved(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case)) fill[stack.Case] {
+func firstEndless(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case)) fill[stack.Case] {
 	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []stack.Case) error {
 		if err := checkBoard(shape); err != nil {
 			return err
 		}
-		if most := int64(8 * sieveEffort / shape.Pieces); shape.Turns > most {
-			return fmt.Errorf("each case is played to prove that it is endless: with %d pieces, ask for at most %d turns",
-				shape.Pieces, most)
+		most := int64(8 * filterEffort / shape.Pieces)
+		if shape.Turns > most {
+			return fmt.Errorf("each case is played to prove that it is endless: "+
+				"with %d pieces, ask for at most %d turns", shape.Pieces, most)
 		}
-		s := sieve{shape: shape, candidate: candidate, engine: fastest(rule), player: cycles.NewPlayer(rule)}
+		s := endlessFilter{shape: shape, candidate: candidate, engine: fastest(rule), player: cycles.NewPlayer(rule)}
 		return s.fill(ctx, seed, first, cases)
 	}
 }
 
-type sieve struct {
+type endlessFilter struct {
 	shape     Shape
 	candidate func(Shape, *rng.Source, *stack.Case)
 	engine    engines.Engine[stack.Case, stack.Result]
 	player    *cycles.Player
 }
 
-// A vacancy is a case that is still to be found.
-type vacancy struct {
+// A pendingCase is a case that is still to be found.
+type pendingCase struct {
 	into   *stack.Case
 	random rng.Source
 	effort int64
 }
 
-func (s *sieve) fill(ctx context.Context, seed uint64, first int, cases []stack.Case) error {
+func (s *endlessFilter) fill(ctx context.Context, seed uint64, first int, cases []stack.Case) error {
 	cost := int64(s.shape.Size*s.shape.Size) + int64(s.shape.Pieces)*s.shape.Turns
-	batch := int(max(1, min(sieveBatch, mostEach*int64(len(cases)), sieveEffort/4/cost)))
+	batch := int(max(1, min(filterBatch, mostEach*int64(len(cases)), filterEffort/4/cost)))
 	candidates, results := make([]stack.Case, batch), make([]stack.Result, batch)
 
-	var open []vacancy
+	var open []pendingCase
 	for next := 0; next < len(cases) || len(open) > 0; {
 		// Until one case is found, no other is tried: the shape may be impossible.
 		wanted := 1
@@ -84,7 +88,7 @@ func (s *sieve) fill(ctx context.Context, seed uint64, first int, cases []stack.
 			wanted = max(1, batch/fewestEach)
 		}
 		for ; next < len(cases) && len(open) < wanted; next++ {
-			open = append(open, vacancy{into: &cases[next], random: caseSource(seed, first+next)})
+			open = append(open, pendingCase{into: &cases[next], random: caseSource(seed, first+next)})
 		}
 		each := min(mostEach, batch/len(open))
 		count := each * len(open)
@@ -110,12 +114,15 @@ func (s *sieve) fill(ctx context.Context, seed uint64, first int, cases []stack.
 }
 
 // offer fills v with the first endless candidate, if there is one.
-func (s *sieve) offer(ctx context.Context, v *vacancy, candidates []stack.Case, results []stack.Result) (bool, error) {
+func (s *endlessFilter) offer(ctx context.Context, v *pendingCase,
+	candidates []stack.Case, results []stack.Result,
+) (bool, error) {
 	for i := range candidates {
 		c, played := &candidates[i], results[i].Turn
 		if played == stack.NoStack {
 			var err error
-			if played, err = s.player.FirstVisit(ctx, c, &results[i]); err != nil {
+			played, err = s.player.FirstVisit(ctx, c, &results[i])
+			if err != nil {
 				return false, err
 			}
 			if played == c.Turns {
@@ -126,9 +133,11 @@ func (s *sieve) offer(ctx context.Context, v *vacancy, candidates []stack.Case, 
 			}
 		}
 		const overhead = 1000 // of any candidate, however small
-		if v.effort += overhead + int64(len(c.Cells)) + played*int64(len(c.Pieces)); v.effort > sieveEffort {
-			return false, fmt.Errorf("found no %dx%[1]d board on which %d pieces play %d turns without a stack of %d or a repeat: "+
-				"try a larger size, a higher stack or fewer turns", c.Size, len(c.Pieces), c.Turns, c.Stack)
+		v.effort += overhead + int64(len(c.Cells)) + played*int64(len(c.Pieces))
+		if v.effort > filterEffort {
+			return false, fmt.Errorf("found no %dx%[1]d board on which %d pieces play %d turns "+
+				"without a stack of %d or a repeat: try a larger size, a higher stack or fewer turns",
+				c.Size, len(c.Pieces), c.Turns, c.Stack)
 		}
 	}
 	return false, nil

@@ -43,7 +43,8 @@ func stacking(rule stack.Rule) []Family[stack.Case] {
 	if rule == stack.BottomMoves {
 		game = "newgame"
 	}
-	return append([]Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)}, worstBoards(rule, game)...)
+	families := []Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)}
+	return append(families, worstBoards(rule, game)...)
 }
 
 // King returns the families of king.

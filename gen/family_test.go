@@ -67,7 +67,8 @@ func checkFamilies[C any, P textCase[C]](t *testing.T, game string, families []F
 
 func TestEveryFamilyGivesTheSameBytesEverywhere(t *testing.T) {
 	const golden = "testdata/hashes.txt"
-	got := checkFamilies(t, "newgame", NewGame()) + checkFamilies(t, "newgame2", NewGame2()) + checkFamilies(t, "king", King())
+	got := checkFamilies(t, "newgame", NewGame()) + checkFamilies(t, "newgame2", NewGame2()) +
+		checkFamilies(t, "king", King())
 	if *update {
 		require.NoError(t, os.WriteFile(golden, []byte(got), 0o600))
 	}
@@ -83,7 +84,7 @@ func TestImpossibleShapesAreExplained(t *testing.T) {
 		want   string
 	}{
 		{randomBoards(), Shape{Size: 3, Pieces: 10, Stack: 4, Turns: 9}, "10 pieces do not fit on a 3x3 board"},
-		{randomBoards(), Shape{Size: 5000, Pieces: 10, Stack: 4, Turns: 9}, "board size to be from 1 to 4096, found 5000"},
+		{randomBoards(), Shape{Size: 5000, Pieces: 10, Stack: 4, Turns: 9}, "size to be from 1 to 4096, found 5000"},
 		{randomBoards(), Shape{Size: 5, Pieces: 10, Stack: 1, Turns: 9}, "stack height"},
 		{towers(stack.AnyMoves), Shape{Size: 20, Pieces: 400, Stack: 4, Turns: 9}, "a size of at least 22"},
 		{towers(stack.AnyMoves), Shape{Size: 20, Pieces: 3, Stack: 4, Turns: 9}, "at least 4 pieces"},

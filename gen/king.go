@@ -5,6 +5,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 func randomMoves() Family[king.Case] {
@@ -29,10 +30,11 @@ func randomMoves() Family[king.Case] {
 
 func pushy() Family[king.Case] {
 	return Family[king.Case]{
-		Name:  "pushy",
-		About: "The king stays beside the stone and keeps it off the edge; about one move in three is a push, at random",
+		Name: "pushy",
+		About: "The king stays beside the stone and keeps it off the edge; " +
+			"about one move in three is a push, at random",
 		Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill:  steered(func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }, isPush),
+		Fill:  walksWithin(func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }, isPush),
 	}
 }
 
@@ -41,7 +43,7 @@ func walls() Family[king.Case] {
 		Name:  "walls",
 		About: "The king stays on the edge, and half of the moves are blocked, at random",
 		Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill:  steered(func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) }, isBlocked),
+		Fill:  walksWithin(func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) }, isBlocked),
 	}
 }
 
@@ -63,28 +65,16 @@ func (p position) apart() int {
 }
 
 func (p position) after(m king.Move) position {
-	square, ok := stepped(p.king, m)
-	next := position{square, p.stone}
-	if ok && square == p.stone {
-		next.stone, ok = stepped(p.stone, m)
-	}
-	if !ok {
-		return p
-	}
-	return next
-}
-
-func stepped(s king.Square, m king.Move) (_ king.Square, onBoard bool) {
-	cols, rows := m.Step()
-	col, row := s.Col()+cols, s.Row()+rows
-	return king.At(col&7, row&7), (col|row)&^7 == 0
+	next, _ := rules.King{King: rules.PointOf(p.king), Stone: rules.PointOf(p.stone)}.Plan(rules.StepOf(m))
+	return position{king.At(next.King.Col, next.King.Row), king.At(next.Stone.Col, next.Stone.Row)}
 }
 
 func onEdge(s king.Square) bool { return s.Col()%7 == 0 || s.Row()%7 == 0 }
 
 func anyPosition(random *rng.Source, allowed func(position) bool) position {
 	for {
-		if p := positionAt(random.Below(positions)); p.king != p.stone && allowed(p) {
+		p := positionAt(random.Below(positions))
+		if p.king != p.stone && allowed(p) {
 			return p
 		}
 	}
@@ -95,14 +85,14 @@ const (
 	choices   = 16 // in each position, picked by four random bits
 )
 
-// A steering holds, for each position and choice, the next position's index
+// A walkTable holds, for each position and choice, the next position's index
 // times choices, plus the move that leads there.
-type steering [positions * choices]uint16
+type walkTable [positions * choices]uint16
 
-// steered makes random walks that never leave the allowed positions.
+// walksWithin makes random walks that never leave the allowed positions.
 // Wherever the event can happen, a coin decides whether it does.
-func steered(allowed func(position) bool, event func(from, to position) bool) fill[king.Case] {
-	table := sync.OnceValue(func() *steering { return newSteering(allowed, event) })
+func walksWithin(allowed func(position) bool, event func(from, to position) bool) fill[king.Case] {
+	table := sync.OnceValue(func() *walkTable { return newWalkTable(allowed, event) })
 	return fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
 		start := anyPosition(random, allowed)
 		*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
@@ -110,8 +100,8 @@ func steered(allowed func(position) bool, event func(from, to position) bool) fi
 	})
 }
 
-func newSteering(allowed func(position) bool, event func(from, to position) bool) *steering {
-	table := new(steering)
+func newWalkTable(allowed func(position) bool, event func(from, to position) bool) *walkTable {
+	table := new(walkTable)
 	for index := range positions {
 		from := positionAt(index)
 		if !allowed(from) {
@@ -141,7 +131,7 @@ func newSteering(allowed func(position) bool, event func(from, to position) bool
 	return table
 }
 
-func (s *steering) walk(start position, random *rng.Source, moves []king.Move) {
+func (s *walkTable) walk(start position, random *rng.Source, moves []king.Move) {
 	entry := uint16(start.index() * choices)
 	var bits uint64
 	for i := range moves {

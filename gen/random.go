@@ -3,6 +3,7 @@ package gen
 import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // A palette is the chance, out of 65,536, that a cell is blue, and that it is red.
@@ -46,7 +47,8 @@ func scatter(random *rng.Source, c *stack.Case) {
 	const taken = 1 << 7 // a mark on the cell's colour, removed below
 	for i := 0; i < len(c.Pieces); {
 		row, col := random.Below(c.Size), random.Below(c.Size)
-		if cell := &c.Cells[row*c.Size+col]; *cell&taken == 0 {
+		cell := &c.Cells[row*c.Size+col]
+		if *cell&taken == 0 {
 			*cell |= taken
 			c.Pieces[i] = stack.Piece{Row: uint16(row), Col: uint16(col), Dir: stack.Direction(random.Below(4))}
 			i++
@@ -55,4 +57,9 @@ func scatter(random *rng.Source, c *stack.Case) {
 	for _, p := range c.Pieces {
 		c.Cells[int(p.Row)*c.Size+int(p.Col)] &^= taken
 	}
+}
+
+// turnAtRandom applies one of the board's symmetries.
+func turnAtRandom(random *rng.Source, c *stack.Case) {
+	rules.Symmetry(random.Below(rules.Symmetries)).Board(c)
 }

@@ -37,21 +37,20 @@ func readRecord[C any](ctx context.Context, syntax casefile.Syntax[C], name stri
 // records makes the family of a game's records. fit gives a record the shape.
 func records[C any](game string, syntax casefile.Syntax[C], usual Shape, fit func(Shape, *C) error) Family[C] {
 	folder := path.Join("records", game)
-	files, _ := fs.ReadDir(recordFiles, folder) // Fill reports a folder that is missing
+	files, _ := fs.ReadDir(recordFiles, folder) // every game has an embedded folder
 	return Family[C]{
-		Name:  "records",
-		About: fmt.Sprintf("The %d champions of hunt, whatever the seed; a higher count starts the list again", len(files)),
+		Name: "records",
+		About: fmt.Sprintf("The %d champions of hunt, whatever the seed; a higher count starts the list again",
+			len(files)),
 		Shape: usual,
 		Fill: func(ctx context.Context, shape Shape, _ uint64, first int, cases []C) error {
-			if len(files) == 0 {
-				return fmt.Errorf("%s has no records", game)
-			}
 			for i := range cases {
-				var err error
-				if cases[i], err = readRecord(ctx, syntax, path.Join(folder, files[(first+i)%len(files)].Name())); err != nil {
+				record, err := readRecord(ctx, syntax, path.Join(folder, files[(first+i)%len(files)].Name()))
+				if err != nil {
 					return err
 				}
-				if err := errors.Join(ctx.Err(), fit(shape, &cases[i])); err != nil {
+				cases[i] = record
+				if err := fit(shape, &cases[i]); err != nil {
 					return err
 				}
 			}
@@ -104,7 +103,7 @@ func variationsOf(rule stack.Rule, game, goal string) fill[stack.Case] {
 				}
 			}
 			copy(c.Pieces, record.Pieces)
-			turnBoard(c, random.Below(symmetries))
+			turnAtRandom(random, c)
 		})(ctx, shape, seed, first, cases)
 	}
 }
@@ -118,7 +117,8 @@ func cellsInUse(rule stack.Rule, c *stack.Case) []bool {
 		for mover := range int32(len(c.Pieces)) {
 			m := g.Plan(mover)
 			for _, dir := range []stack.Direction{m.Faced, m.Faces} {
-				if cell := g.Next(m.From, dir); m.Outcome != rules.Buried && g.OnBoard(cell) {
+				cell := g.Next(m.From, dir)
+				if m.Outcome != rules.Buried && g.OnBoard(cell) {
 					row, col := g.RowCol(cell)
 					used[row*c.Size+col] = true
 				}

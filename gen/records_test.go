@@ -15,9 +15,11 @@ import (
 	"github.com/boardbench/boardbench/internal/hunt"
 )
 
-var giants = flag.Bool("giants", false, "have the reference engine confirm even the longest records, which takes minutes")
+var giants = flag.Bool("giants", false, "have the reference confirm even the longest records, which takes minutes")
 
-func replayRecords[C, R any](t *testing.T, g *game.Game[C, R], newGoal func(*game.Game[C, R], hunt.Request) (*hunt.Goal[C], error)) {
+func replayRecords[C, R any](t *testing.T, g *game.Game[C, R],
+	newGoal func(*game.Game[C, R], hunt.Request) (*hunt.Goal[C], error),
+) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join("records", g.Name, "*.in"))
 	require.NoError(t, err)

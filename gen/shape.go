@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/boardbench/boardbench/engines/king"
@@ -9,25 +10,23 @@ import (
 
 // judgeShape is the largest stacking case that the judge sets.
 func judgeShape() Shape {
-	return Shape{Size: stack.JudgeMaxSize, Pieces: stack.JudgeMaxPieces, Stack: stack.JudgeStack, Turns: stack.JudgeTurns}
+	return Shape{
+		Size: stack.JudgeMaxSize, Pieces: stack.JudgeMaxPieces, Stack: stack.JudgeStack, Turns: stack.JudgeTurns,
+	}
 }
 
 func checkBoard(s Shape) error {
-	for _, err := range []error{
+	err := cmp.Or(
 		within("the board size", int64(s.Size), 1, stack.MaxSize),
 		within("the number of pieces", int64(s.Pieces), 1, stack.MaxPieces),
 		within("the stack height", int64(s.Stack), stack.MinStack, stack.MaxStack),
 		within("the number of turns", s.Turns, 1, stack.MaxTurns),
-	} {
-		if err != nil {
-			return err
-		}
-	}
-	if s.Pieces > s.Size*s.Size {
+	)
+	if err == nil && s.Pieces > s.Size*s.Size {
 		return fmt.Errorf("%d pieces do not fit on a %dx%[2]d board: ask for at most %d pieces, or a larger size",
 			s.Pieces, s.Size, s.Size*s.Size)
 	}
-	return nil
+	return err
 }
 
 func checkMoves(s Shape) error {

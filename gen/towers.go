@@ -30,14 +30,15 @@ const (
 func towers(rule stack.Rule) Family[stack.Case] {
 	plan := towerPlan{single: 1 << 10}
 	family := Family[stack.Case]{
-		Name:  "towers",
-		About: "Stacks over 1,000 high form in turn 1, then roam and reverse to the last turn. More pieces make taller stacks",
+		Name: "towers",
+		About: "Stacks over 1,000 high form in turn 1, then roam and reverse to the last turn. " +
+			"More pieces make taller stacks",
 		Shape: Shape{Size: 128, Pieces: 6000, Stack: stack.MaxStack, Turns: 1000},
 	}
 	if rule == stack.AnyMoves {
 		plan = towerPlan{penned: true, single: 1 << 14}
-		family.About = "Stacks over 1,000 high form in turn 1 in a pen, where movers deep inside them carry and reverse hundreds of pieces. " +
-			"More pieces make taller stacks"
+		family.About = "Stacks over 1,000 high form in turn 1 in a pen, " +
+			"where movers deep inside them carry and reverse hundreds of pieces. More pieces make taller stacks"
 		family.Shape = Shape{Size: 128, Pieces: 8000, Stack: stack.MaxStack, Turns: 10}
 	}
 	family.Fill = fillEach(plan.check, plan.build)
@@ -86,8 +87,8 @@ func (t towerPlan) check(shape Shape) error {
 		size++
 	}
 	if size > shape.Size {
-		return fmt.Errorf("towers of %d pieces do not fit on a %dx%[2]d board: ask for fewer pieces, or a size of at least %d",
-			shape.Pieces, shape.Size, size)
+		return fmt.Errorf("towers of %d pieces do not fit on a %dx%[2]d board: "+
+			"ask for fewer pieces, or a size of at least %d", shape.Pieces, shape.Size, size)
 	}
 	return nil
 }
@@ -114,7 +115,7 @@ func (t towerPlan) build(shape Shape, random *rng.Source, c *stack.Case) {
 		top += t.bandRows(height, shape.Size-2*(margin+inset)) + spare
 		paintRow(c, top-1, stack.Blue)
 	}
-	turnBoard(c, random.Below(symmetries))
+	turnAtRandom(random, c)
 }
 
 func paintRow(c *stack.Case, row int, colour stack.Colour) {

@@ -9,22 +9,24 @@ import (
 // worstMoves returns each engine's worst known input.
 func worstMoves() []Family[king.Case] {
 	const brief, middling, long = 12, 1 << 12, 1 << 19
-	jostling := steered(func(p position) bool { return onEdge(p.stone) && !inCorner(p.stone) && p.apart() == 1 }, isBlocked)
-	roaming := steered(func(p position) bool { return !onEdge(p.stone) }, isPush)
-	adrift := steered(func(p position) bool { return inCentre(p.king) && inCorner(p.stone) }, isPush)
+	besideEdgeStone := func(p position) bool { return onEdge(p.stone) && !inCorner(p.stone) && p.apart() == 1 }
+	alongEdge := walksWithin(besideEdgeStone, isBlocked)
+	anywhere := walksWithin(func(p position) bool { return !onEdge(p.stone) }, isPush)
+	inOpen := walksWithin(func(p position) bool { return inCentre(p.king) && inCorner(p.stone) }, isPush)
 
 	return []Family[king.Case]{
 		{"worst-grid", "The king jostles the stone along an edge: steps, pushes and both kinds of blocked move " +
-			"come at random, and each is a branch", Shape{Moves: middling}, jostling},
+			"come at random, and each is a branch", Shape{Moves: middling}, alongEdge},
 		{"worst-bitboard", "Cases of 6 to 12 moves. No move costs it more than another, " +
 			"so the worst is to start and stop often, at unpredictable times", Shape{Moves: brief},
 			shortened(randomMoves().Fill, func(moves, _, draw int) int { return moves - draw%(moves/2+1) })},
 		{"worst-table", "One case in four is long, so none are played side by side, " +
 			"and king and stone roam more of the table than the first cache holds", Shape{Moves: 16 * middling},
-			shortened(roaming, func(moves, index, _ int) int { return moves >> (8 * min(index%4, 1)) })},
+			shortened(anywhere, func(moves, index, _ int) int { return moves >> (8 * min(index%4, 1)) })},
 		{"worst-avx2", "Long cases in which the king touches neither edge nor stone: " +
-			"nothing brings a wrong guess back to the truth, so chunks are played twice", Shape{Moves: long}, adrift},
-		{"worst-auto", "As worst-avx2: auto sees only that the case is long, and hands it to avx2", Shape{Moves: long}, adrift},
+			"nothing brings a wrong guess back to the truth, so chunks are played twice", Shape{Moves: long}, inOpen},
+		{"worst-auto", "As worst-avx2: auto sees only that the case is long, and hands it to avx2",
+			Shape{Moves: long}, inOpen},
 	}
 }
 

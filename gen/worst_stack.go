@@ -35,30 +35,32 @@ func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
 		crowd := fillEach(checkBoard, palette{red: certain / 2}.board)
 		families = []Family[stack.Case]{
 			{"worst-queue", "Variations of the record for pieces carried: " +
-				"most moves copy a load through a temporary list", judgeShape(), variationsOf(rule, game, "work-carried")},
+				"most moves copy a load through a temporary list",
+				judgeShape(), variationsOf(rule, game, "work-carried")},
 			{"worst-linked", "Ten pieces on 16 open cells: loads of unpredictable length, " +
 				"each followed link by link", crowded, crowd},
 			{"worst-tree", "Ten pieces on 16 open cells: most moves split or join trees " +
 				"that are too low to repay it", crowded, crowd},
 		}
 	}
-	sudden := fillEach(checkSudden, suddenBoard)
+	short := fillEach(checkShortGame, shortGame)
 	return append(families, []Family[stack.Case]{
 		{"worst-packed", "Games that end on their third move, on the largest board that it takes: " +
-			"its tables are built for nothing", wide, sudden},
+			"its tables are built for nothing", wide, short},
 		{"worst-cycle", "Four pieces that never repeat a position: " +
 			"saving and comparing gain nothing, and have few moves to hide behind", few, endless(rule).Fill},
 		{"worst-avx2", "One endless game among 255 that end on their third move: " +
-			"a whole vector goes on stepping for its one lane", judgeShape(), stragglers(rule)},
-		{"worst-auto", "As worst-avx2: auto sees only many small cases, and hands them to avx2", judgeShape(), stragglers(rule)},
+			"a whole vector goes on stepping for its one lane", judgeShape(), oneLongAmongShort(rule)},
+		{"worst-auto", "As worst-avx2: auto sees only many small cases, and hands them to avx2",
+			judgeShape(), oneLongAmongShort(rule)},
 	}...)
 }
 
-// stragglers makes games that end at once, with an endless one at long intervals.
-func stragglers(rule stack.Rule) fill[stack.Case] {
+// oneLongAmongShort makes games that end at once, with an endless one at long intervals.
+func oneLongAmongShort(rule stack.Rule) fill[stack.Case] {
 	const interval = 256
 	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []stack.Case) error {
-		err := fillEach(checkSudden, suddenBoard)(ctx, shape, seed, first, cases)
+		err := fillEach(checkShortGame, shortGame)(ctx, shape, seed, first, cases)
 		for i := 0; i < len(cases) && err == nil; i++ {
 			if (first+i)%interval == 0 {
 				err = endless(rule).Fill(ctx, shape, seed, first+i, cases[i:i+1])
@@ -68,19 +70,20 @@ func stragglers(rule stack.Rule) fill[stack.Case] {
 	}
 }
 
-func checkSudden(shape Shape) error {
+func checkShortGame(shape Shape) error {
 	if err := checkBoard(shape); err != nil {
 		return err
 	}
 	if shape.Stack > min(shape.Size, shape.Pieces) {
-		return fmt.Errorf("a stack of %d forms at once only with a size and a number of pieces of at least that", shape.Stack)
+		return fmt.Errorf("a stack of %d forms at once only with a size and a number of pieces of at least that",
+			shape.Stack)
 	}
 	return nil
 }
 
-// suddenBoard makes a random board whose first pieces stand in a row and sweep
+// shortGame makes a random board whose first pieces stand in a row and sweep
 // each other into the final stack.
-func suddenBoard(shape Shape, random *rng.Source, c *stack.Case) {
+func shortGame(shape Shape, random *rng.Source, c *stack.Case) {
 	uniform().board(shape, random, c)
 	row, left := random.Below(c.Size), random.Below(c.Size-c.Stack+1)
 	for i := range c.Stack {
@@ -93,5 +96,5 @@ func suddenBoard(shape Shape, random *rng.Source, c *stack.Case) {
 		c.Pieces[i] = place
 		c.Cells[row*c.Size+left+i] = stack.Colour(random.Below(2))
 	}
-	turnBoard(c, random.Below(symmetries))
+	turnAtRandom(random, c)
 }

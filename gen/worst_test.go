@@ -27,7 +27,9 @@ func usual[C any](t *testing.T, families []Family[C], name string, count int) []
 	return filled(t, family, family.Shape, 1, count)
 }
 
-func checkWorstPools[C, R any, P textCase[C]](t *testing.T, families []Family[C], specs []engines.Spec[C, R], count int) {
+func checkWorstPools[C, R any, P textCase[C]](t *testing.T, families []Family[C], specs []engines.Spec[C, R],
+	count int,
+) {
 	t.Helper()
 	for _, spec := range specs {
 		if !slices.ContainsFunc(families, func(f Family[C]) bool { return f.Name == "worst-"+spec.Name }) {
@@ -97,5 +99,7 @@ func TestWorstMovesDoWhatTheySay(t *testing.T) {
 		return all
 	}
 	assert.Equal(t, []int{65536, 256, 256, 256, 65536}, lengths(usual(t, King(), "worst-table", 5)))
-	assert.Equal(t, []int{6, 7, 8, 9, 10, 11, 12}, slices.Compact(slices.Sorted(slices.Values(lengths(usual(t, King(), "worst-bitboard", 99))))))
+	short := lengths(usual(t, King(), "worst-bitboard", 99))
+	slices.Sort(short)
+	assert.Equal(t, []int{6, 7, 8, 9, 10, 11, 12}, slices.Compact(short))
 }

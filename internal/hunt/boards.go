@@ -14,8 +14,8 @@ type boards struct {
 	open     []int // the cells that may change colour or hold a piece at the start
 	pieces   int
 	fewest   int  // mutation may take pieces away, down to this many, and put them back
-	anyTurns bool // an earlier champion keeps its own turn limit
-	walled   bool // a fresh board is cut into rooms
+	anyTurns bool // an earlier case keeps its own turn limit
+	walled   bool // a fresh board is cut into regions
 }
 
 func wholeBoards(size, fewest, pieces int, turns int64) *boards {
@@ -53,7 +53,7 @@ func (b *boards) fresh(random *rng.Source, c *stack.Case) {
 		}
 	}
 	if b.walled {
-		cutIntoRooms(random, c, b.pieces)
+		cutIntoRegions(random, c, b.pieces)
 	}
 	for len(c.Pieces) < b.pieces {
 		c.Pieces = append(c.Pieces, b.newPiece(random, c))
@@ -63,7 +63,8 @@ func (b *boards) fresh(random *rng.Source, c *stack.Case) {
 // newPiece returns a piece on an empty open cell, of which there must be one.
 func (b *boards) newPiece(random *rng.Source, c *stack.Case) stack.Piece {
 	for {
-		if p := pieceOn(c, b.open[random.Below(len(b.open))], random); isVacant(c, p) {
+		p := pieceOn(c, b.open[random.Below(len(b.open))], random)
+		if isVacant(c, p) {
 			return p
 		}
 	}
@@ -108,13 +109,13 @@ func (b *boards) edit(random *rng.Source, c *stack.Case) {
 	}
 }
 
-// cutIntoRooms paints blue walls and deals pieces out among the rooms, in pairs
+// cutIntoRegions paints blue walls and deals pieces out among the regions, in pairs
 // that meet on the first turn.
-func cutIntoRooms(random *rng.Source, c *stack.Case, pieces int) {
-	type room struct{ top, left, rows, cols int }
-	rooms := []room{{0, 0, c.Size, c.Size}}
+func cutIntoRegions(random *rng.Source, c *stack.Case, pieces int) {
+	type area struct{ top, left, rows, cols int }
+	areas := []area{{0, 0, c.Size, c.Size}}
 	for range random.Below(max(1, pieces/2)) {
-		r := rooms[0] // the oldest, and so about the largest
+		r := areas[0] // the oldest, and so about the largest
 		switch {
 		case max(r.rows, r.cols) < 5:
 			continue
@@ -123,23 +124,26 @@ func cutIntoRooms(random *rng.Source, c *stack.Case, pieces int) {
 			for col := range r.cols {
 				c.Cells[(r.top+wall)*c.Size+r.left+col] = stack.Blue
 			}
-			rooms = append(rooms[1:], room{r.top + wall + 1, r.left, r.rows - wall - 1, r.cols}, room{r.top, r.left, wall, r.cols})
+			below := area{r.top + wall + 1, r.left, r.rows - wall - 1, r.cols}
+			areas = append(areas[1:], below, area{r.top, r.left, wall, r.cols})
 		default:
 			wall := r.cols/2 - random.Below(2)
 			for row := range r.rows {
 				c.Cells[(r.top+row)*c.Size+r.left+wall] = stack.Blue
 			}
-			rooms = append(rooms[1:], room{r.top, r.left + wall + 1, r.rows, r.cols - wall - 1}, room{r.top, r.left, r.rows, wall})
+			right := area{r.top, r.left + wall + 1, r.rows, r.cols - wall - 1}
+			areas = append(areas[1:], right, area{r.top, r.left, r.rows, wall})
 		}
 	}
 	for i := range pieces {
-		r := rooms[i*len(rooms)/pieces]
+		r := areas[i*len(areas)/pieces]
 		p := pieceOn(c, (r.top+random.Below(r.rows))*c.Size+r.left+random.Below(r.cols), random)
-		if last := len(c.Pieces) - 1; i%2 == 1 && last >= 0 {
-			rows, cols := c.Pieces[last].Dir.Step()
-			row, col := int(c.Pieces[last].Row)+rows, int(c.Pieces[last].Col)+cols
+		if i%2 == 1 {
+			last := c.Pieces[len(c.Pieces)-1]
+			rows, cols := last.Dir.Step()
+			row, col := int(last.Row)+rows, int(last.Col)+cols
 			if r.top <= row && row < r.top+r.rows && r.left <= col && col < r.left+r.cols {
-				p = stack.Piece{Row: uint16(row), Col: uint16(col), Dir: c.Pieces[last].Dir ^ 2 ^ p.Dir&1}
+				p = stack.Piece{Row: uint16(row), Col: uint16(col), Dir: last.Dir ^ 2 ^ p.Dir&1}
 			}
 		}
 		if isVacant(c, p) {

@@ -3,7 +3,6 @@ package hunt
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"runtime"
 	"slices"
@@ -57,10 +56,9 @@ type climber[C any] struct {
 	newScorer  func() scorer[C]
 	batch      int    // mutants scored at each step
 	perfect    int64  // a score at which a walk may stop
-	noisy      bool   // scores are timings, so a parent's is taken again
 	stream     uint64 // tells apart the random numbers of two climbers in one search
 	effort     int64  // after which a task stops
-	adoptsUpTo int64  // a champion that scores more is too slow to mutate
+	startsUpTo int64  // an earlier case that scores more is too slow to mutate
 
 	pool   []*Scored[C] // best first
 	rounds uint64
@@ -69,13 +67,13 @@ type climber[C any] struct {
 func newClimber[C any](cases space[C], newScorer func() scorer[C]) *climber[C] {
 	return &climber[C]{
 		space: cases, newScorer: newScorer, batch: 1,
-		perfect: math.MaxInt64, effort: taskEffort, adoptsUpTo: math.MaxInt64,
+		perfect: math.MaxInt64, effort: taskEffort, startsUpTo: math.MaxInt64,
 	}
 }
 
-func (c *climber[C]) adopt(_ context.Context, champion Scored[C]) {
-	if champion.Score <= c.adoptsUpTo {
-		c.insert(&champion)
+func (c *climber[C]) startFrom(_ context.Context, earlier Scored[C]) {
+	if earlier.Score <= c.startsUpTo {
+		c.insert(&earlier)
 	}
 }
 
@@ -93,10 +91,9 @@ func (c *climber[C]) insert(s *Scored[C]) {
 }
 
 type walk[C any] struct {
-	parent *Scored[C] // nil for a walk from a fresh case
-	best   *Scored[C]
-	evals  int64
-	err    error
+	best  *Scored[C]
+	evals int64
+	err   error
 }
 
 func (c *climber[C]) round(ctx context.Context, seed uint64, evals int64) (used int64, best *Scored[C], err error) {
@@ -112,9 +109,6 @@ func (c *climber[C]) round(ctx context.Context, seed uint64, evals int64) (used 
 	})
 	for _, w := range walks {
 		used, err = used+w.evals, cmp.Or(err, w.err)
-		if c.noisy && w.best != nil {
-			c.pool = slices.DeleteFunc(c.pool, func(s *Scored[C]) bool { return s == w.parent })
-		}
 		if w.best != nil {
 			c.insert(w.best)
 		}
@@ -152,25 +146,23 @@ func (w *walker[C]) walk(ctx context.Context, random *rng.Source, evals int64) (
 	if len(w.pool) > 0 {
 		leader = w.pool[0].Score
 		if !random.OneIn(freshOneIn) {
-			result.parent = favourFirst(random, w.pool)
-			here = Scored[C]{w.space.clone(&result.parent.Case), result.parent.Score}
+			parent := favourFirst(random, w.pool)
+			here = Scored[C]{w.space.clone(&parent.Case), parent.Score}
 		}
 	}
 	for effort := int64(0); result.evals < evals && effort < w.effort && ctx.Err() == nil; {
 		mutants := w.mutants[:min(int64(w.batch), evals-result.evals)]
 		for i := range mutants {
-			switch {
-			case here.Score == unfit:
+			if here.Score == unfit {
 				w.space.fresh(random, &mutants[i])
-			case w.noisy && result.evals == 0:
-				mutants[i], here.Score = w.space.clone(&here.Case), unfit
-			default:
+			} else {
 				w.space.mutate(random, &here.Case, &mutants[i])
 			}
 		}
 		floor := lessSlack(random, here.Score)
 		spent, err := w.score(ctx, mutants, w.scores, floor, leader)
-		if result.err = errors.Join(err, ctx.Err()); result.err != nil {
+		result.err = cmp.Or(err, ctx.Err())
+		if result.err != nil {
 			break
 		}
 		effort, result.evals = effort+spent, result.evals+int64(len(mutants))

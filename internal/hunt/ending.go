@@ -27,7 +27,7 @@ func (h stackHunt) longest(string) (*Goal[stack.Case], error) {
 		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) {
 			return e.endOf(ctx, c, max(e.aim, c.Turns)), nil
 		}
-		goal.dress = func(s *Scored[stack.Case]) { s.Case.Turns = max(s.Score, stack.JudgeTurns) }
+		goal.setLimit = func(s *Scored[stack.Case]) { s.Case.Turns = max(s.Score, stack.JudgeTurns) }
 	}
 	return goal, err
 }
@@ -51,28 +51,30 @@ func (h stackHunt) endsAt(turn string) (*Goal[stack.Case], error) {
 	if err == nil {
 		goal.Exact = true
 		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) { return e.endOf(ctx, c, aim), nil }
-		goal.dress = func(s *Scored[stack.Case]) { s.Case.Turns = stack.JudgeTurns }
+		goal.setLimit = func(s *Scored[stack.Case]) { s.Case.Turns = stack.JudgeTurns }
 	}
 	return goal, err
 }
 
 func (e ending) goal(blind *climber[stack.Case]) (*Goal[stack.Case], error) {
 	if e.boards.pieces < stack.JudgeStack {
-		return nil, fmt.Errorf("a game needs %d pieces to end, and this search has %d", stack.JudgeStack, e.boards.pieces)
+		return nil, fmt.Errorf("a game needs %d pieces to end, and this search has %d",
+			stack.JudgeStack, e.boards.pieces)
 	}
 	blind.perfect = e.aim
-	goal := &Goal[stack.Case]{Describe: describeEnd, perfect: e.aim, strategies: []strategy[stack.Case]{blind}, confirm: e.confirm}
-	for _, plan := range e.plans() {
-		// Two rooms beat blind search by far, except on small boards and short games.
-		const longestAdopted = 1 << 18
-		blind.effort, blind.adoptsUpTo = taskEffort/16, longestAdopted
-		goal.strategies = append(goal.strategies, newMatchmaker(plan, e.aim))
+	goal := &Goal[stack.Case]{Describe: describeEnd, perfect: e.aim, confirm: e.confirm}
+	goal.strategies = append(goal.strategies, blind)
+	for _, halves := range e.halvings() {
+		// Two halves beat blind search by far, except on small boards and short games.
+		const longestStart = 1 << 18
+		blind.effort, blind.startsUpTo = taskEffort/16, longestStart
+		goal.strategies = append(goal.strategies, newPairSearch(halves, e.aim))
 	}
 	return goal, nil
 }
 
-func (e ending) plans() []floorPlan {
-	return floorPlans(e.rule, e.boards.blank.Size, e.boards.fewest, e.boards.pieces)
+func (e ending) halvings() []halving {
+	return halvings(e.rule, e.boards.blank.Size, e.boards.fewest, e.boards.pieces)
 }
 
 func describeEnd(turn int64) string {
@@ -90,8 +92,9 @@ func endOrUnfit(end, limit int64) int64 {
 }
 
 func (e ending) endOf(ctx context.Context, c *stack.Case, limit int64) int64 {
-	for _, plan := range e.plans() {
-		if end, ok := plan.endOf(ctx, c); ok {
+	for _, halves := range e.halvings() {
+		end, ok := halves.endOf(ctx, c)
+		if ok {
 			return endOrUnfit(end, limit)
 		}
 	}

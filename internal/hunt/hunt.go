@@ -9,139 +9,165 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
+
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
-// unfit is the score of a case that does not count at all.
-const unfit = math.MinInt64
-
-// A Scored is a case and how good it is. Higher is better.
-type Scored[C any] struct {
-	Case  C
-	Score int64
-}
-
-// A strategy is one way of looking for good cases.
-type strategy[C any] interface {
-	// adopt offers an earlier champion to build on.
-	adopt(ctx context.Context, champion Scored[C])
-	// round spends from 1 to evals evaluations, and returns how many and its best
-	// case so far, if it has one. Once ctx is done it returns early.
-	round(ctx context.Context, seed uint64, evals int64) (used int64, best *Scored[C], err error)
-}
-
-// A Goal is something to search for. It serves one search.
-type Goal[C any] struct {
-	// Describe puts a score into words.
-	Describe func(score int64) string
-	// Exact says that nothing short of a perfect score will do.
-	Exact bool
-
-	perfect    int64 // a score that ends the search
-	once       bool  // the first round finds the best case
-	strategies []strategy[C]
-	admit      func(*C) error // whether an earlier champion has the dimensions of this search
-	assess     func(context.Context, *C) (int64, error)
-	dress      func(*Scored[C]) // sets what the printed case needs beyond the search's own form; may be nil
-	confirm    func(context.Context, Scored[C]) (Scored[C], error)
-}
-
-// IsPerfect reports whether no case can score higher.
-func (g *Goal[C]) IsPerfect(score int64) bool { return score >= g.perfect }
-
-// Assess scores a case from elsewhere. It returns an error if the case does not
-// have the dimensions of the search, and ErrUnfit if it has no score.
-func (g *Goal[C]) Assess(ctx context.Context, c C) (Scored[C], error) {
-	if err := g.admit(&c); err != nil {
-		return Scored[C]{}, err
-	}
-	score, err := g.assess(ctx, &c)
-	switch {
-	case ctx.Err() != nil:
-		err = ctx.Err()
-	case err == nil && score == unfit:
-		err = ErrUnfit
-	}
-	return g.dressed(Scored[C]{c, score}), err
-}
-
-// ErrUnfit says that a case has no score, as a game that never ends has no length.
-var ErrUnfit = errors.New("the case has no score for this goal")
-
-// Confirm has the reference engine check the best case of the search. A timed
-// goal measures its finalists again, and may return another case and score.
-func (g *Goal[C]) Confirm(ctx context.Context, best Scored[C]) (Scored[C], error) {
-	return g.confirm(ctx, best)
-}
-
-func (g *Goal[C]) dressed(s Scored[C]) Scored[C] {
-	if g.dress != nil {
-		g.dress(&s)
-	}
-	return s
-}
-
-// A Search is one run toward a goal.
-type Search[C any] struct {
+// Options describe one hunt. docs/worst-cases.md describes the flags of the same names.
+type Options struct {
+	Request
 	Seed  uint64
 	Evals int64         // if positive, the most evaluations to make
 	Time  time.Duration // if positive, the longest to search
-	From  []Scored[C]   // earlier champions, as Assess returns them
+	From  []string
+	Out   string
 
-	// Report is called between rounds. best is nil until some case has a score.
-	// An error stops the search.
-	Report func(evals int64, best *Scored[C]) error
+	Output   io.Writer // gets the best case
+	Progress io.Writer // gets a bar if it is a terminal
+	Notef    func(format string, args ...any)
 }
 
-// Run searches until the budget is spent, the score is perfect or ctx is done.
-// It returns the best case, if any had a score, even together with an error.
-func (g *Goal[C]) Run(ctx context.Context, search Search[C]) (best *Scored[C], evals int64, err error) {
-	offer := func(found *Scored[C]) {
-		if found != nil && (best == nil || found.Score > best.Score) {
-			best = new(g.dressed(*found))
-		}
-	}
-	for _, champion := range search.From {
-		offer(&champion)
-		for _, s := range g.strategies {
-			s.adopt(ctx, champion)
-		}
-	}
-	if search.Time > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, search.Time)
-		defer cancel()
-	}
-	budget := search.Evals
-	if budget <= 0 {
-		budget = math.MaxInt64
-	}
-	for round := 0; ; round++ {
-		if search.Report != nil {
-			err = search.Report(evals, best)
-		}
-		finished := g.once && round > 0 || best != nil && g.IsPerfect(best.Score)
-		if finished || err != nil || ctx.Err() != nil || evals >= budget {
-			return best, evals, err
-		}
-		used, found, err := g.strategies[round%len(g.strategies)].round(ctx, search.Seed, budget-evals)
-		evals += used
-		offer(found)
-		if err != nil && ctx.Err() == nil {
-			return best, evals, err
-		}
-	}
+// A Miss is the error of a hunt that worked, but did not reach its goal.
+type Miss string
+
+func (m Miss) Error() string { return string(m) }
+
+// Run hunts in the named game, and prints the best case even if it returns an error.
+func Run(ctx context.Context, games game.Set, name string, o Options) error {
+	return games.With(name,
+		func(g *game.Stack) error { return run(ctx, g, o, ForStack) },
+		func(g *game.King) error { return run(ctx, g, o, ForKing) })
 }
 
-func assessWith[C any](score caseScorer[C]) func(context.Context, *C) (int64, error) {
-	return func(ctx context.Context, c *C) (int64, error) {
-		s, _, err := score(ctx, c, unfit, math.MaxInt64)
-		return s, err
-	}
+type session[C, R any] struct {
+	Options
+	game *game.Game[C, R]
+	goal *Goal[C]
+	out  *outFile[C, R] // nil without Out
 }
 
-func disagreement(found, reference string) error {
-	return fmt.Errorf("the search found a case that %s, but for the reference engine it %s: this is a bug in boardbench",
-		found, reference)
+func run[C, R any](ctx context.Context, g *game.Game[C, R], o Options,
+	newGoal func(*game.Game[C, R], Request) (*Goal[C], error),
+) error {
+	goal, err := newGoal(g, o.Request)
+	if err != nil {
+		return err
+	}
+	s := session[C, R]{Options: o, game: g, goal: goal}
+	search := Search[C]{Seed: o.Seed, Evals: o.Evals, Time: o.Time}
+	search.From, err = s.readEarlier(ctx)
+	if err != nil {
+		return err
+	}
+
+	// How far a search should look is known only once the earlier cases are scored.
+	s.goal, err = newGoal(g, withCeiling(o.Request, search))
+	if err != nil {
+		return err
+	}
+	if o.Out != "" {
+		s.out = &outFile[C, R]{path: o.Out, game: g, goal: s.goal}
+	}
+
+	best, evals, err := s.search(ctx, search)
+	switch {
+	case best == nil && err == nil:
+		return Miss(fmt.Sprintf("no case for the goal %s in %d evaluations", o.Goal, evals))
+	case best != nil: // even if the file could not be written, the case is printed
+		err = errors.Join(err, s.finish(ctx, *best, evals, err == nil))
+	}
+	switch {
+	case err != nil:
+		return err
+	case s.goal.Exact && !s.goal.IsPerfect(best.Score):
+		return Miss(fmt.Sprintf("missed the goal %s; the case printed is the nearest", o.Goal))
+	case !s.goal.Exact && s.goal.IsPerfect(best.Score):
+		o.Notef("the search looks no further; a higher --turns lets it")
+	}
+	return nil
+}
+
+func (s *session[C, R]) readEarlier(ctx context.Context) (earlier []Scored[C], _ error) {
+	for _, path := range s.From {
+		cases, err := s.game.Read(ctx, path, func(warning string) { s.Notef("%s", warning) })
+		if err != nil {
+			return nil, err
+		}
+		for i, c := range cases {
+			scored, err := s.goal.Assess(ctx, c)
+			switch {
+			case errors.Is(err, ErrUnfit):
+				s.Notef("%s: case %d is left out: %v", path, i+1, err)
+			case err != nil:
+				return nil, fmt.Errorf("%s: case %d: %w", path, i+1, err)
+			default:
+				earlier = append(earlier, scored)
+			}
+		}
+	}
+	return earlier, nil
+}
+
+func (s *session[C, R]) search(ctx context.Context, search Search[C]) (*Scored[C], int64, error) {
+	bar := progress.Start(s.Progress, "searching", max(search.Evals, search.Time.Milliseconds()))
+	defer bar.Stop()
+	started, shown := time.Now(), int64(0)
+	var saved *Scored[C]
+	search.Report = func(evals int64, best *Scored[C]) (err error) {
+		done := evals
+		if search.Time > 0 {
+			done = time.Since(started).Milliseconds()
+		}
+		bar.Add(done - shown)
+		shown = done
+		if best == saved {
+			return nil
+		}
+		saved = best
+		bar.Describe("the best " + s.goal.Describe(best.Score))
+		if s.out != nil {
+			_, err = s.out.save(ctx, *best)
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	}
+	return s.goal.Run(ctx, search)
+}
+
+// finish confirms and prints the best case. It outlasts one Ctrl-C, but not a second.
+func (s *session[C, R]) finish(interrupt context.Context, best Scored[C], evals int64, save bool) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
+	defer cancel()
+	bar := progress.Start(s.Progress, "confirming that it "+s.goal.Describe(best.Score), progress.Unknown)
+	defer context.AfterFunc(interrupt, func() {
+		again, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		bar.Describe("confirming the best so far; Ctrl-C again to give up")
+		<-again.Done()
+		cancel()
+	})()
+	best, err := s.goal.Confirm(ctx, best)
+	bar.Stop()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(s.Output, "%s", s.game.AppendCase(&best.Case, nil))
+	s.Notef("the best case %s (%d evaluations; confirmed by %s)",
+		s.goal.Describe(best.Score), evals, s.game.ReferenceName)
+	if s.out == nil || !save {
+		return nil
+	}
+	better, err := s.out.save(ctx, best)
+	if better != nil {
+		s.Notef("%s keeps its better case, which %s", s.Out, s.goal.Describe(better.Score))
+	}
+	return err
 }

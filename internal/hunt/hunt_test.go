@@ -79,13 +79,13 @@ func TestConfirmationRefusesAWrongScore(t *testing.T) {
 	}
 }
 
-func TestChampionsAreMergedAndSmallBoardsPadded(t *testing.T) {
+func TestEarlierCasesAreMergedAndSmallBoardsPadded(t *testing.T) {
 	g := game.NewGame()
 	small := found(t, goalOf(t, g, Request{Goal: "longest", Size: 6}), Search[stack.Case]{Seed: 1, Evals: 3000})
 	goal := goalOf(t, g, Request{Goal: "longest"})
-	champion, err := goal.Assess(t.Context(), small.Case)
+	earlier, err := goal.Assess(t.Context(), small.Case)
 	require.NoError(t, err)
-	best := found(t, goal, Search[stack.Case]{Seed: 2, Evals: 1, From: []Scored[stack.Case]{champion}})
+	best := found(t, goal, Search[stack.Case]{Seed: 2, Evals: 1, From: []Scored[stack.Case]{earlier}})
 	assert.Equal(t, small.Score, best.Score)
 	assert.Equal(t, stack.JudgeMaxSize, best.Case.Size)
 
@@ -107,20 +107,20 @@ func TestACancelledSearchKeepsItsBest(t *testing.T) {
 	assert.Equal(t, int64(20), best.Score)
 }
 
-func TestKeeperNeverReplacesABetterCase(t *testing.T) {
+func TestOutFileNeverReplacesABetterCase(t *testing.T) {
 	g, request := game.NewGame2(), Request{Goal: "work=carried", Turns: 20}
 	worse := found(t, goalOf(t, g, request), Search[stack.Case]{Seed: 1, Evals: 2})
 	better := found(t, goalOf(t, g, request), Search[stack.Case]{Seed: 1, Evals: 500})
 	path := filepath.Join(t.TempDir(), "best.in")
 	require.NoError(t, os.WriteFile(path, []byte("not a case\n"), 0o600))
 
-	first := Keeper[stack.Case, stack.Result]{Path: path, Game: g, Goal: goalOf(t, g, request)}
+	first := outFile[stack.Case, stack.Result]{path: path, game: g, goal: goalOf(t, g, request)}
 	second := first
 	for _, step := range []struct {
-		keeper      *Keeper[stack.Case, stack.Result]
+		file        *outFile[stack.Case, stack.Result]
 		offer, want Scored[stack.Case]
 	}{{&first, worse, worse}, {&second, better, better}, {&first, worse, better}} {
-		kept, err := step.keeper.Save(t.Context(), step.offer)
+		kept, err := step.file.save(t.Context(), step.offer)
 		require.NoError(t, err)
 		assert.Equal(t, step.want.Score > step.offer.Score, kept != nil)
 		text, err := os.ReadFile(path)
@@ -129,7 +129,7 @@ func TestKeeperNeverReplacesABetterCase(t *testing.T) {
 	}
 }
 
-func TestThePlannerFindsTheMostPushes(t *testing.T) {
+func TestTheOptimizerFindsTheMostPushes(t *testing.T) {
 	// Six pushes cross the board; a seventh needs a step round the stone first.
 	for moves, want := range map[int]int64{1: 1, 6: 6, 7: 6, 8: 7} {
 		goal, err := ForKing(game.KingGame(), Request{Goal: "work=pushes", Moves: moves})

@@ -21,10 +21,10 @@ func ForKing(g *game.King, request Request) (*Goal[king.Case], error) {
 	lists := moveLists(cmp.Or(request.Moves, king.JudgeMaxMoves))
 	goal, err := choose(g.Name, request.Goal, []goalKind[king.Case]{
 		{"work", "pushes", func(name string) (*Goal[king.Case], error) { return kingWork(g, name, lists) }},
-		{"gap", "auto,grid", func(names string) (*Goal[king.Case], error) { return gapGoal(g, names, lists, int64(lists)) }},
+		{"gap", "auto,grid", func(names string) (*Goal[king.Case], error) { return gapGoal(g, names, lists) }},
 	})
 	if err == nil {
-		goal.admit = lists.admit
+		goal.fit = lists.fit
 	}
 	return goal, err
 }
@@ -32,7 +32,7 @@ func ForKing(g *game.King, request Request) (*Goal[king.Case], error) {
 // moveLists is the space of king cases with that many moves.
 type moveLists int
 
-func (n moveLists) admit(c *king.Case) error {
+func (n moveLists) fit(c *king.Case) error {
 	if len(c.Moves) != int(n) {
 		return fmt.Errorf("it does not fit this search: it needs --moves %d", len(c.Moves))
 	}
@@ -88,7 +88,7 @@ func kingWork(g *game.King, name string, lists moveLists) (*Goal[king.Case], err
 		Describe:   counter.describe,
 		perfect:    math.MaxInt64,
 		once:       true,
-		strategies: []strategy[king.Case]{planner{counter, int(lists)}},
+		strategies: []strategy[king.Case]{optimizer{counter, int(lists)}},
 		assess:     func(_ context.Context, c *king.Case) (int64, error) { return counter.of(rules.CountKing(c)), nil },
 		confirm: func(ctx context.Context, best Scored[king.Case]) (Scored[king.Case], error) {
 			counts, err := countByReference(ctx, g, &best.Case)

@@ -11,14 +11,14 @@ import (
 
 // A pairing is two parts on one clock: at time t, a is at phase t and b at phase t+shift.
 type pairing struct {
-	floorPlan
+	halving
 	player *cycles.Player
-	a, b   *track
+	a, b   *partCycle
 	shift  int64
 }
 
 // meetings returns the times, in order, within one joint period at which the
-// teams would collide on the gate. Team a moves first in each turn.
+// groups would collide on the corner. Group a moves first in each turn.
 func (p *pairing) meetings() (times []int64, period int64) {
 	const mostVisits = 1 << 14
 	if len(p.a.Landed)*len(p.b.Held)+len(p.a.Held)*len(p.b.Landed) > mostVisits {
@@ -31,7 +31,8 @@ func (p *pairing) meetings() (times []int64, period int64) {
 	add := func(phasesA, phasesB []int64, lag int64) {
 		for _, a := range phasesA {
 			for _, b := range phasesB {
-				if apart := b + lag - p.shift - a; apart%common == 0 {
+				apart := b + lag - p.shift - a
+				if apart%common == 0 {
 					times = append(times, a+p.a.Period*modulo(apart/common*inverse.Int64(), laps))
 				}
 			}
@@ -46,7 +47,7 @@ func (p *pairing) meetings() (times []int64, period int64) {
 func modulo(n, m int64) int64 { return (n%m + m) % m }
 
 // nearestStart returns the first time from t, in the given direction and short of
-// stop, at which both teams stand as a case may start.
+// stop, at which both groups stand as a case may start.
 func (p *pairing) nearestStart(t, direction, stop int64) (int64, bool) {
 	const reach = 4096
 	for i := 0; i < reach && (stop-t)*direction > 0; i, t = i+1, t+direction {
@@ -59,7 +60,7 @@ func (p *pairing) nearestStart(t, direction, stop int64) (int64, bool) {
 
 // caseAt returns the case whose turn 0 is time t, which nearestStart gave.
 func (p *pairing) caseAt(t int64) stack.Case {
-	at := func(each *track, phase int64) *stack.Case {
+	at := func(each *partCycle, phase int64) *stack.Case {
 		part := *each.part
 		part.Pieces, _ = p.player.Start(each.part, each.Played+modulo(phase-each.Played, each.Period))
 		return &part
@@ -67,15 +68,15 @@ func (p *pairing) caseAt(t int64) stack.Case {
 	return p.join(at(p.a, t), at(p.b, t+p.shift))
 }
 
-// ending returns the time at which the game ends, if the teams run apart from
+// ending returns the time at which the game ends, if the groups run apart from
 // time since until they meet, and the game ends soon after.
 func (p *pairing) ending(ctx context.Context, since, meeting int64) (int64, bool) {
-	const patience = 1 << 13
+	const turnsAfterMeeting = 1 << 13
 	start, ok := p.nearestStart(meeting-1, -1, since-1)
 	if !ok {
 		return 0, false
 	}
-	end := p.player.Follow(ctx, new(p.caseAt(start)), patience).End
+	end := p.player.Follow(ctx, new(p.caseAt(start)), turnsAfterMeeting).End
 	return start + end, end > 0
 }
 
@@ -99,30 +100,32 @@ func (p *pairing) latestEnding(ctx context.Context, toBeat, aim int64) (found Sc
 	if !ok {
 		return found
 	}
-	if start, ok := p.nearestStart(max(since, end-aim), 1, meeting); ok && end-start > toBeat {
+	start, ok := p.nearestStart(max(since, end-aim), 1, meeting)
+	if ok && end-start > toBeat {
 		found = Scored[stack.Case]{p.caseAt(start), end - start}
 	}
 	return found
 }
 
-// tracksOf surveys both rooms of a case that join made.
-func (f floorPlan) tracksOf(ctx context.Context, c *stack.Case) (a, b *track, ok bool) {
-	partA, partB, ok := f.split(c)
-	a, b = &track{part: &partA}, &track{part: &partB}
-	player := cycles.NewPlayer(f.rule)
-	return a, b, ok && f.survey(ctx, player, a, 0, longestLap) && f.survey(ctx, player, b, 0, longestLap)
+// cyclesOf follows both halves of a case that join made.
+func (h halving) cyclesOf(ctx context.Context, c *stack.Case) (a, b *partCycle, ok bool) {
+	partA, partB, ok := h.split(c)
+	a, b = &partCycle{part: &partA}, &partCycle{part: &partB}
+	player := cycles.NewPlayer(h.rule)
+	return a, b, ok && h.follow(ctx, player, a, 0, longestLap) && h.follow(ctx, player, b, 0, longestLap)
 }
 
-// endOf returns the last turn of a case that a matchmaker made, without playing
+// endOf returns the last turn of a case that a pairSearch made, without playing
 // the long wait. It returns false for any other case.
-func (f floorPlan) endOf(ctx context.Context, c *stack.Case) (int64, bool) {
-	a, b, ok := f.tracksOf(ctx, c)
+func (h halving) endOf(ctx context.Context, c *stack.Case) (int64, bool) {
+	a, b, ok := h.cyclesOf(ctx, c)
 	if !ok {
 		return 0, false
 	}
-	p := pairing{floorPlan: f, player: cycles.NewPlayer(f.rule), a: a, b: b}
+	p := pairing{halving: h, player: cycles.NewPlayer(h.rule), a: a, b: b}
 	times, period := p.meetings()
-	if _, ok := p.nearestStart(0, 1, 1); !ok || len(times) == 0 || !slices.Equal(p.caseAt(0).Pieces, c.Pieces) {
+	_, canStart := p.nearestStart(0, 1, 1)
+	if !canStart || len(times) == 0 || !slices.Equal(p.caseAt(0).Pieces, c.Pieces) {
 		return 0, false
 	}
 	times = append(times, period)

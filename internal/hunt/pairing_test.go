@@ -16,15 +16,15 @@ import (
 func TestPairingsEndWhenTheArithmeticSays(t *testing.T) {
 	for _, g := range stackGames() {
 		h := stackHunt{game: g, rule: game.RuleOf(g)}
-		for _, plan := range floorPlans(h.rule, 8, 9, 9) {
-			m := newMatchmaker(plan, 0)
+		for _, halves := range halvings(h.rule, 8, 9, 9) {
+			m := newPairSearch(halves, 0)
 			_, _, err := m.parts.round(t.Context(), 1, 4000)
 			require.NoError(t, err)
-			tracks, random, checked := m.surveyPool(t.Context()), rng.New(1), 0
+			partCycles, random, checked := m.followPool(t.Context()), rng.New(1), 0
 			for range 100 {
 				p := pairing{
-					floorPlan: plan, player: cycles.NewPlayer(h.rule), shift: int64(random.Below(100)),
-					a: favourFirst(&random, tracks), b: favourFirst(&random, tracks),
+					halving: halves, player: cycles.NewPlayer(h.rule), shift: int64(random.Below(100)),
+					a: favourFirst(&random, partCycles), b: favourFirst(&random, partCycles),
 				}
 				aim := int64(100 + random.Below(5000))
 				game := p.latestEnding(t.Context(), 0, aim)
@@ -37,11 +37,11 @@ func TestPairingsEndWhenTheArithmeticSays(t *testing.T) {
 				result, err := h.reference(t.Context(), game.Case, aim)
 				require.NoError(t, err)
 				require.Equal(t, result.Turn, game.Score)
-				end, ok := plan.endOf(t.Context(), &game.Case)
+				end, ok := halves.endOf(t.Context(), &game.Case)
 				require.True(t, ok)
 				require.Equal(t, result.Turn, end)
 			}
-			assert.Greater(t, checked, 5, "%s, teams of %d", g.Name, plan.team)
+			assert.Greater(t, checked, 5, "%s, groups of %d", g.Name, halves.group)
 		}
 	}
 }

@@ -63,7 +63,8 @@ func (s *periodScorer) score(ctx context.Context, c *stack.Case, _, best int64) 
 		}
 		// Known or not: what a worker knows depends on the number of cores.
 		effort += fate.Played * int64(len(r.pieces)) / 2
-		if period = leastCommonMultiple(period, fate.Period); period == 0 {
+		period = leastCommonMultiple(period, fate.Period)
+		if period == 0 {
 			return unfit, effort, nil
 		}
 	}

@@ -19,7 +19,7 @@ func (r *region) alone(c *stack.Case) stack.Case {
 	return alone
 }
 
-func (r *region) note(value int) {
+func (r *region) hash(value int) {
 	random := rng.New(r.fingerprint ^ uint64(value))
 	r.fingerprint = random.Uint64()
 }
@@ -41,7 +41,8 @@ func (rs *regions) of(c *stack.Case) []region {
 		// A piece that starts on blue belongs where it first steps. If it cannot
 		// step, it is a region of its own.
 		for _, dir := range []stack.Direction{p.Dir, p.Dir.Reverse()} {
-			if next, ok := openNeighbour(c, start, dir); ok && c.Cells[cell] == stack.Blue {
+			next, ok := openNeighbour(c, start, dir)
+			if ok && c.Cells[cell] == stack.Blue {
 				cell = next
 			}
 		}
@@ -51,7 +52,7 @@ func (rs *regions) of(c *stack.Case) []region {
 		}
 		r := &rs.found[rs.labels[cell]-1]
 		r.pieces = append(r.pieces, p)
-		r.note(-(start<<2 | int(p.Dir)))
+		r.hash(-(start<<2 | int(p.Dir)))
 	}
 	return rs.found
 }
@@ -61,9 +62,10 @@ func (rs *regions) flood(c *stack.Case, from int) {
 	rs.labels[from], rs.pending = label, append(rs.pending[:0], from)
 	for i := 0; i < len(rs.pending); i++ {
 		cell := rs.pending[i]
-		rs.found[label-1].note(cell<<2 | int(c.Cells[cell]))
+		rs.found[label-1].hash(cell<<2 | int(c.Cells[cell]))
 		for dir := stack.Right; dir <= stack.Down && c.Cells[cell] != stack.Blue; dir++ {
-			if next, ok := openNeighbour(c, cell, dir); ok && rs.labels[next] == 0 {
+			next, ok := openNeighbour(c, cell, dir)
+			if ok && rs.labels[next] == 0 {
 				rs.labels[next], rs.pending = label, append(rs.pending, next)
 			}
 		}

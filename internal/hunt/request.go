@@ -1,7 +1,6 @@
 package hunt
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -27,14 +26,15 @@ type Request struct {
 	ceiling int64
 }
 
-// SuitedTo returns the request with a ceiling for longest that suits the search,
+// withCeiling returns the request with a ceiling for longest that suits the search,
 // in case Turns sets none. The reference engine has to play that far to confirm a
 // score, which should take a small share of the time.
-func SuitedTo[C any](r Request, search Search[C]) Request {
+func withCeiling[C any](r Request, search Search[C]) Request {
 	const turnsPerMillisecond, turnsPerEval = 1000, 100
-	r.ceiling = max(search.Time.Milliseconds()*turnsPerMillisecond, min(search.Evals, stack.MaxTurns/turnsPerEval)*turnsPerEval)
-	for _, champion := range search.From {
-		r.ceiling = max(r.ceiling, 2*min(champion.Score, stack.MaxTurns/2))
+	evals := min(search.Evals, stack.MaxTurns/turnsPerEval)
+	r.ceiling = max(search.Time.Milliseconds()*turnsPerMillisecond, evals*turnsPerEval)
+	for _, earlier := range search.From {
+		r.ceiling = max(r.ceiling, 2*min(earlier.Score, stack.MaxTurns/2))
 	}
 	return r
 }
@@ -81,5 +81,3 @@ func chooseCounter[Counts any](game, name string, counters []counter[Counts]) (c
 }
 
 func (c counter[Counts]) describe(score int64) string { return fmt.Sprintf("has %d %s", score, c.unit) }
-
-var errMiscounted = errors.New("the counters and the reference engine play the best case differently: this is a bug in boardbench")

@@ -41,13 +41,13 @@ func ForStack(g *game.Stack, request Request) (*Goal[stack.Case], error) {
 		{"gap", "auto,queue", h.gap},
 	})
 	if err == nil {
-		goal.admit = h.admit
+		goal.fit = h.fit
 	}
 	return goal, err
 }
 
-// admit pads a smaller board with blue, which acts just as its edge did.
-func (h stackHunt) admit(c *stack.Case) error {
+// fit pads a smaller board with blue, which acts just as its edge did.
+func (h stackHunt) fit(c *stack.Case) error {
 	b := h.boards
 	switch size := b.blank.Size; {
 	case c.Stack != stack.JudgeStack:
@@ -116,21 +116,21 @@ func (h stackHunt) confirmCounted(ctx context.Context, best Scored[stack.Case]) 
 	for turn := int64(1); turn <= best.Case.Turns && got.Turn == stack.NoStack && ctx.Err() == nil; turn++ {
 		for mover := range int32(len(best.Case.Pieces)) {
 			move := g.Plan(mover)
-			if _, height := g.Apply(&move); height >= best.Case.Stack {
+			_, height := g.Apply(&move)
+			if height >= best.Case.Stack {
 				got.Turn = turn
 				break
 			}
 		}
 	}
-	if got.Pieces = g.AppendPosition(nil); !got.Equal(want) {
-		return best, cmp.Or(ctx.Err(), errMiscounted)
+	got.Pieces = g.AppendPosition(nil)
+	if !got.Equal(want) {
+		return best, cmp.Or(ctx.Err(), disagreement("ends in one position", "ends in another"))
 	}
 	return best, nil
 }
 
 func (h stackHunt) gap(names string) (*Goal[stack.Case], error) {
 	h.setTurns()
-	blank := &h.boards.blank
-	work := int64(len(blank.Cells)) + int64(h.boards.pieces)*min(blank.Turns, math.MaxInt32)
-	return gapGoal(h.game, names, h.boards, work)
+	return gapGoal(h.game, names, h.boards)
 }

@@ -60,7 +60,8 @@ func King(g *game.King) []Recipe {
 		long = append(long, r)
 	}
 	recipes := append(short, long...)
-	recipes = append(recipes, worst(g, func(shape gen.Shape) int { return max(2, kingPoolMoves/max(16, shape.Moves)) })...)
+	poolSize := func(shape gen.Shape) int { return max(2, kingPoolMoves/max(16, shape.Moves)) }
+	recipes = append(recipes, worst(g, poolSize)...)
 	for moves := 10; moves <= 1_000_000; moves *= 10 {
 		recipes = append(recipes, point("moves", moves, "random", gen.Shape{Moves: moves}, max(1, kingPoolMoves/moves)))
 	}
@@ -77,17 +78,19 @@ func typical[C, R any](g *game.Game[C, R], name string, cases, minSlice int, why
 
 func worst[C, R any](g *game.Game[C, R], poolSize func(gen.Shape) int) (recipes []Recipe) {
 	for _, family := range g.Families {
-		if engine, ok := strings.CutPrefix(family.Name, worstPrefix); ok {
-			cases := poolSize(family.Shape)
-			minSlice := cases
-			if cases >= 2*FullLanes {
-				minSlice /= 2
-			}
-			recipes = append(recipes, Recipe{
-				Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: strings.TrimSuffix(family.About, ".") + ".", Against: engine},
-				Family: family.Name, Shape: family.Shape, Cases: cases, MinSlice: minSlice,
-			})
+		engine, ok := strings.CutPrefix(family.Name, worstPrefix)
+		if !ok {
+			continue
 		}
+		cases := poolSize(family.Shape)
+		minSlice := cases
+		if cases >= 2*FullLanes {
+			minSlice /= 2
+		}
+		recipes = append(recipes, Recipe{
+			Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: family.About + ".", Against: engine},
+			Family: family.Name, Shape: family.Shape, Cases: cases, MinSlice: minSlice,
+		})
 	}
 	return recipes
 }

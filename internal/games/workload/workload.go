@@ -33,7 +33,8 @@ func (r Recipe) Shortened() Recipe {
 	r.Cases = min(r.Cases, 2*r.MinSlice)
 	if r.Kind == result.Typical && r.MinSlice == 1 && r.Shape.Turns > 0 {
 		r.Shape.Turns = max(2, r.Shape.Turns/5)
-		r.Why += fmt.Sprintf(" In a quick run the games last %d turns, so forming the stacks counts for more.", r.Shape.Turns)
+		r.Why += fmt.Sprintf(" In a quick run the games last %d turns, so forming the stacks counts for more.",
+			r.Shape.Turns)
 	}
 	return r
 }

@@ -94,7 +94,8 @@ func TestShortcutsCountAsTheRulesDo(t *testing.T) {
 				require.Equal(t, want.Moves, pool.Tally.Moves(i, 1), "%s\n%s", g.Name, pool.Cases[i].Append(nil))
 			}
 		}
-		_, err := Build(t.Context(), g, Recipe{Family: "random", Cases: 1, Shape: gen.Shape{Size: 2, Pieces: 1, Stack: 2, Turns: stack.MaxTurns}}, result.DefaultSeed)
+		endless := gen.Shape{Size: 2, Pieces: 1, Stack: 2, Turns: stack.MaxTurns}
+		_, err := Build(t.Context(), g, Recipe{Family: "random", Cases: 1, Shape: endless}, result.DefaultSeed)
 		assert.ErrorContains(t, err, "too long to be a workload")
 	}
 }

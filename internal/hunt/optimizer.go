@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/boardbench/boardbench/engines/king"
@@ -14,9 +15,9 @@ const (
 	horizon = 2048
 )
 
-// A planner makes the king case with the most of a counter. There are so few
+// An optimizer makes the king case with the most of a counter. There are so few
 // positions that dynamic programming beats any search.
-type planner struct {
+type optimizer struct {
 	counter counter[rules.KingCounts]
 	moves   int
 }
@@ -27,7 +28,7 @@ func caseFrom(position int) king.Case {
 	return king.Case{King: king.Square(position >> 6), Stone: king.Square(position & 63)}
 }
 
-func (p planner) edges() [][8]edge {
+func (p optimizer) edges() [][8]edge {
 	square := func(at rules.Point) int32 { return int32(king.At(at.Col, at.Row)) }
 	edges := make([][8]edge, kingPositions)
 	for position := range edges {
@@ -35,16 +36,17 @@ func (p planner) edges() [][8]edge {
 		for move := range king.LB + 1 {
 			one.Moves = append(one.Moves[:0], move)
 			after, _ := rules.KingAtStart(&one).Plan(rules.StepOf(move))
-			edges[position][move] = edge{square(after.King)<<6 | square(after.Stone), int32(p.counter.of(rules.CountKing(&one)))}
+			gain := p.counter.of(rules.CountKing(&one))
+			edges[position][move] = edge{square(after.King)<<6 | square(after.Stone), int32(gain)}
 		}
 	}
 	return edges
 }
 
-func (planner) adopt(context.Context, Scored[king.Case]) {}
+func (optimizer) startFrom(context.Context, Scored[king.Case]) {}
 
 // round picks at random among the best cases.
-func (p planner) round(_ context.Context, seed uint64, _ int64) (int64, *Scored[king.Case], error) {
+func (p optimizer) round(_ context.Context, seed uint64, _ int64) (int64, *Scored[king.Case], error) {
 	edges := p.edges()
 	// worth[n][position] is the most that n moves can gain from there.
 	worth := make([][kingPositions]int16, min(p.moves, horizon)+1)
@@ -59,7 +61,8 @@ func (p planner) round(_ context.Context, seed uint64, _ int64) (int64, *Scored[
 
 	random := rng.New(seed)
 	position := anyBest(&random, kingPositions, func(position int) int {
-		if c := caseFrom(position); c.King == c.Stone {
+		c := caseFrom(position)
+		if c.King == c.Stone {
 			return -1
 		}
 		return int(worth[len(worth)-1][position])
@@ -82,10 +85,12 @@ func (p planner) round(_ context.Context, seed uint64, _ int64) (int64, *Scored[
 func anyBest(random *rng.Source, n int, value func(int) int) int {
 	best, ties := 0, 1
 	for i := 1; i < n; i++ {
-		if difference := value(i) - value(best); difference > 0 {
+		switch cmp.Compare(value(i), value(best)) {
+		case 1:
 			best, ties = i, 1
-		} else if difference == 0 {
-			if ties++; random.OneIn(ties) {
+		case 0:
+			ties++
+			if random.OneIn(ties) {
 				best = i
 			}
 		}
