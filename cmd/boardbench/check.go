@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -24,12 +22,13 @@ type checkCommand struct {
 	Seed    uint64        `default:"1" help:"Picks the generated cases."`
 	Limit   time.Duration `default:"2s" help:"The time limit of one run."`
 	Cases   string        `placeholder:"DIR" help:"Also run the .in files here, against .out or .ans where present."`
-	Out     string        `default:"boardbench-check" placeholder:"DIR" help:"Where to save a counterexample (default: ${default})."`
+	Out     string        `default:"boardbench-check" placeholder:"DIR" help:"Where results go (default: ${default})."`
 	Jobs    *int          `placeholder:"N" help:"How many runs at a time (default: one a core)."`
 }
 
 func (*checkCommand) Help() string {
-	return `Runs the command with one case on standard input each time, and gives the verdict AC, WA, TLE, RE or OLE. The command runs without a shell and with your rights: this is no sandbox.
+	return `Runs the command with one case on standard input each time, and gives the verdict AC, WA, TLE, RE or OLE.
+The command runs without a shell and with your rights: this is no sandbox.
 
 Examples:
 
@@ -63,7 +62,8 @@ func runCheck[C, R any](e *env, c *checkCommand, ch *check.Checker[C, R]) error 
 	}
 	ch.Run = solution.Run
 	if c.Cases != "" {
-		if err := ch.ReadOwn(e.ctx, c.Cases, func(warning string) { _, _ = fmt.Fprintln(e.stderr, warning) }); err != nil {
+		warn := func(warning string) { _, _ = fmt.Fprintln(e.stderr, warning) }
+		if err := ch.ReadOwn(e.ctx, c.Cases, warn); err != nil {
 			return err
 		}
 	}
@@ -72,23 +72,21 @@ func runCheck[C, R any](e *env, c *checkCommand, ch *check.Checker[C, R]) error 
 	failure, passed, err := ch.Search(e.ctx)
 	bar.Stop()
 	if e.ctx.Err() != nil {
-		e.notef("no verdict yet, after %s", describeTally(passed))
+		e.notef("no verdict yet, after %s", passed)
 	}
 	if err != nil {
 		return err
 	}
 	if failure == nil {
-		e.printf("AC on %s\n", describeTally(passed))
+		e.printf("AC on %s\n", passed)
 		return nil
 	}
 
-	input := strings.ReplaceAll(strings.TrimSpace(string(ch.Game.AppendCase(&failure.Case, nil))), "\n", " / ")
-	e.printf("%s on %s (%s): expected %s, got %s\n  %s\n", failure.Verdict, check.Printable(failure.Name, 200),
-		ch.Describe(&failure.Case), check.Printable(failure.Expected, 40), failure.Outcome(), check.Printable(input, 500))
+	e.printf("%s", ch.Summary(failure))
 	bar = countRuns(e, &ch.Ran, "shrinking")
 	explanation, explainErr := ch.Explain(e.ctx, failure)
 	bar.Stop()
-	printExplanation(e, ch, explanation)
+	e.printf("\n%s", ch.Details(&explanation))
 
 	saved, err := ch.Save(context.WithoutCancel(e.ctx), explanation, c.Out) // Ctrl-C keeps the best so far
 	if err == nil {
@@ -103,50 +101,6 @@ func countRuns(e *env, ran *func(), doing string) *progress.Bar {
 	var runs atomic.Int64
 	*ran = func() { bar.Describe(fmt.Sprintf("%s: %d runs", doing, runs.Add(1))) }
 	return bar
-}
-
-func describeTally(t check.Tally) string {
-	own := ""
-	if t.Own > 0 {
-		own = fmt.Sprintf(", %d of yours", t.Own)
-	}
-	return fmt.Sprintf("%d cases (%d from the pack%s, %d generated)", t.Pack+t.Own+t.Generated, t.Pack, own, t.Generated)
-}
-
-func printExplanation[C, R any](e *env, ch *check.Checker[C, R], explanation check.Explanation[C]) {
-	t, heading := explanation.Failure, "Input"
-	if explanation.Shrunk {
-		heading = "Shrunk input"
-	}
-	e.printf("\n")
-	printBlock(e, heading+" ("+ch.Describe(&t.Case)+")", string(ch.Game.AppendCase(&t.Case, nil)), 60)
-	e.printf("Expected: %s\nActual:   %s\n", check.Printable(t.Expected, 40), t.Outcome())
-	if strings.Join(strings.Fields(t.Stdout), " ") != t.Outcome() {
-		printBlock(e, "Standard output", t.Stdout, 12)
-	}
-	printBlock(e, "Standard error", t.Stderr, 24)
-	e.printf("\n")
-	for _, hint := range explanation.Hints() {
-		e.printf("%s\n", hint)
-	}
-	if explanation.OutOfTime {
-		e.printf("The time ran out; a longer --time may give a smaller case or name the mistake.\n")
-	}
-}
-
-// printBlock prints at most the given number of lines of text, from both its ends.
-func printBlock(e *env, heading, text string, most int) {
-	if strings.TrimSpace(text) == "" {
-		return
-	}
-	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
-	if len(lines) > most {
-		lines = slices.Replace(lines, most/2, len(lines)-most/2, "...")
-	}
-	e.printf("%s:\n", heading)
-	for _, line := range lines {
-		e.printf("  %s\n", check.Printable(strings.TrimSuffix(line, "\r"), 200))
-	}
 }
 
 func printSaved(e *env, saved check.Saved) {

@@ -2,17 +2,13 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/judge/replay"
 	"github.com/boardbench/boardbench/internal/ui/progress"
 )
@@ -21,14 +17,15 @@ type replayCommand struct {
 	Game    string   `arg:"" help:"newgame (17780), newgame2 (17837) or king (1063)."`
 	File    string   `arg:"" optional:"" default:"-" help:"The case file; none, or -, for standard input."`
 	HTML    string   `name:"html" placeholder:"OUT" help:"Write a web page to this file instead of text."`
-	Turn    *int64   `placeholder:"T" help:"Show only this turn, or open the page at it. For the king, a turn is a move."`
+	Turn    *int64   `placeholder:"T" help:"Show only this turn (for the king, move), or open the page at it."`
 	Board   bool     `help:"Draw the board after each turn."`
 	Case    *int     `placeholder:"N" help:"Which case of the file (default: all as text, the first as a page)."`
-	Mistake []string `placeholder:"NAME" help:"Play with a mistake that pack lists; a page shows it beside the right game."`
+	Mistake []string `placeholder:"NAME" help:"Play with a mistake that pack lists; a page shows both games."`
 }
 
 func (*replayCommand) Help() string {
-	return `As text, each move is one line that you can diff against your own debug prints. The page is one file that works offline.
+	return `As text, each move is one line that you can diff against your own debug prints.
+The page is one file that works offline.
 
 Examples:
 
@@ -45,16 +42,11 @@ func (c *replayCommand) Run(e *env) error {
 func runReplay[C, R any](e *env, c *replayCommand, g *game.Game[C, R], r replay.Game[C]) error {
 	var turn int64
 	var only int
-	if err := errors.Join(takeFlag(&turn, c.Turn, "--turn", 1, stack.MaxTurns), takeFlag(&only, c.Case, "--case", 1, math.MaxInt32)); err != nil {
+	mistakes, err := r.Faults.Find(c.Mistake...)
+	err = cmp.Or(takeFlag(&turn, c.Turn, "--turn", 1, stack.MaxTurns),
+		takeFlag(&only, c.Case, "--case", 1, math.MaxInt32), err)
+	if err != nil {
 		return err
-	}
-	var mistakes []*faults.Fault
-	for _, name := range c.Mistake {
-		mistake, err := r.Faults.Find(name)
-		if err != nil {
-			return err
-		}
-		mistakes = append(mistakes, mistake)
 	}
 	cases, err := g.Read(e.ctx, c.File, func(warning string) { _, _ = fmt.Fprintln(e.stderr, warning) })
 	switch {
@@ -70,11 +62,10 @@ func runReplay[C, R any](e *env, c *replayCommand, g *game.Game[C, R], r replay.
 		if len(cases) > 1 {
 			e.notef("the input has %d cases; the page shows the first, and --case picks another", len(cases))
 		}
-		return c.writePage(func(title string) ([]byte, error) {
-			return r.Page(e.ctx, &cases[0], replay.PageOptions{
-				Title: g.Name + title, Input: string(g.AppendCase(&cases[0], nil)), Turn: turn, Mistakes: mistakes,
-			})
-		})
+		page := replay.PageOptions{
+			Title: g.Name, Input: string(g.AppendCase(&cases[0], nil)), Turn: turn, Mistakes: mistakes,
+		}
+		return r.SavePage(e.ctx, &cases[0], page, c.File, c.HTML)
 	}
 	options := replay.TextOptions{Turn: turn, Board: c.Board, Colour: wantsColour(e), Mistakes: mistakes}
 	for i := range cases {
@@ -88,24 +79,9 @@ func runReplay[C, R any](e *env, c *replayCommand, g *game.Game[C, R], r replay.
 	return nil
 }
 
-func (c *replayCommand) writePage(render func(titleEnd string) ([]byte, error)) error {
-	titleEnd := ""
-	if c.File != "-" {
-		titleEnd = ": " + filepath.Base(c.File)
-		input, inputErr := os.Stat(c.File)
-		if output, err := os.Stat(c.HTML); cmp.Or(inputErr, err) == nil && os.SameFile(input, output) {
-			return fmt.Errorf("--html would overwrite the case file %s", c.File)
-		}
-	}
-	page, err := render(titleEnd)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(c.HTML, page)
-}
-
 func wantsColour(e *env) bool {
 	// The old Windows console prints colour codes as text; the terminals that obey them set one of these.
-	understood := runtime.GOOS != "windows" || os.Getenv("WT_SESSION")+os.Getenv("TERM")+os.Getenv("TERM_PROGRAM") != ""
+	terminal := os.Getenv("WT_SESSION") + os.Getenv("TERM") + os.Getenv("TERM_PROGRAM")
+	understood := runtime.GOOS != "windows" || terminal != ""
 	return understood && progress.IsTerminal(e.stdout) && os.Getenv("NO_COLOR") == ""
 }

@@ -118,8 +118,8 @@ func (ch *chooser[C]) atRisk(c *C) (risked []int, catches func(int) bool) {
 	}
 	return risked, func(i int) bool {
 		ch.played++
-		if f := ch.targets[i].fault; f != nil {
-			return ch.faults.Answer(c, f) != ch.faults.Answer(c)
+		if ch.targets[i].fault != nil {
+			return ch.faults.Shows(c, ch.targets[i].fault)
 		}
 		return catchesMutant(ch.targets[i].mutant)
 	}
@@ -150,7 +150,8 @@ func (ch *chooser[C]) score(c *C, floor int) (worth int) {
 
 func (ch *chooser[C]) findFit(s *slot[C]) bool {
 	for range 100_000 {
-		if s.c = s.draw(ch.random); s.fits(&s.c) {
+		s.c = s.draw(ch.random)
+		if s.fits(&s.c) {
 			return true
 		}
 	}
@@ -161,10 +162,13 @@ func (ch *chooser[C]) improve(s *slot[C]) {
 	best, missed := ch.score(&s.c, 0), ch.missed()
 	try := func(tries int, next func() C) {
 		for ch.played = 0; tries > 0 && ch.played < work; tries-- {
-			if c := next(); s.fits(&c) {
-				if worth := ch.score(&c, best); worth >= best {
-					s.c, best = c, worth
-				}
+			c := next()
+			if !s.fits(&c) {
+				continue
+			}
+			worth := ch.score(&c, best)
+			if worth >= best {
+				s.c, best = c, worth
 			}
 		}
 	}

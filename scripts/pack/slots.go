@@ -23,7 +23,7 @@ func (ch *chooser[C]) catcher(name string) func(*C) bool {
 	if err != nil {
 		log.Fatal(err)
 	}
-	return func(c *C) bool { return ch.faults.Answer(c, f) != ch.faults.Answer(c) }
+	return func(c *C) bool { return ch.faults.Shows(c, f...) }
 }
 
 // boardSlots are short games that each show one rule or one ending, and then
@@ -48,7 +48,8 @@ func boardSlots(rule stack.Rule, ch *chooser[stack.Case]) (slots []slot[stack.Ca
 		{"riders-keep-direction", "bounce-turns-riders"}, {"starts-on-blue", "stuck-on-blue"},
 	}
 	if rule == stack.AnyMoves {
-		lessons = append(lessons, [2]string{"blocked-on-both-sides", "turns-twice"}, [2]string{"ends-mid-turn", "end-of-turn"})
+		lessons = append(lessons, [2]string{"blocked-on-both-sides", "turns-twice"},
+			[2]string{"ends-mid-turn", "end-of-turn"})
 	} else {
 		lessons = append(lessons, [2]string{"blocked-on-both-sides", "blocked-reverses-load"},
 			[2]string{"buried-piece-faces-a-wall", "buried-piece-turns"})
@@ -64,7 +65,10 @@ func boardSlots(rule stack.Rule, ch *chooser[stack.Case]) (slots []slot[stack.Ca
 			return mutant.Load.Of(last) == load && mutant.Residents.Of(last) == residents
 		})
 	}
-	for _, shape := range [][2]int{{6, 7}, {7, 6}, {7, 8}, {7, 10}, {8, 7}, {8, 9}, {9, 8}, {9, 10}, {10, 9}, {11, 10}, {12, 9}, {4, 10}, {12, 4}, {12, 10}} {
+	for _, shape := range [][2]int{
+		{6, 7}, {7, 6}, {7, 8}, {7, 10}, {8, 7}, {8, 9}, {9, 8}, {9, 10}, {10, 9}, {11, 10}, {12, 9},
+		{4, 10}, {12, 4}, {12, 10},
+	} {
 		add(fmt.Sprintf("%dx%[1]d-with-%d-pieces", shape[0], shape[1]), shape[0], shape[1], 500, always)
 	}
 	blue := smallcase.RandomBoard(rand.New(rand.NewPCG(1, 1)), 4, 4)
@@ -80,12 +84,12 @@ func endsBy(ch *chooser[stack.Case], c *stack.Case, turns int) int {
 	return turn
 }
 
-// longBoards are the games around the turn limit, and full-length ones that are as much work as a climb can make them.
+// longBoards are the games around the turn limit, and full-length ones that a climb has made heavy.
 func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case], err error) {
 	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
 	var late stack.Case
 	for _, name := range []string{"ends-at-999", "ends-at-1000", "ends-at-1001"} {
-		path := filepath.Join("internal", "casetest", "testdata", "boundary", g.Name, name+".in")
+		path := filepath.Join("internal", "testutil", "casetest", "testdata", "boundary", g.Name, name+".in")
 		cases, err := g.Read(ctx, path, func(warning string) { log.Print(warning) })
 		if err != nil {
 			return nil, err
@@ -94,7 +98,8 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 	}
 	for turn := 1001; turn < 1200; {
 		next := ch.space.Vary(random, &late)
-		if nextTurn := endsBy(ch, &next, 5000); nextTurn >= turn {
+		nextTurn := endsBy(ch, &next, 5000)
+		if nextTurn >= turn {
 			late, turn = next, nextTurn
 		}
 	}
@@ -127,11 +132,13 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 // kingSlots are a few moves for each rule, and then walks of up to the full length.
 func kingSlots(ch *chooser[king.Case]) (slots []slot[king.Case]) {
 	add := func(name string, scale int, fits func(*king.Case) bool) {
-		slots = append(slots, slot[king.Case]{name: name, draw: func(random *rand.Rand) king.Case { return ch.space.Draw(random, scale) }, fits: fits})
+		draw := func(random *rand.Rand) king.Case { return ch.space.Draw(random, scale) }
+		slots = append(slots, slot[king.Case]{name: name, draw: draw, fits: fits})
 	}
 	for i, lesson := range [][2]string{
 		{"one-step", "stone-follows"}, {"push", "never-pushes"}, {"diagonal-push", "no-diagonal-push"},
-		{"blocked-push", "king-not-restored"}, {"king-does-not-slide", "king-slides"}, {"stone-does-not-slide", "stone-slides"},
+		{"blocked-push", "king-not-restored"}, {"king-does-not-slide", "king-slides"},
+		{"stone-does-not-slide", "stone-slides"},
 		{"goes-on-after-a-skip", "stops-when-blocked"}, {"stone-far-off-at-the-edge", "distant-stone-blocks"},
 	} {
 		catches := ch.catcher(lesson[1])

@@ -38,7 +38,7 @@ func Add(ctx context.Context, dir string, files []File, makeRoom func() error) e
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return cannot(err)
 	}
-	lock, err := take(ctx, dir)
+	lock, err := lockFolder(ctx, dir)
 	if err != nil {
 		return cannot(err)
 	}
@@ -64,7 +64,7 @@ func Add(ctx context.Context, dir string, files []File, makeRoom func() error) e
 	return nil
 }
 
-func take(ctx context.Context, dir string) (*flock.Flock, error) {
+func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if runtime.GOOS == "windows" {
 		lock = flock.New(filepath.Join(dir, ".lock")) // a folder itself cannot be locked there
@@ -72,9 +72,11 @@ func take(ctx context.Context, dir string) (*flock.Flock, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	// Some network file systems have no such locks; any error but a long wait means that.
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
 		return nil, errors.New("another run is using it")
-	} else if errors.Is(err, context.Canceled) {
+	case errors.Is(err, context.Canceled):
 		return nil, err
 	}
 	return lock, nil

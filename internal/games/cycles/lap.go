@@ -1,6 +1,9 @@
 package cycles
 
-import "github.com/boardbench/boardbench/engines/stack"
+import (
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/rules"
+)
 
 // A Lap says how one cell, the gate, is used while a game goes once round its
 // cycle. A phase is a turn's number modulo the period.
@@ -13,69 +16,58 @@ type Lap struct {
 
 // Lap goes on from a Follow that has just found a cycle, and watches the gate.
 func (p *Player) Lap(fate Fate, gateRow, gateCol int, lap *Lap) {
-	p.gate, p.blocked = p.encode(stack.Piece{Row: uint16(gateRow), Col: uint16(gateCol)})>>2, false
-	lap.Landed, lap.Held = lap.Landed[:0], lap.Held[:0]
+	g := &p.game
+	gate := g.At(gateRow, gateCol)
+	lap.Landed, lap.Held, lap.Blocked = lap.Landed[:0], lap.Held[:0], false
 	lap.CanStart = append(lap.CanStart[:0], make([]bool, fate.Period)...)
-	phase := fate.Played % fate.Period
-	for range fate.Period {
-		p.landed = false
-		p.turn()
-		if phase++; phase == fate.Period {
-			phase = 0
-		}
-		if p.landed {
-			lap.Landed = append(lap.Landed, phase)
-		}
-		if p.tops[p.gate] != 0 {
-			lap.Held = append(lap.Held, phase)
-		} else {
-			lap.CanStart[phase] = p.isSpread() || p.boardingCell() != 0
+	landed := false
+	g.Planned = func() {
+		if g.Move.To == gate {
+			landed = landed || g.Move.From != gate
+			lap.Blocked = lap.Blocked || g.Move.Outcome == rules.Blocked
 		}
 	}
-	lap.Blocked, p.gate = p.blocked, 0
+	g.Case.Turns = g.Turn + fate.Period
+	for ; g.PlayTurn(); landed = false {
+		phase := g.Turn % fate.Period
+		if landed {
+			lap.Landed = append(lap.Landed, phase)
+		}
+		if g.Height(gate) > 0 {
+			lap.Held = append(lap.Held, phase)
+			continue
+		}
+		boarding, canBoard := p.boardingCell()
+		lap.CanStart[phase] = g.IsSpread() || canBoard && boarding != gate
+	}
+	g.Planned = nil
 }
 
 // Start plays c for the given number of turns, in which it must not end, and
 // returns starting pieces whose game goes on just as c does from there.
-func (p *Player) Start(c *stack.Case, turns int64) (_ []stack.Piece, ok bool) {
-	p.load(c)
-	for range turns {
-		p.turn()
+func (p *Player) Start(c *stack.Case, turns int64) (start []stack.Piece, ok bool) {
+	g := p.reset(c, turns)
+	for g.PlayTurn() {
 	}
-	start := make([]stack.Piece, len(c.Pieces))
-	for i := range start {
-		start[i] = p.decode(p.pieces[i+1].at)
+	for _, placed := range g.AppendPosition(nil) {
+		start = append(start, placed.Piece)
 	}
-	if cell := p.boardingCell(); cell != 0 {
-		start[0] = p.decode(cell<<2 | int32(start[0].Dir))
-		return start, true
+	boarding, canBoard := p.boardingCell()
+	if canBoard {
+		row, col := g.RowCol(boarding)
+		start[0].Row, start[0].Col = uint16(row), uint16(col)
 	}
-	return start, p.isSpread()
-}
-
-func (p *Player) decode(at int32) stack.Piece {
-	return stack.Piece{Row: uint16(at>>2/p.stride - 1), Col: uint16(at>>2%p.stride - 1), Dir: stack.Direction(at & 3)}
-}
-
-func (p *Player) isSpread() bool {
-	for _, each := range p.pieces {
-		if each.below != 0 {
-			return false
-		}
-	}
-	return true
+	return start, canBoard || g.IsSpread()
 }
 
 // boardingCell serves a newgame of two pieces, in which the first rides on the
 // second and so has no move. It returns the cell from which the first could step
-// aboard instead, or 0.
-func (p *Player) boardingCell() int32 {
-	if !p.bottomOnly || len(p.pieces) != 3 || p.pieces[1].below == 0 {
-		return 0
+// aboard instead.
+func (p *Player) boardingCell() (_ rules.Cell, ok bool) {
+	g := &p.game
+	if p.rule != stack.BottomMoves || len(g.Order) != 2 || g.Level(0) == 0 {
+		return 0, false
 	}
-	behind := p.pieces[1].at>>2 - p.steps[p.pieces[1].at&3]
-	if p.colours[behind] == stack.Blue || behind == p.gate {
-		return 0
-	}
-	return behind
+	behind := g.Next(g.Cell(0), g.Facing(0).Reverse())
+	return behind, g.Colour(behind) != stack.Blue
 }

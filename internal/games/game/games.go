@@ -58,7 +58,7 @@ func stacking(name string,
 		AppendCase:        (*stack.Case).Append,
 		AppendAnswer:      (*stack.Result).AppendAnswer,
 		AppendState:       (*stack.Result).AppendState,
-		MayTakeLong:       func(c *stack.Case) bool { return c.Turns > longGame || c.Turns*int64(len(c.Pieces)) > longGame },
+		MayTakeLong:       func(c *stack.Case) bool { return c.Turns > longGame/int64(len(c.Pieces)) },
 		Override: func(height int, turns int64) func(*stack.Case) {
 			return func(c *stack.Case) { c.Stack, c.Turns = cmp.Or(height, c.Stack), cmp.Or(turns, c.Turns) }
 		},
@@ -81,6 +81,6 @@ func KingGame() *King {
 		AppendAnswer:      (*king.Result).AppendAnswer,
 		AppendState:       func(_ *king.Result, text []byte) []byte { return text },
 		CountMoves:        countKingMoves,
-		Resume:            func(previous *king.Result, next *king.Case) { next.King, next.Stone = previous.King, previous.Stone },
+		Resume:            func(last *king.Result, next *king.Case) { next.King, next.Stone = last.King, last.Stone },
 	}
 }

@@ -19,93 +19,49 @@ func countKingMoves(_ context.Context, cases []king.Case, moves []int64) error {
 	return nil
 }
 
-// countStackMoves takes shortcuts, because package rules is slower than any engine and
-// would crowd the fast ones out of the profile of a benchmark.
-func countStackMoves(ctx context.Context, g *Stack, cases []stack.Case, moves []int64) (err error) {
+// countStackMoves plays only the games whose count does not follow from their
+// answer, because package rules is slower than the engines that are to be timed.
+func countStackMoves(ctx context.Context, g *Stack, cases []stack.Case, moves []int64) error {
 	out := make([]stack.Result, len(cases))
-	if err := g.Auto().New().Run(ctx, cases, out); err != nil {
-		return err
-	}
-	var counter bottomCounter
+	err := g.Auto().New().Run(ctx, cases, out)
 	for i := 0; i < len(cases) && err == nil; i++ {
-		c, turns, pieces := &cases[i], out[i].Turn, int64(len(cases[i].Pieces))
-		if turns == stack.NoStack {
-			turns = c.Turns
-		}
-		switch {
-		case turns > mostGoes/pieces:
-			err = fmt.Errorf("a game of %d pieces and %d turns is too long to be a workload: the reference must play every move of it", pieces, turns)
-		case RuleOf(g) == stack.BottomMoves:
-			moves[i], err = counter.count(ctx, c)
-		case out[i].Turn == stack.NoStack:
-			moves[i] = pieces * turns
-		default:
-			var counts rules.StackCounts
-			counts, err = rules.CountStack(ctx, stack.AnyMoves, c)
-			moves[i] = counts.Moves
-		}
+		moves[i], err = countGame(ctx, RuleOf(g), &cases[i], out[i].Turn)
 	}
 	return err
 }
 
-// A bottomCounter plays newgame, where stacks never split: so of a stack, only
-// its two ends and its height matter.
-type bottomCounter struct {
-	piles    []pile  // by bottom piece; of height 0 for a buried one
-	bottomOf []int32 // by cell: 1 + the bottom piece, or 0
-}
-
-type pile struct {
-	row, col, height int
-	top              int32
-	dir              stack.Direction // of this piece, at the bottom or not
-}
-
-func (b *bottomCounter) count(ctx context.Context, c *stack.Case) (moves int64, err error) {
-	b.piles, b.bottomOf = b.piles[:0], append(b.bottomOf[:0], make([]int32, len(c.Cells))...)
-	for i, p := range c.Pieces {
-		b.piles = append(b.piles, pile{int(p.Row), int(p.Col), 1, int32(i), p.Dir})
-		b.bottomOf[int(p.Row)*c.Size+int(p.Col)] = int32(i) + 1
+func countGame(ctx context.Context, rule stack.Rule, c *stack.Case, answer int64) (moves int64, err error) {
+	pieces, turns := int64(len(c.Pieces)), answer
+	if answer == stack.NoStack {
+		turns = c.Turns
 	}
-	for turn := int64(0); turn < c.Turns && err == nil; turn++ {
-		for i := range b.piles {
-			if b.piles[i].height == 0 {
-				continue
+	switch {
+	case turns > mostGoes/pieces:
+		return 0, fmt.Errorf("a game of %d pieces and %d turns is too long to be a workload: "+
+			"the reference must play every move of it", pieces, turns)
+	case rule == stack.AnyMoves && answer == stack.NoStack:
+		return pieces * turns, nil
+	}
+	rules.WithStack(rule, c, func(g *rules.Stack) {
+		for err == nil && g.PlayTurn() {
+			if answer == stack.NoStack && pieces > stack.JudgeMaxPieces {
+				dropMiddles(g)
 			}
-			if moves++; b.move(c, int32(i)) >= c.Stack {
-				return moves, nil
-			}
+			err = g.Poll(ctx)
 		}
-		err = ctx.Err()
-	}
+		moves = g.Moves
+	})
 	return moves, err
 }
 
-// move returns the height of the stack that the mover lands in, or 0 if it stays.
-func (b *bottomCounter) move(c *stack.Case, bottom int32) int {
-	p := &b.piles[bottom]
-	row, col, open := p.ahead(c)
-	if !open {
-		p.dir = p.dir.Reverse()
-		if row, col, open = p.ahead(c); !open {
-			return 0
+// dropMiddles makes a tall stack as quick to move as a low one, in a newgame that no
+// stack will end. Stacks never split there, so only their two ends can move again.
+func dropMiddles(g *rules.Stack) {
+	for _, piece := range g.Order {
+		cell := g.Cell(piece)
+		if g.Level(piece) == 0 && g.Height(cell) > 2 {
+			pile := g.AppendPile(make([]int32, 0, 8), cell)
+			g.SetPile(cell, append(pile[:1], pile[len(pile)-1]))
 		}
 	}
-	to, height, top := row*c.Size+col, p.height, p.top
-	b.bottomOf[p.row*c.Size+p.col], p.height = 0, 0
-	if c.Cells[to] == stack.Red {
-		bottom, top = top, bottom
-	}
-	if b.bottomOf[to] == 0 {
-		b.bottomOf[to] = bottom + 1
-	}
-	p = &b.piles[b.bottomOf[to]-1]
-	p.row, p.col, p.height, p.top = row, col, p.height+height, top
-	return p.height
-}
-
-func (p *pile) ahead(c *stack.Case) (row, col int, open bool) {
-	rows, cols := p.dir.Step()
-	row, col = p.row+rows, p.col+cols
-	return row, col, uint(row) < uint(c.Size) && uint(col) < uint(c.Size) && c.Cells[row*c.Size+col] != stack.Blue
 }

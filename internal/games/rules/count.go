@@ -16,49 +16,36 @@ type StackCounts struct {
 	Bounces   int64 // times that blue or the edge turned a mover round, blocked or not
 }
 
-// checkEvery is how many pieces are visited or carried between looks at the context.
-const checkEvery = 1 << 16
-
 var idleGames = sync.Pool{New: func() any { return new(Stack) }}
 
-// CountStack plays the valid case c to its end and counts what happens.
-func CountStack(ctx context.Context, rule stack.Rule, c *stack.Case) (StackCounts, error) {
+// WithStack lends use a game at the start of the valid case c.
+func WithStack(rule stack.Rule, c *stack.Case, use func(*Stack)) {
 	g := idleGames.Get().(*Stack)
 	defer idleGames.Put(g)
 	g.Reset(rule, c)
+	use(g)
+}
 
-	var counts StackCounts
-	work := checkEvery
-	for range c.Turns {
-		for mover := range int32(len(c.Pieces)) {
-			if work++; work >= checkEvery {
-				if err := ctx.Err(); err != nil {
-					return StackCounts{}, err
-				}
-				work = 0
-			}
-			m := g.Plan(mover)
-			if m.Outcome == Buried {
-				continue
-			}
-			load, height := g.Apply(&m)
-			counts.Moves++
-			if m.Outcome != Stepped {
-				counts.Bounces++
-			}
-			if load > 1 {
-				counts.Carried += int64(load - 1)
-				work += load
-				if m.Reverse {
-					counts.Reversals++
-				}
-			}
-			if height >= c.Stack {
-				return counts, nil
-			}
+// CountStack plays the valid case c to its end and counts what happens.
+func CountStack(ctx context.Context, rule stack.Rule, c *stack.Case) (counts StackCounts, err error) {
+	WithStack(rule, c, func(g *Stack) { err = g.Play(ctx, func() { counts.add(&g.Move) }) })
+	return counts, err
+}
+
+func (n *StackCounts) add(m *StackMove) {
+	if m.Outcome == Buried {
+		return
+	}
+	n.Moves++
+	if m.Outcome != Stepped {
+		n.Bounces++
+	}
+	if m.Load > 1 {
+		n.Carried += int64(m.Load - 1)
+		if m.Reverse {
+			n.Reversals++
 		}
 	}
-	return counts, nil
 }
 
 // KingCounts says what happens in a king game.
@@ -73,7 +60,8 @@ func CountKing(c *king.Case) KingCounts {
 	var outcome KingOutcome
 	g := KingAtStart(c)
 	for _, m := range c.Moves {
-		switch g, outcome = g.Plan(StepOf(m)); outcome {
+		g, outcome = g.Plan(StepOf(m))
+		switch outcome {
 		case Pushed:
 			counts.Pushes++
 		case KingBlocked, StoneBlocked:

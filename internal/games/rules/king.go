@@ -46,17 +46,25 @@ type King struct{ King, Stone Point }
 // KingAtStart returns the position in which c begins.
 func KingAtStart(c *king.Case) King { return King{PointOf(c.King), PointOf(c.Stone)} }
 
+// Unbounded returns the position after one step of the king on a board without edges.
+func (g King) Unbounded(step Point) King {
+	g.King = g.King.Plus(step)
+	if g.King == g.Stone {
+		g.Stone = g.Stone.Plus(step)
+	}
+	return g
+}
+
 // Plan returns the position after one step of the king, and how it comes about.
 func (g King) Plan(step Point) (King, KingOutcome) {
-	next := g.King.Plus(step)
-	switch pushed := next.Plus(step); {
-	case !next.OnBoard():
+	next := g.Unbounded(step)
+	switch {
+	case !next.King.OnBoard():
 		return g, KingBlocked
-	case next != g.Stone:
-		return King{next, g.Stone}, Walked
-	case pushed.OnBoard():
-		return King{next, pushed}, Pushed
-	default:
-		return g, StoneBlocked
+	case next.King != g.Stone:
+		return next, Walked
+	case next.Stone.OnBoard():
+		return next, Pushed
 	}
+	return g, StoneBlocked
 }

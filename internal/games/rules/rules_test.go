@@ -27,18 +27,6 @@ func randomBoard(random *rand.Rand) stack.Case {
 	return c
 }
 
-func play(g *Stack, c *stack.Case) int64 {
-	for turn := range c.Turns {
-		for mover := range int32(len(c.Pieces)) {
-			m := g.Plan(mover)
-			if _, height := g.Apply(&m); height >= c.Stack {
-				return turn + 1
-			}
-		}
-	}
-	return stack.NoStack
-}
-
 func TestStackAgreesWithTheReference(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var g Stack
@@ -47,7 +35,9 @@ func TestStackAgreesWithTheReference(t *testing.T) {
 		want := make([]stack.Result, 1)
 		require.NoError(t, queue.Spec(rule).New().Run(t.Context(), []stack.Case{c}, want))
 		g.Reset(rule, &c)
-		require.Equal(t, want[0].Turn, play(&g, &c), "%s", c.Append(nil))
+		for g.PlayMove() && g.PlayTurn() { // the two may be mixed
+		}
+		require.Equal(t, want[0].Turn, g.Answer(), "%s", c.Append(nil))
 		require.Equal(t, want[0].Pieces, g.AppendPosition(nil), "%s", c.Append(nil))
 	}
 }

@@ -37,7 +37,8 @@ func drawWalk(random *rand.Rand, scale int) king.Case {
 	c := king.Case{Stone: king.At(line(), line())}
 	for c.King = c.Stone; c.King == c.Stone; {
 		c.King = king.At(line(), line())
-		if near := rules.PointOf(c.Stone).Plus(rules.StepOf(king.Move(random.IntN(8)))); near.OnBoard() && random.IntN(4) > 0 {
+		near := rules.PointOf(c.Stone).Plus(rules.StepOf(king.Move(random.IntN(8))))
+		if near.OnBoard() && random.IntN(4) > 0 {
 			c.King = squareOf(near)
 		}
 	}
@@ -67,7 +68,8 @@ func towardStone(g rules.King) king.Move {
 func varyWalk(random *rand.Rand, c *king.Case) king.Case {
 	next := c.Clone()
 	i, m := random.IntN(len(c.Moves)), king.Move(random.IntN(8))
-	switch square, kind := king.Square(random.IntN(64)), random.IntN(12); {
+	square, kind := king.Square(random.IntN(64)), random.IntN(12)
+	switch {
 	case kind == 0 && square != c.Stone:
 		next.King = square
 	case kind == 1 && square != c.King:

@@ -53,7 +53,7 @@ func TestMostDrawnGamesEnd(t *testing.T) {
 	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
 		ended := 0
 		for n := range 100 {
-			if c := Stack(rule).Nth(1, n); (boards{rule}).play(&c, stack.JudgeTurns, nil) > 0 {
+			if c := Stack(rule).Nth(1, n); (boards{rule}).endsOn(&c, stack.JudgeTurns) > 0 {
 				ended++
 			}
 		}

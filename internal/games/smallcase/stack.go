@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/rules"
@@ -19,30 +18,19 @@ func Stack(rule stack.Rule) Space[stack.Case] {
 		Draw: b.draw, Vary: varyBoard, Cost: b.cost, Cuts: b.cuts,
 		Mirrors:  images((*stack.Case).Clone, rules.Symmetry.Board),
 		IsSmall:  func(c *stack.Case) bool { return c.Size <= 5 && len(c.Pieces) <= 5 },
-		Describe: func(c *stack.Case) string { return fmt.Sprintf("%dx%d, %d pieces", c.Size, c.Size, len(c.Pieces)) },
+		Describe: func(c *stack.Case) string { return fmt.Sprintf("%dx%[1]d, %d pieces", c.Size, len(c.Pieces)) },
 	}
 }
 
-var idleGames = sync.Pool{New: func() any { return new(rules.Stack) }}
-
-// play plays at most the given turns, and shows every planned move to watch, if
-// that is not nil. It returns the turn on which the game ends, or stack.NoStack.
-func (b boards) play(c *stack.Case, turns int, watch func(*rules.Stack, rules.StackMove)) int {
-	g := idleGames.Get().(*rules.Stack)
-	defer idleGames.Put(g)
-	g.Reset(b.rule, c)
-	for turn := 1; turn <= turns; turn++ {
-		for mover := range int32(len(c.Pieces)) {
-			m := g.Plan(mover)
-			if watch != nil {
-				watch(g, m)
-			}
-			if _, height := g.Apply(&m); height >= c.Stack {
-				return turn
-			}
+// endsOn returns the turn on which c ends, or stack.NoStack if that is after the given one.
+func (b boards) endsOn(c *stack.Case, last int) (turn int) {
+	rules.WithStack(b.rule, c, func(g *rules.Stack) {
+		g.Case.Turns = int64(last)
+		for g.PlayTurn() {
 		}
-	}
-	return stack.NoStack
+		turn = int(g.Answer())
+	})
+	return turn
 }
 
 // draw climbs a little way toward a game that ends, and ends late. Most random
@@ -58,10 +46,11 @@ func (b boards) draw(random *rand.Rand, scale int) stack.Case {
 		return c
 	}
 	horizon := 10 << random.IntN(3+scale/3)
-	best := b.play(&c, horizon, nil)
+	best := b.endsOn(&c, horizon)
 	for step := 0; step < 30 || best < 0 && step < 200; step++ {
 		next := varyBoard(random, &c)
-		if turn := b.play(&next, horizon, nil); turn >= best {
+		turn := b.endsOn(&next, horizon)
+		if turn >= best {
 			c, best = next, turn
 		}
 	}
@@ -70,7 +59,7 @@ func (b boards) draw(random *rand.Rand, scale int) stack.Case {
 
 // RandomBoard returns a case of the given dimensions, with any mix of colours.
 func RandomBoard(random *rand.Rand, size, pieces int) stack.Case {
-	c := stack.Case{Size: size, Cells: make([]stack.Colour, size*size), Stack: stack.JudgeStack, Turns: stack.JudgeTurns}
+	c := emptyBoard(size)
 	blue, red := random.IntN(30), 15+random.IntN(50)
 	for i := range c.Cells {
 		if random.IntN(100) < blue {
@@ -83,6 +72,11 @@ func RandomBoard(random *rand.Rand, size, pieces int) stack.Case {
 		c.Pieces = append(c.Pieces, pieceAt(cell/size, cell%size, stack.Direction(random.IntN(4))))
 	}
 	return c
+}
+
+func emptyBoard(size int) stack.Case {
+	cells := make([]stack.Colour, size*size)
+	return stack.Case{Size: size, Cells: cells, Stack: stack.JudgeStack, Turns: stack.JudgeTurns}
 }
 
 func pieceAt(row, col int, d stack.Direction) stack.Piece {
@@ -101,8 +95,9 @@ func varyBoard(random *rand.Rand, c *stack.Case) stack.Case {
 		next.Pieces[i], next.Pieces[j] = c.Pieces[j], c.Pieces[i]
 	default:
 		p := pieceAt(random.IntN(c.Size), random.IntN(c.Size), stack.Direction(random.IntN(4)))
-		if j := slices.IndexFunc(c.Pieces, func(q stack.Piece) bool { return q.Row == p.Row && q.Col == p.Col }); j >= 0 {
-			i = j
+		there := slices.IndexFunc(c.Pieces, func(q stack.Piece) bool { return q.Row == p.Row && q.Col == p.Col })
+		if there >= 0 {
+			i = there
 		}
 		next.Pieces[i] = p
 	}

@@ -12,7 +12,7 @@ import (
 // by the coloured cells. The larger of size and pieces counts first, so that ten
 // pieces on the smallest board do not pass for a small case.
 func (b boards) cost(c *stack.Case) int {
-	turns := b.play(c, stack.JudgeTurns, nil)
+	turns := b.endsOn(c, stack.JudgeTurns)
 	if turns == stack.NoStack {
 		turns = stack.JudgeTurns + 1
 	}
@@ -41,7 +41,8 @@ func (b boards) cuts(c *stack.Case) iter.Seq[stack.Case] {
 
 // plainest is the case that costs least of all, for a solution that always fails.
 func plainest(c *stack.Case) []stack.Case {
-	plain := stack.Case{Size: 4, Cells: make([]stack.Colour, 16), Stack: c.Stack, Turns: c.Turns}
+	plain := emptyBoard(4)
+	plain.Stack, plain.Turns = c.Stack, c.Turns
 	for col := range 4 {
 		plain.Pieces = append(plain.Pieces, pieceAt(0, col, stack.Right))
 	}
@@ -91,11 +92,10 @@ func cropped(c *stack.Case) (cuts []stack.Case) {
 // first. Only a position without stacks can be written as a case.
 func (b boards) startedLater(c *stack.Case) (cuts []stack.Case) {
 	var positions [][]stack.Placed
-	b.play(c, stack.JudgeTurns, func(g *rules.Stack, m rules.StackMove) {
-		if m.Mover == 0 {
-			position := g.AppendPosition(nil)
-			if !slices.ContainsFunc(position, func(p stack.Placed) bool { return p.Level > 0 }) {
-				positions = append(positions, position)
+	rules.WithStack(b.rule, c, func(g *rules.Stack) {
+		for ; !g.Over() && g.Turn < stack.JudgeTurns; g.PlayTurn() {
+			if g.IsSpread() {
+				positions = append(positions, g.AppendPosition(nil))
 			}
 		}
 	})
@@ -113,12 +113,14 @@ func (b boards) startedLater(c *stack.Case) (cuts []stack.Case) {
 func (b boards) whitenedWhereUnseen(c *stack.Case) []stack.Case {
 	cut := c.Clone()
 	clear(cut.Cells)
-	b.play(c, stack.JudgeTurns, func(g *rules.Stack, m rules.StackMove) {
-		for _, cell := range [2]rules.Cell{g.Next(m.From, m.Faced), g.Next(m.From, m.Faces)} {
-			if colour := g.Colour(cell); m.Outcome != rules.Buried && g.OnBoard(cell) &&
-				(colour == stack.Blue || g.Height(m.From)-g.Level(m.Mover) > 1) {
-				row, col := g.RowCol(cell)
-				cut.Cells[row*c.Size+col] = colour
+	rules.WithStack(b.rule, c, func(g *rules.Stack) {
+		g.Case.Turns = min(c.Turns, stack.JudgeTurns)
+		for m := &g.Move; g.PlayMove(); {
+			for _, cell := range [2]rules.Cell{g.Next(m.From, m.Faced), g.Next(m.From, m.Faces)} {
+				if m.Outcome != rules.Buried && g.OnBoard(cell) && (m.Load > 1 || g.Colour(cell) == stack.Blue) {
+					row, col := g.RowCol(cell)
+					cut.Cells[row*c.Size+col] = g.Colour(cell)
+				}
 			}
 		}
 	})
@@ -147,7 +149,8 @@ func nudged(c *stack.Case) (cuts []stack.Case) {
 	for i, p := range c.Pieces {
 		for d := range stack.Direction(4) {
 			cut := c.Clone()
-			if cut.Pieces[i].Dir = d; d == p.Dir {
+			cut.Pieces[i].Dir = d
+			if d == p.Dir {
 				rows, cols := d.Step()
 				cut.Pieces[i] = pieceAt(int(p.Row)+rows, int(p.Col)+cols, d)
 			}

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
@@ -39,12 +41,16 @@ type Checker[C, R any] struct {
 // Stack returns a checker for a stacking game.
 func Stack(g *game.Stack) *Checker[stack.Case, stack.Result] {
 	rule := game.RuleOf(g)
-	return &Checker[stack.Case, stack.Result]{Game: g, faults: faults.Stack(rule), space: smallcase.Stack(rule), replay: replay.Stack(rule)}
+	return newChecker(g, smallcase.Stack(rule), replay.Stack(rule))
 }
 
 // King returns a checker for the king game.
 func King(g *game.King) *Checker[king.Case, king.Result] {
-	return &Checker[king.Case, king.Result]{Game: g, faults: faults.King(), space: smallcase.King(), replay: replay.King()}
+	return newChecker(g, smallcase.King(), replay.King())
+}
+
+func newChecker[C, R any](g *game.Game[C, R], space smallcase.Space[C], r replay.Game[C]) *Checker[C, R] {
+	return &Checker[C, R]{Game: g, faults: r.Faults, space: space, replay: r}
 }
 
 // A Test is a case and what the program should print for it.
@@ -60,11 +66,17 @@ func (ch *Checker[C, R]) test(name string, c C) Test[C] {
 	return Test[C]{Name: name, Case: c, Expected: ch.faults.Answer(&c)}
 }
 
-// Describe gives the dimensions of a case.
-func (ch *Checker[C, R]) Describe(c *C) string { return ch.space.Describe(c) }
-
 // A Tally counts the cases that passed, by where they came from.
 type Tally struct{ Pack, Own, Generated int }
+
+func (t Tally) String() string {
+	own := ""
+	if t.Own > 0 {
+		own = fmt.Sprintf(", %d of yours", t.Own)
+	}
+	total := t.Pack + t.Own + t.Generated
+	return fmt.Sprintf("%d cases (%d from the pack%s, %d generated)", total, t.Pack, own, t.Generated)
+}
 
 // Search runs the whole pack, all the user's cases, and then generated cases
 // until the time is up. It returns the first failure in that order, or nil.
@@ -81,13 +93,7 @@ func (ch *Checker[C, R]) Search(ctx context.Context) (*Trial[C], Tally, error) {
 	}
 	var passed atomic.Int64
 	failure, _, err := firstOf(ctx, ch.Jobs, numbers, func(ctx context.Context, n int) (*Trial[C], error) {
-		var test Test[C]
-		if generated := n - len(given); generated < 0 {
-			test = given[n]
-		} else {
-			test = ch.test(fmt.Sprintf("generated case %d of seed %d", generated+1, ch.Seed), ch.space.Nth(ch.Seed, generated))
-		}
-		trial, err := ch.try(ctx, test)
+		trial, err := ch.try(ctx, ch.nthTest(given, n))
 		if err != nil || trial.Verdict != Accepted {
 			return trial, err
 		}
@@ -96,6 +102,15 @@ func (ch *Checker[C, R]) Search(ctx context.Context) (*Trial[C], Tally, error) {
 	})
 	n := int(passed.Load())
 	return failure, Tally{min(n, len(packed)), min(max(n-len(packed), 0), len(ch.Own)), max(n-len(given), 0)}, err
+}
+
+// nthTest returns one of the given tests, or past their end a generated one.
+func (ch *Checker[C, R]) nthTest(given []Test[C], n int) Test[C] {
+	if n < len(given) {
+		return given[n]
+	}
+	n -= len(given)
+	return ch.test(fmt.Sprintf("generated case %d of seed %d", n+1, ch.Seed), ch.space.Nth(ch.Seed, n))
 }
 
 func (ch *Checker[C, R]) packTests(ctx context.Context) (tests []Test[C], err error) {
@@ -109,47 +124,32 @@ func (ch *Checker[C, R]) packTests(ctx context.Context) (tests []Test[C], err er
 // firstOf tries the items, several at a time, and returns the first result in
 // their order that is not nil, with its index. So the number of jobs changes
 // nothing but the time.
-func firstOf[T, U any](ctx context.Context, jobs int, items iter.Seq[T], try func(context.Context, T) (*U, error)) (*U, int, error) {
-	type attempt struct {
-		result *U
-		err    error
-		done   chan struct{}
-	}
-	attempts, stop := context.WithCancel(ctx)
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	defer stop()
-
-	// The queue lets the other jobs get a little way past one slow run.
-	queue, free := make(chan *attempt, 8*jobs), make(chan struct{}, jobs)
-	var settled atomic.Bool // an attempt has succeeded, so later items do not matter
-	workers.Go(func() {
-		defer close(queue)
-		for item := range items {
-			free <- struct{}{}
-			if settled.Load() || attempts.Err() != nil {
-				return
-			}
-			a := &attempt{done: make(chan struct{})}
-			workers.Go(func() {
-				if a.result, a.err = try(attempts, item); a.result != nil || a.err != nil {
-					settled.Store(true)
-				}
-				<-free
-				close(a.done)
-			})
-			select {
-			case queue <- a:
-			case <-attempts.Done():
-			}
+func firstOf[T, U any](ctx context.Context, jobs int, items iter.Seq[T], try func(context.Context, T) (*U, error),
+) (result *U, index int, err error) {
+	var group errgroup.Group
+	group.SetLimit(jobs)
+	var lock sync.Mutex // guards the results
+	var settled atomic.Bool
+	count := 0
+	for item := range items {
+		if settled.Load() || ctx.Err() != nil {
+			break
 		}
-	})
-	index := 0
-	for a := range queue {
-		if <-a.done; a.result != nil || a.err != nil {
-			return a.result, index, a.err
-		}
-		index++
+		i := count
+		count++
+		group.Go(func() error {
+			found, tryErr := try(ctx, item)
+			lock.Lock()
+			defer lock.Unlock()
+			if (found != nil || tryErr != nil) && (!settled.Swap(true) || i < index) {
+				result, index, err = found, i, tryErr
+			}
+			return nil
+		})
 	}
-	return nil, index, ctx.Err()
+	_ = group.Wait() // the errors are kept above, in order
+	if !settled.Load() {
+		err = ctx.Err()
+	}
+	return result, index, err
 }

@@ -48,23 +48,14 @@ func explain[C, R any](t *testing.T, ch *Checker[C, R], solution func(c *C) prog
 	return e
 }
 
-func find[C any](t *testing.T, set faults.Set[C], names ...string) (found []*faults.Fault) {
-	t.Helper()
-	for _, name := range names {
-		f, err := set.Find(name)
-		require.NoError(t, err)
-		found = append(found, f)
-	}
-	return found
-}
-
 func requireNamed[C, R any](t *testing.T, ch *Checker[C, R], format string, names ...string) Explanation[C] {
 	t.Helper()
-	mistakes := find(t, ch.faults, names...)
+	mistakes, err := ch.faults.Find(names...)
+	require.NoError(t, err)
 	e := explain(t, ch, func(c *C) program.Run { return prints(format, ch.faults.Answer(c, mistakes...)) })
 	require.Equal(t, faults.Describe(mistakes), faults.Describe(e.Mistakes))
 	if !slices.ContainsFunc(mistakes, func(f *faults.Fault) bool { return f.Large }) {
-		assert.True(t, ch.space.IsSmall(&e.Failure.Case), "%v: %s", names, ch.Describe(&e.Failure.Case))
+		assert.True(t, ch.space.IsSmall(&e.Failure.Case), "%v: %s", names, ch.space.Describe(&e.Failure.Case))
 	}
 	return e
 }
@@ -81,11 +72,13 @@ func TestMistakesAreNamedAndShrunk(t *testing.T) {
 
 func TestMistakesThatPrintTheSameAreAllNamed(t *testing.T) {
 	e := requireNamed(t, Stack(game.NewGame()), "%s\n", "load-beneath")
-	assert.Equal(t, []string{"They equally match a solution that lets the top piece of a stack move it, not the bottom one."}, e.Hints()[1:])
+	want := "They equally match a solution that lets the top piece of a stack move it, not the bottom one."
+	assert.Equal(t, []string{want}, e.Hints()[1:])
 }
 
 func TestDebugPrints(t *testing.T) {
-	for _, format := range []string{"moved 3 4\n%s\n", "%s\ntook 12 ms\n", "start 1\n%s\nend 2\n", "answer=%s", "\ufeff%s"} {
+	formats := []string{"moved 3 4\n%s\n", "%s\ntook 12 ms\n", "start 1\n%s\nend 2\n", "answer=%s", "\ufeff%s"}
+	for _, format := range formats {
 		e := requireNamed(t, Stack(game.NewGame()), format)
 		assert.Contains(t, e.Hints()[0], "Your answers are right, but", format)
 	}
@@ -118,10 +111,11 @@ func TestShrinkingKeepsTheVerdict(t *testing.T) {
 	entries, err := pack.Load(t.Context(), ch.Game)
 	require.NoError(t, err)
 	e := explain(t, ch, func(c *king.Case) program.Run {
+		startsAlike := func(e pack.Entry[king.Case]) bool { return e.Case.King == c.King && e.Case.Stone == c.Stone }
 		switch {
 		case len(c.Moves) >= 7:
 			return program.Run{Ending: program.Crashed}
-		case slices.ContainsFunc(entries, func(e pack.Entry[king.Case]) bool { return e.Case.King == c.King && e.Case.Stone == c.Stone }):
+		case slices.ContainsFunc(entries, startsAlike):
 			return prints("%s", ch.faults.Answer(c))
 		}
 		return prints("smaller, but a wrong answer and no crash")
@@ -149,7 +143,8 @@ func TestSpacingDoesNotMatterAndThePackAlwaysRuns(t *testing.T) {
 
 func TestFirstOfKeepsTheOrderWhateverFinishesFirst(t *testing.T) {
 	laterIsDone := make(chan struct{})
-	found, index, err := firstOf(t.Context(), 3, slices.Values([]int{10, 11, 12}), func(_ context.Context, n int) (*int, error) {
+	items := slices.Values([]int{10, 11, 12})
+	found, index, err := firstOf(t.Context(), 3, items, func(_ context.Context, n int) (*int, error) {
 		switch n {
 		case 10:
 			return nil, nil

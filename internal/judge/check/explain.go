@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/boardbench/boardbench/internal/judge/faults"
 )
 
@@ -51,7 +49,8 @@ func (ch *Checker[C, R]) explain(ctx context.Context, e *Explanation[C]) (err er
 	if first.ByRules != "" || ch.Game.WithinJudgeLimits(&first.Case) != nil {
 		return nil // the user's own file, which the rules or the judge do not back
 	}
-	if e.Rerun, err = ch.repeat(ctx, first); err != nil || e.Rerun != nil {
+	e.Rerun, err = ch.repeat(ctx, first)
+	if err != nil || e.Rerun != nil {
 		return err
 	}
 	if first.Verdict == WrongAnswer {
@@ -72,30 +71,17 @@ func (ch *Checker[C, R]) explain(ctx context.Context, e *Explanation[C]) (err er
 
 // repeat runs a trial again a few times, and returns a run that disagrees with it, if any.
 func (ch *Checker[C, R]) repeat(ctx context.Context, t *Trial[C]) (*Trial[C], error) {
-	times := 6
+	tests := slices.Repeat([]Test[C]{t.Test}, 6)
 	if t.Verdict == TimeLimit {
-		times = 1 // and so alone on the machine
+		tests = tests[:1] // and so alone on the machine
 	}
-	rerun, _, err := firstOf(ctx, ch.Jobs, slices.Values(make([]struct{}, times)), func(ctx context.Context, _ struct{}) (*Trial[C], error) {
-		rerun, err := ch.try(ctx, t.Test)
+	disagrees := func(ctx context.Context, test Test[C]) (*Trial[C], error) {
+		rerun, err := ch.try(ctx, test)
 		if err != nil || rerun.agrees(t) {
 			return nil, err
 		}
 		return rerun, nil
-	})
-	return rerun, err
-}
-
-// tryAll runs every test, and returns the trials in order.
-func (ch *Checker[C, R]) tryAll(ctx context.Context, tests []Test[C]) ([]*Trial[C], error) {
-	trials := make([]*Trial[C], len(tests))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(ch.Jobs)
-	for i, test := range tests {
-		group.Go(func() (err error) {
-			trials[i], err = ch.try(ctx, test)
-			return err
-		})
 	}
-	return trials, group.Wait()
+	rerun, _, err := firstOf(ctx, ch.Jobs, slices.Values(tests), disagrees)
+	return rerun, err
 }

@@ -50,10 +50,6 @@ func (ch *Checker[C, R]) readTests(ctx context.Context, path string, warn func(s
 	if err := ch.Game.Auto().New().Run(ctx, cases, results); err != nil {
 		return nil, err
 	}
-	answerPath, given, err := readAnswerFile(strings.TrimSuffix(path, filepath.Ext(path)))
-	if err != nil {
-		return nil, err
-	}
 	tests := make([]Test[C], len(cases))
 	for i, c := range cases {
 		right := strings.Fields(string(ch.Game.AppendAnswer(&results[i], nil)))
@@ -64,18 +60,31 @@ func (ch *Checker[C, R]) readTests(ctx context.Context, path string, warn func(s
 		if err := ch.Game.WithinJudgeLimits(&c); err != nil {
 			warn(fmt.Sprintf("%s: warning: the judge could not set this case: %v", test.Name, err))
 		}
-		if answerPath != "" {
-			if want := len(right) * len(cases); len(given) != want {
-				return nil, fmt.Errorf("%s: expected %d token(s), to answer %s, found %d", answerPath, want, path, len(given))
-			}
-			if claimed := strings.Join(given[i*len(right):][:len(right)], " "); claimed != test.Expected {
-				warn(fmt.Sprintf("%s: warning: it answers %s with %.40q, but the rules give %s", answerPath, test.Name, claimed, test.Expected))
-				test.Expected, test.ByRules = claimed, test.Expected
-			}
-		}
 		tests[i] = test
 	}
-	return tests, nil
+	return tests, takeAnswers(tests, path, warn)
+}
+
+// takeAnswers makes the tests of the file at path expect what its answer file says, if it has one.
+func takeAnswers[C any](tests []Test[C], path string, warn func(string)) error {
+	answerPath, given, err := readAnswerFile(strings.TrimSuffix(path, filepath.Ext(path)))
+	if err != nil || answerPath == "" {
+		return err
+	}
+	each := len(strings.Fields(tests[0].Expected))
+	if len(given) != each*len(tests) {
+		return fmt.Errorf("%s: expected %d token(s), to answer %s, found %d",
+			answerPath, each*len(tests), path, len(given))
+	}
+	for i := range tests {
+		test, claimed := &tests[i], strings.Join(given[i*each:][:each], " ")
+		if claimed != test.Expected {
+			warn(fmt.Sprintf("%s: warning: it answers %s with %.40q, but the rules give %s",
+				answerPath, test.Name, claimed, test.Expected))
+			test.Expected, test.ByRules = claimed, test.Expected
+		}
+	}
+	return nil
 }
 
 // readAnswerFile returns the tokens of stem.out or stem.ans, or no path if there is neither.
@@ -105,19 +114,20 @@ func (ch *Checker[C, R]) Save(ctx context.Context, e Explanation[C], dir string)
 	const stem = "counterexample"
 	t := e.Failure
 	input := ch.Game.AppendCase(&t.Case, nil)
-	files := []folder.File{
-		{Name: stem + ".out", Data: []byte(strings.ReplaceAll(cmp.Or(t.ByRules, t.Expected), " ", "\n") + "\n")},
-		{Name: stem + ".in", Data: input},
-	}
+	answer := strings.ReplaceAll(cmp.Or(t.ByRules, t.Expected), " ", "\n") + "\n"
+	files := []folder.File{{Name: stem + ".out", Data: []byte(answer)}, {Name: stem + ".in", Data: input}}
 	saved := Saved{Path: filepath.Join(dir, stem)}
 	page, err := ch.replay.Page(ctx, &t.Case, replay.PageOptions{
-		Title: "A counterexample for " + ch.Game.Name, Input: string(input), Printed: t.Outcome(), Mistakes: e.Mistakes,
+		Title: "A counterexample for " + ch.Game.Name, Input: string(input),
+		Printed: t.Outcome(), Mistakes: e.Mistakes,
 	})
-	if saved.NoPage = err; err == nil {
+	saved.NoPage = err
+	if err == nil {
 		files = append(files, folder.File{Name: stem + ".html", Data: page})
 	}
 	err = folder.Add(ctx, dir, files, func() (err error) {
-		if before, readErr := os.ReadFile(saved.Path + ".in"); readErr == nil && !bytes.Equal(before, input) {
+		before, readErr := os.ReadFile(saved.Path + ".in")
+		if readErr == nil && !bytes.Equal(before, input) {
 			saved.Earlier, err = moveAside(saved.Path)
 		}
 		return err
@@ -130,11 +140,13 @@ func moveAside(stem string) (string, error) {
 	extensions := []string{".in", ".out", ".html"}
 	for n := 1; ; n++ {
 		aside := filepath.Join(filepath.Dir(stem), fmt.Sprintf("earlier-%d", n))
-		if slices.ContainsFunc(extensions, func(ext string) bool { _, err := os.Lstat(aside + ext); return err == nil }) {
+		taken := func(ext string) bool { _, err := os.Lstat(aside + ext); return err == nil }
+		if slices.ContainsFunc(extensions, taken) {
 			continue
 		}
 		for _, ext := range extensions {
-			if err := os.Rename(stem+ext, aside+ext); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			err := os.Rename(stem+ext, aside+ext)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return "", fmt.Errorf("cannot move the earlier counterexample aside: %w", err)
 			}
 		}

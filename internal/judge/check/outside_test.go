@@ -39,7 +39,7 @@ func mimic[C, R any](ch *Checker[C, R], name string) error {
 	}
 	cases, err := ch.Game.Read(context.Background(), "-", func(string) {})
 	if err == nil {
-		_, err = fmt.Println(ch.faults.Answer(&cases[0], fault))
+		_, err = fmt.Println(ch.faults.Answer(&cases[0], fault...))
 	}
 	return err
 }
@@ -61,7 +61,8 @@ func checkEveryFault[C, R any](t *testing.T, binary string, ch *Checker[C, R]) {
 	for _, fault := range ch.faults.List {
 		t.Run(ch.Game.Name+"/"+fault.Name, func(t *testing.T) {
 			out, started := t.TempDir(), time.Now()
-			command := exec.Command(binary, "check", ch.Game.Name, "--out", out, "--", os.Args[0], "mimic", ch.Game.Name, fault.Name)
+			command := exec.Command(binary, "check", ch.Game.Name, "--out", out,
+				"--", os.Args[0], "mimic", ch.Game.Name, fault.Name)
 			output, err := command.CombinedOutput()
 			slowest = max(slowest, time.Since(started))
 			t.Log(command.ProcessState.UserTime()+command.ProcessState.SystemTime(), "of CPU")
@@ -73,11 +74,12 @@ func checkEveryFault[C, R any](t *testing.T, binary string, ch *Checker[C, R]) {
 			c := &cases[0]
 			assert.NoError(t, ch.Game.WithinJudgeLimits(c))
 			assert.NotEqual(t, ch.faults.Answer(c), ch.faults.Answer(c, fault))
-			assert.True(t, fault.Large || ch.space.IsSmall(c), ch.Describe(c))
+			assert.True(t, fault.Large || ch.space.IsSmall(c), ch.space.Describe(c))
 			assert.FileExists(t, filepath.Join(out, "counterexample.html"))
 		})
 	}
-	t.Logf("%s: the slowest of %d checks took %s in all", ch.Game.Name, len(ch.faults.List), slowest.Round(time.Millisecond))
+	t.Logf("%s: the slowest of %d checks took %s in all",
+		ch.Game.Name, len(ch.faults.List), slowest.Round(time.Millisecond))
 }
 
 func need(t *testing.T, tool string) {

@@ -22,7 +22,8 @@ func shrink[C, R, U any](ctx context.Context, ch *Checker[C, R], c C,
 		cuts := func(yield func(C) bool) {
 			seen := 0
 			for cut := range ch.space.Cuts(&c) {
-				if seen++; seen > skip && !yield(cut) {
+				seen++
+				if seen > skip && !yield(cut) {
 					return
 				}
 			}
@@ -86,7 +87,7 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 		return nil
 	}
 	shows := func(_ context.Context, c C) (*C, error) {
-		if ch.faults.Answer(&c, e.Mistakes...) == ch.faults.Answer(&c) {
+		if !ch.faults.Shows(&c, e.Mistakes...) {
 			return nil, nil
 		}
 		return &c, nil
@@ -103,7 +104,7 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 	if !isLarge(e.Mistakes) {
 		wanted := len(starts) + 30
 		for c := range ch.smallCases {
-			if shown, _ := shows(ctx, c); shown != nil {
+			if ch.faults.Shows(&c, e.Mistakes...) {
 				starts = append(starts, c)
 			}
 			if len(starts) == wanted || limited.Err() != nil {
@@ -116,9 +117,9 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 	}
 	slices.SortStableFunc(starts, byCost)
 	best := starts[0]
+	keep := func(c *C) C { best = slices.MinFunc([]C{best, *c}, byCost); return *c }
 	for _, start := range starts[:min(len(starts), 8)] {
-		err := shrink(limited, ch, start, shows, func(c *C) C { best = slices.MinFunc([]C{best, *c}, byCost); return *c })
-		if err := e.allowTimeout(err); err != nil {
+		if err := e.allowTimeout(shrink(limited, ch, start, shows, keep)); err != nil {
 			return err
 		}
 		if !ch.space.IsSmall(&start) {

@@ -1,10 +1,7 @@
 package check
 
 import (
-	"bytes"
 	"context"
-	"iter"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -53,7 +50,7 @@ func (ch *Checker[C, R]) try(ctx context.Context, test Test[C]) (*Trial[C], erro
 	if ch.Ran != nil {
 		ch.Ran()
 	}
-	t := &Trial[C]{Test: test, Cause: run.Cause, Stdout: ends(run.Stdout), Stderr: string(run.Stderr)}
+	t := &Trial[C]{Test: test, Cause: run.Cause, Stdout: ends(string(run.Stdout)), Stderr: string(run.Stderr)}
 	switch run.Ending {
 	case program.Crashed:
 		t.Verdict = RuntimeError
@@ -62,7 +59,7 @@ func (ch *Checker[C, R]) try(ctx context.Context, test Test[C]) (*Trial[C], erro
 	case program.Flooded:
 		t.Verdict = OutputLimit
 	case program.Finished:
-		t.Verdict, t.answers = WrongAnswer, readAnswers(run.Stdout, len(strings.Fields(test.Expected)))
+		t.Verdict, t.answers = WrongAnswer, readAnswers(string(run.Stdout), len(strings.Fields(test.Expected)))
 		if t.answers[wholeOutput] == test.Expected {
 			t.Verdict = Accepted
 		}
@@ -82,13 +79,13 @@ func (t *Trial[C]) agrees(other *Trial[C]) bool {
 	return false
 }
 
-// ends returns output, without its middle if it is long.
-func ends(output []byte) string {
+// ends returns a copy of output, without its middle if it is long.
+func ends(output string) string {
 	const keep = 2 << 10
 	if len(output) <= 3*keep {
-		return string(output)
+		return strings.Clone(output)
 	}
-	return string(output[:keep]) + "\n...\n" + string(output[len(output)-keep:])
+	return output[:keep] + "\n...\n" + output[len(output)-keep:]
 }
 
 func isBlank(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' }
@@ -99,37 +96,22 @@ func isFiller(r rune) bool {
 }
 
 // readAnswers returns each reading of an output whose answer should be n tokens.
-func readAnswers(output []byte, n int) (answers [readings]string) {
-	answers[wholeOutput] = joinFirst(bytes.FieldsFuncSeq(output, isBlank), n+1) // one too many is enough to be wrong
-	answers[lastWords] = joinLast(bytes.FieldsFuncSeq(output, isFiller), n)
-	answers[firstWords] = joinFirst(bytes.FieldsFuncSeq(output, isFiller), n)
-	answers[loneWords] = joinLast(func(yield func([]byte) bool) {
-		for line := range bytes.Lines(output) {
-			if line = bytes.TrimSpace(line); len(line) > 0 && !bytes.ContainsFunc(line, isFiller) && !yield(line) {
-				return
-			}
+func readAnswers(output string, n int) (answers [readings]string) {
+	words := strings.FieldsFunc(output, isFiller)
+	var lone []string
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.ContainsFunc(line, isFiller) {
+			lone = append(lone, line)
 		}
-	}, n)
+	}
+	for r, tokens := range [readings][]string{
+		wholeOutput: strings.FieldsFunc(output, isBlank),
+		lastWords:   words[max(len(words)-n, 0):],
+		firstWords:  words[:min(len(words), n)],
+		loneWords:   lone[max(len(lone)-n, 0):],
+	} {
+		answers[r] = ends(strings.Join(tokens, " "))
+	}
 	return answers
-}
-
-func joinFirst(tokens iter.Seq[[]byte], n int) string {
-	var kept [][]byte
-	for token := range tokens {
-		if len(kept) == n {
-			break
-		}
-		kept = append(kept, token)
-	}
-	return ends(bytes.Join(kept, []byte(" ")))
-}
-
-func joinLast(tokens iter.Seq[[]byte], n int) string {
-	var kept [][]byte
-	for token := range tokens {
-		if kept = append(kept, token); len(kept) > n {
-			kept = slices.Delete(kept, 0, 1)
-		}
-	}
-	return ends(bytes.Join(kept, []byte(" ")))
 }

@@ -46,36 +46,81 @@ func Printable(line string, width int) string {
 	return shown.String()
 }
 
+// Summary says in two lines what failed.
+func (ch *Checker[C, R]) Summary(t *Trial[C]) string {
+	input := strings.TrimSpace(string(ch.Game.AppendCase(&t.Case, nil)))
+	return fmt.Sprintf("%s on %s (%s): expected %s, got %s\n  %s\n",
+		t.Verdict, Printable(t.Name, 200), ch.space.Describe(&t.Case), Printable(t.Expected, 40), t.Outcome(),
+		Printable(strings.ReplaceAll(input, "\n", " / "), 500))
+}
+
+// Details shows the smallest failing case, what the program did with it, and the hints.
+func (ch *Checker[C, R]) Details(e *Explanation[C]) string {
+	t, heading := e.Failure, "Input"
+	if e.Shrunk {
+		heading = "Shrunk input"
+	}
+	text := block(heading+" ("+ch.space.Describe(&t.Case)+")", string(ch.Game.AppendCase(&t.Case, nil)), 60)
+	text += fmt.Sprintf("Expected: %s\nActual:   %s\n", Printable(t.Expected, 40), t.Outcome())
+	if strings.Join(strings.Fields(t.Stdout), " ") != t.Outcome() {
+		text += block("Standard output", t.Stdout, 12)
+	}
+	text += block("Standard error", t.Stderr, 24) + "\n"
+	for _, hint := range e.Hints() {
+		text += hint + "\n"
+	}
+	return text
+}
+
+// block shows at most the given number of lines of text, from both its ends.
+func block(heading, text string, most int) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
+	if len(lines) > most {
+		lines = slices.Replace(lines, most/2, len(lines)-most/2, "...")
+	}
+	for i, line := range lines {
+		lines[i] = Printable(strings.TrimSuffix(line, "\r"), 200)
+	}
+	return heading + ":\n  " + strings.Join(lines, "\n  ") + "\n"
+}
+
 // Hints returns what can be said of the cause, a sentence or two each. It guesses nothing.
 func (e *Explanation[C]) Hints() (hints []string) {
+	const removePrints = "Remove the debug prints and prompts, or send them to standard error."
+	say := func(format string, args ...any) { hints = append(hints, fmt.Sprintf(format, args...)) }
 	t := e.Failure
 	switch {
 	case e.Rerun != nil && t.Verdict == TimeLimit && e.Rerun.Verdict == Accepted:
-		hints = append(hints, "The result changes from run to run: run again alone, this case passed. "+
+		say("The result changes from run to run: run again alone, this case passed. " +
 			"The program is close to the limit, or the machine was busy; try --jobs 1 or a longer --limit.")
 	case e.Rerun != nil:
-		hints = append(hints, fmt.Sprintf("The answer changes from run to run: the same input gave %s (%s), and then %s (%s). "+
+		say("The answer changes from run to run: the same input gave %s (%s), and then %s (%s). "+
 			"Look for memory that is not initialised, an index out of bounds, or the order of a hash table.",
-			t.Outcome(), t.Verdict, e.Rerun.Outcome(), e.Rerun.Verdict))
+			t.Outcome(), t.Verdict, e.Rerun.Outcome(), e.Rerun.Verdict)
 	case t.ByRules != "" && t.answers[wholeOutput] == t.ByRules:
-		hints = append(hints, "The program is right here and the answer file is not: the rules give "+t.ByRules+".")
+		say("The program is right here and the answer file is not: the rules give %s.", t.ByRules)
 	case t.ByRules != "":
-		hints = append(hints, "The answer file is not right either: the rules give "+t.ByRules+".")
+		say("The answer file is not right either: the rules give %s.", t.ByRules)
 	case e.Cluttered && len(e.Mistakes) == 0:
-		hints = append(hints, "Your answers are right, but the program prints more than the answer. "+
-			"Remove the debug prints and prompts, or send them to standard error.")
+		say("Your answers are right, but the program prints more than the answer. " + removePrints)
 	case e.Cluttered:
-		hints = append(hints, "The program prints more than the answer. Remove the debug prints and prompts, or send them to standard error.")
+		say("The program prints more than the answer. " + removePrints)
 	}
-	if e.Rerun != nil || len(e.Mistakes) == 0 {
-		return hints
+	if e.Rerun == nil && len(e.Mistakes) > 0 {
+		say("Your answers match a solution that %s.", faults.Describe(e.Mistakes))
+		for _, f := range e.Alike {
+			say("They equally match a solution that %s.", f.Does)
+		}
+		if slices.ContainsFunc(e.Mistakes, func(f *faults.Fault) bool { return f.Name == faults.OtherGame }) {
+			say("So the program fits the other stacking game. " +
+				"If that is the one you are solving, check it under that name.")
+		}
 	}
-	hints = append(hints, "Your answers match a solution that "+faults.Describe(e.Mistakes)+".")
-	for _, f := range e.Alike {
-		hints = append(hints, "They equally match a solution that "+f.Does+".")
-	}
-	if slices.ContainsFunc(e.Mistakes, func(f *faults.Fault) bool { return f.Name == faults.OtherGame }) {
-		hints = append(hints, "So the program fits the other stacking game. If that is the one you are solving, check it under that name.")
+	if e.OutOfTime {
+		say("The time ran out; a longer --time may give a smaller case or name the mistake.")
 	}
 	return hints
 }

@@ -45,17 +45,24 @@ type Set[C any] struct {
 	Answer func(c *C, faults ...*Fault) string
 }
 
-// Find returns the named fault.
-func (s Set[C]) Find(name string) (*Fault, error) {
+// Find returns the named faults.
+func (s Set[C]) Find(names ...string) (found []*Fault, _ error) {
 	var known []string
 	for _, f := range s.List {
-		if f.Name == name {
-			return f, nil
-		}
 		known = append(known, f.Name)
 	}
-	return nil, suggest.Unknown("mistake", name, known)
+	for _, name := range names {
+		i := slices.Index(known, name)
+		if i < 0 {
+			return nil, suggest.Unknown("mistake", name, known)
+		}
+		found = append(found, s.List[i])
+	}
+	return found, nil
 }
+
+// Shows reports whether the faults change the answer to c.
+func (s Set[C]) Shows(c *C, faults ...*Fault) bool { return s.Answer(c, faults...) != s.Answer(c) }
 
 var idlePlays = sync.Pool{New: func() any { return new(StackPlay) }}
 
@@ -65,13 +72,14 @@ func Stack(rule stack.Rule) Set[stack.Case] {
 	if rule == stack.AnyMoves {
 		own = anyMovesFaults()
 	}
+	shared := slices.Concat(limitFaults(), endFaults(), bounceFaults(), pileFaults(), carryFaults())
 	return Set[stack.Case]{
-		List: slices.Concat(limitFaults(), endFaults(), bounceFaults(), pileFaults(), carryFaults(), own, readingFaults()),
+		List: slices.Concat(shared, own, readingFaults()),
 		Answer: func(c *stack.Case, faults ...*Fault) string {
 			p := idlePlays.Get().(*StackPlay)
 			defer idlePlays.Put(p)
 			p.Start(rule, c, faults...)
-			for p.Next() {
+			for p.PlayMove() {
 			}
 			return strconv.FormatInt(p.Answer(), 10)
 		},
@@ -85,7 +93,7 @@ func King() Set[king.Case] {
 		Answer: func(c *king.Case, faults ...*Fault) string {
 			var p KingPlay
 			p.Start(c, faults...)
-			for p.Next() {
+			for p.PlayMove() {
 			}
 			return p.Answer()
 		},

@@ -28,7 +28,8 @@ func requireRight[C, R any](t *testing.T, g *game.Game[C, R], set Set[C], space 
 		before := string(g.AppendCase(&c, nil))
 		set.Answer(&c, set.List[n%len(set.List)], set.List[len(set.List)-1-n%len(set.List)])
 		require.Equal(t, before, string(g.AppendCase(&c, nil)), "a fault changed the caller's case")
-		require.Equal(t, strings.Fields(string(g.AppendAnswer(&result[0], nil))), strings.Fields(set.Answer(&c)), before)
+		want := strings.Fields(string(g.AppendAnswer(&result[0], nil)))
+		require.Equal(t, want, strings.Fields(set.Answer(&c)), before)
 	}
 }
 
@@ -44,10 +45,11 @@ func TestEveryPairOfFaultsLeavesEachPieceInOnePile(t *testing.T) {
 				c := smallcase.RandomBoard(random, size, min(size*size, 6))
 				p.Start(rule, &c, first, second)
 				for range 40 {
-					p.Next()
+					p.PlayMove()
 				}
 				for piece := range int32(len(c.Pieces)) {
-					if pile := p.Pile(p.Cell(piece)); !p.OnBoard(p.Cell(piece)) || pile[p.Level(piece)] != piece {
+					pile := p.Pile(p.Cell(piece))
+					if !p.OnBoard(p.Cell(piece)) || pile[p.Level(piece)] != piece {
 						require.Failf(t, "a piece is lost", "%s with %s on\n%s", first.Name, second.Name, c.Append(nil))
 					}
 				}
@@ -73,7 +75,7 @@ func TestFind(t *testing.T) {
 	for _, f := range King().List {
 		found, err := King().Find(f.Name)
 		require.NoError(t, err)
-		assert.Equal(t, f.Does, found.Does)
+		assert.Equal(t, f.Does, found[0].Does)
 	}
 	_, err := Stack(stack.AnyMoves).Find("turn-twice")
 	assert.ErrorContains(t, err, `did you mean "turns-twice"`)

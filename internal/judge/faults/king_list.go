@@ -26,37 +26,46 @@ func Clamp(p rules.Point) rules.Point {
 func pushFaults() []*Fault {
 	shoved := func(p *KingPlay) rules.Point { return p.Before.Stone.Plus(p.Step()) }
 	shoveOrSkip := func(p *KingPlay) {
-		if p.Now.Stone = shoved(p); !p.Now.Stone.OnBoard() {
+		p.Now.Stone = shoved(p)
+		if !p.Now.Stone.OnBoard() {
 			p.Now = p.Before
 		}
 	}
 	walkOver := func(p *KingPlay) { p.Now = rules.King{King: p.Before.Stone, Stone: p.Before.Stone} }
 	return []*Fault{
-		onMove("stone-always-moves", "moves the stone on every move, and skips the move if either would leave the board",
+		onMove("stone-always-moves",
+			"moves the stone on every move, and skips the move if either would leave the board",
 			shoveOrSkip, rules.Walked),
-		onMove("stone-follows", "moves the stone on every move of the king, wherever the stone has room", func(p *KingPlay) {
-			if shoved(p).OnBoard() {
-				p.Now.Stone = shoved(p)
-			}
-		}, rules.Walked),
+		onMove("stone-follows", "moves the stone on every move of the king, wherever the stone has room",
+			func(p *KingPlay) {
+				if shoved(p).OnBoard() {
+					p.Now.Stone = shoved(p)
+				}
+			}, rules.Walked),
 		onMove("king-not-restored", "leaves the king moved after a push that is blocked", walkOver, rules.StoneBlocked),
-		onMove("distant-stone-blocks", "skips a move that would take the stone off the board, even when the king does not touch it",
+		onMove("distant-stone-blocks",
+			"skips a move that would take the stone off the board, even when the king does not touch it",
 			func(p *KingPlay) {
 				if !shoved(p).OnBoard() {
 					p.Now = p.Before
 				}
 			}, rules.Walked),
-		onMove("never-pushes", "lets the king stand on the stone without pushing it", walkOver, rules.Pushed, rules.StoneBlocked),
-		onMove("stone-is-a-wall", "skips every move onto the stone", func(p *KingPlay) { p.Now = p.Before }, rules.Pushed),
-		onMove("king-stays-in-push", "moves the stone in a push, but not the king", func(p *KingPlay) { p.Now.King = p.Before.King }, rules.Pushed),
+		onMove("never-pushes", "lets the king stand on the stone without pushing it",
+			walkOver, rules.Pushed, rules.StoneBlocked),
+		onMove("stone-is-a-wall", "skips every move onto the stone",
+			func(p *KingPlay) { p.Now = p.Before }, rules.Pushed),
+		onMove("king-stays-in-push", "moves the stone in a push, but not the king",
+			func(p *KingPlay) { p.Now.King = p.Before.King }, rules.Pushed),
 		onMove("swaps-with-stone", "lets the king and the stone change places instead of pushing",
-			func(p *KingPlay) { p.Now = rules.King{King: p.Before.Stone, Stone: p.Before.King} }, rules.Pushed, rules.StoneBlocked),
+			func(p *KingPlay) { p.Now = rules.King{King: p.Before.Stone, Stone: p.Before.King} },
+			rules.Pushed, rules.StoneBlocked),
 		onMove("no-diagonal-push", "does not push the stone on a diagonal move", func(p *KingPlay) {
 			if p.Move >= king.RT {
 				walkOver(p)
 			}
 		}, rules.Pushed, rules.StoneBlocked),
-		onMove("pushes-along-lines", "pushes the stone when the king reaches its row or its column, not only its square",
+		onMove("pushes-along-lines",
+			"pushes the stone when the king reaches its row or its column, not only its square",
 			func(p *KingPlay) {
 				if p.Now.King.Row == p.Now.Stone.Row || p.Now.King.Col == p.Now.Stone.Col {
 					shoveOrSkip(p)
@@ -99,15 +108,19 @@ func kingEdgeFaults() []*Fault {
 			p.Now, _ = p.Before.Plan(rules.Point{Col: to.Col - p.Before.King.Col, Row: to.Row - p.Before.King.Row})
 		}, rules.KingBlocked),
 		onMove("stone-slides", "lets the stone slide along the edge on a diagonal push", func(p *KingPlay) {
-			if to := Clamp(p.Unbounded().Stone); to != p.Before.Stone {
+			to := Clamp(p.Unbounded().Stone)
+			if to != p.Before.Stone {
 				p.Now = rules.King{King: p.Before.Stone, Stone: to}
 			}
 		}, rules.StoneBlocked),
-		onMove("rows-wrap", "numbers the squares from 0 to 63, and so runs off one side of the board onto the other", wrapRows),
+		onMove("rows-wrap", "numbers the squares from 0 to 63, and so runs off one side of the board onto the other",
+			wrapRows),
 		onMove("stops-when-blocked", "stops at the first move that is skipped, instead of going on to the next", stop,
 			rules.KingBlocked, rules.StoneBlocked),
-		onMove("stops-when-king-blocked", "stops at the first move that would take the king off the board", stop, rules.KingBlocked),
-		onMove("stops-when-stone-blocked", "stops at the first move that would push the stone off the board", stop, rules.StoneBlocked),
+		onMove("stops-when-king-blocked", "stops at the first move that would take the king off the board",
+			stop, rules.KingBlocked),
+		onMove("stops-when-stone-blocked", "stops at the first move that would push the stone off the board",
+			stop, rules.StoneBlocked),
 	}
 }
 
@@ -140,7 +153,8 @@ func kingTextFaults() []*Fault {
 	flip := func(p rules.Point) rules.Point { return rules.Point{Col: p.Col, Row: 7 - p.Row} }
 	const r, l, b, t, rt, lt, rb, lb = king.R, king.L, king.B, king.T, king.RT, king.LT, king.RB, king.LB
 	return []*Fault{
-		means("rows-upside-down", "has the rows upside down: T goes toward row 1 and B toward row 8", r, l, t, b, rb, lb, rt, lt),
+		means("rows-upside-down", "has the rows upside down: T goes toward row 1 and B toward row 8",
+			r, l, t, b, rb, lb, rt, lt),
 		means("left-right-swapped", "has left and right swapped", l, r, b, t, lt, rt, lb, rb),
 		means("axes-swapped", "has rows and columns swapped: R goes toward row 8", t, b, l, r, rt, rb, lt, lb),
 		means("diagonals-upside-down", "has top and bottom swapped in the diagonal moves", r, l, b, t, rb, lb, rt, lt),

@@ -40,8 +40,8 @@ func (p *KingPlay) Start(c *king.Case, faults ...*Fault) {
 	}
 }
 
-// Next makes the next move, or returns false if there is none.
-func (p *KingPlay) Next() bool {
+// PlayMove makes the next move, or returns false if there is none.
+func (p *KingPlay) PlayMove() bool {
 	if len(p.Moves) == 0 {
 		return false
 	}
@@ -59,13 +59,7 @@ func (p *KingPlay) Next() bool {
 func (p *KingPlay) Step() rules.Point { return p.Steps[p.Move] }
 
 // Unbounded returns what the latest move would do on a board without edges.
-func (p *KingPlay) Unbounded() rules.King {
-	after := rules.King{King: p.Before.King.Plus(p.Step()), Stone: p.Before.Stone}
-	if after.King == after.Stone {
-		after.Stone = after.Stone.Plus(p.Step())
-	}
-	return after
-}
+func (p *KingPlay) Unbounded() rules.King { return p.Before.Unbounded(p.Step()) }
 
 // Answer returns what the solution prints, with a space between the squares.
 func (p *KingPlay) Answer() string {

@@ -11,6 +11,10 @@ func onRead(name, does string, edit func(*StackPlay)) *Fault {
 	return &Fault{Name: name, Does: does, Stack: StackEdits{Read: edit}}
 }
 
+func onTurn(name, does string, edit func(*StackPlay)) *Fault {
+	return &Fault{Name: name, Does: does, Stack: StackEdits{Turn: edit}}
+}
+
 func onPlan(name, does string, edit func(*StackPlay)) *Fault {
 	return &Fault{Name: name, Does: does, Stack: StackEdits{Planned: edit}}
 }
@@ -73,13 +77,14 @@ func endFaults() []*Fault {
 				func(p *StackPlay) { p.Case.Stack = max(p.Case.Stack-1, stack.MinStack) }),
 			onRead("ends-at-all-pieces", "ends the game only when all the pieces are on one cell",
 				func(p *StackPlay) { p.Case.Stack = len(p.Case.Pieces) }),
-			onLanding("end-counts-load", "tests the size of the moving load for the end, not the stack that it lands in",
+			onLanding("end-counts-load",
+				"tests the size of the moving load for the end, not the stack that it lands in",
 				func(p *StackPlay) { p.Ends = len(p.Load) >= p.Case.Stack }),
 		})
 }
 
 func landsOn(colour stack.Colour) func(*StackPlay) bool {
-	return func(p *StackPlay) bool { return p.Moves() && p.Colour(p.Move.To) == colour }
+	return func(p *StackPlay) bool { return p.Leaves() && p.Colour(p.Move.To) == colour }
 }
 
 // bottomMovesFaults can change an answer in newgame only.
@@ -90,7 +95,7 @@ func bottomMovesFaults() []*Fault {
 			Read: func(p *StackPlay) { p.Rule = stack.AnyMoves },
 			Planned: func(p *StackPlay) {
 				if leads(p, p.Pile(p.Move.From)) {
-					p.Haul(wholePile)
+					p.Haul(WholePile)
 				} else {
 					p.skip()
 				}
@@ -99,7 +104,7 @@ func bottomMovesFaults() []*Fault {
 	}
 	staleBottom := only(func(p *StackPlay, _ []int32) bool { return !p.marked[p.Move.Mover] })
 	staleBottom.Landed = func(p *StackPlay) {
-		if p.Moves() && p.Height(p.Move.To) > len(p.Load) {
+		if p.Leaves() && p.Height(p.Move.To) > len(p.Load) {
 			p.marked[p.Move.Mover] = true
 		}
 	}
@@ -116,8 +121,8 @@ func bottomMovesFaults() []*Fault {
 			Stack: only(func(p *StackPlay, pile []int32) bool { return pile[len(pile)-1] == p.Move.Mover })},
 		{Name: "lowest-number-moves", Does: "lets the piece with the lowest number move a stack, not the bottom one",
 			Stack: only(func(p *StackPlay, pile []int32) bool { return slices.Min(pile) == p.Move.Mover })},
-		{Name: "stale-bottom", Does: "forgets that red puts another piece at the bottom, and goes on moving the old one",
-			Stack: staleBottom},
+		{Name: "stale-bottom", Stack: staleBottom,
+			Does: "forgets that red puts another piece at the bottom, and goes on moving the old one"},
 		{Name: "bottom-at-turn-start", Does: "moves only the pieces that were at the bottom when the turn began",
 			Stack: StackEdits{
 				Turn: func(p *StackPlay) {
@@ -136,45 +141,35 @@ func skipIfMarked(p *StackPlay) {
 	}
 }
 
-func wholePile(pile []int32, _ int) []int32 { return pile }
+// WholePile is the choice, for Haul, that takes the pieces beneath too.
+func WholePile(pile []int32, _ int) []int32 { return pile }
 
 // anyMovesFaults can change an answer in newgame2 only. In newgame a stack never
 // splits, and a piece that is blocked on both sides never leaves its cell.
 func anyMovesFaults() []*Fault {
 	const twice = "reverses direction a second time when blocked on both sides"
-	turnsBack := func(name, does string, when func(*StackPlay) bool) *Fault {
-		return onPlan(name, does, func(p *StackPlay) {
-			if p.Move.Outcome == rules.Blocked && when(p) {
-				p.Move.Faces = p.Move.Faced
-			}
-		})
-	}
+	turnBack := when(blocked, func(p *StackPlay) { p.Move.Faces = p.Move.Faced })
 	hauls := func(name, does string, choose func([]int32, int) []int32) *Fault {
 		return onPlan(name, does, func(p *StackPlay) { p.Haul(choose) })
 	}
 	return []*Fault{
 		onRead(OtherGame, "lets only the bottom piece of a stack move: that is the rule of newgame (17780)",
 			func(p *StackPlay) { p.Rule = stack.BottomMoves }),
-		turnsBack("turns-twice", twice, func(*StackPlay) bool { return true }),
-		turnsBack("turns-twice-edge-ahead", twice+", if the edge is ahead", func(p *StackPlay) bool { return !p.OnBoard(p.Ahead()) }),
-		turnsBack("turns-twice-blue-ahead", twice+", if blue is ahead", func(p *StackPlay) bool { return p.OnBoard(p.Ahead()) }),
+		onPlan("turns-twice", twice, turnBack),
+		onPlan("turns-twice-edge-ahead", twice+", if the edge is ahead", when(atEdge, turnBack)),
+		onPlan("turns-twice-blue-ahead", twice+", if blue is ahead", when(atBlue, turnBack)),
 		onLanding("end-of-turn", "tests for a stack of four only at the end of a turn, when it may have split again",
 			func(p *StackPlay) {
-				p.Ends = p.TurnIsOver() && slices.ContainsFunc(p.order, func(i int32) bool { return p.isTall(p.Cell(i)) })
+				inTallStack := func(i int32) bool { return p.isTall(p.Cell(i)) }
+				p.Ends = p.TurnIsOver() && slices.ContainsFunc(p.Order, inTallStack)
 			}),
-		onLanding("blocked-turns-riders", "turns the pieces above a mover that is blocked on both sides", func(p *StackPlay) {
-			if p.Move.Outcome == rules.Blocked {
-				TurnRiders(p)
-			}
-		}),
-		hauls("carries-whole-stack", "moves the whole stack, even the pieces below the mover", wholePile),
+		onLanding("blocked-turns-riders", "turns the pieces above a mover that is blocked on both sides",
+			when(blocked, TurnRiders)),
+		hauls("carries-whole-stack", "moves the whole stack, even the pieces below the mover", WholePile),
 		hauls("carries-those-below", "carries the pieces below the mover, not those above it",
 			func(pile []int32, level int) []int32 { return pile[:level+1] }),
-		onLanding("rest-reversed", "reverses the pieces that the mover leaves behind", func(p *StackPlay) {
-			if p.Moves() {
-				p.reverseFrom(p.Move.From, 0)
-			}
-		}),
+		onLanding("rest-reversed", "reverses the pieces that the mover leaves behind",
+			when((*StackPlay).Leaves, func(p *StackPlay) { p.reverseFrom(p.Move.From, 0) })),
 		{Name: "riders-lose-go", Does: "skips the go of a piece that has been carried in this turn", Stack: StackEdits{
 			Turn:    func(p *StackPlay) { clear(p.marked) },
 			Planned: skipIfMarked,

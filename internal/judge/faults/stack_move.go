@@ -18,10 +18,16 @@ type wall struct {
 func forEachWall(fault func(wall) *Fault) []*Fault {
 	return []*Fault{
 		fault(wall{"bounce", "", (*StackPlay).Turned}),
-		fault(wall{"edge-bounce", " off the edge", func(p *StackPlay) bool { return p.Turned() && !p.OnBoard(p.Ahead()) }}),
-		fault(wall{"blue-bounce", " off blue", func(p *StackPlay) bool { return p.Turned() && p.OnBoard(p.Ahead()) }}),
+		fault(wall{"edge-bounce", " off the edge", atEdge}),
+		fault(wall{"blue-bounce", " off blue", atBlue}),
 	}
 }
+
+func atEdge(p *StackPlay) bool { return p.Turned() && !p.OnBoard(p.Ahead()) }
+func atBlue(p *StackPlay) bool { return p.Turned() && p.OnBoard(p.Ahead()) }
+
+// blocked also asks whether the mover stays, since another fault may have moved it.
+func blocked(p *StackPlay) bool { return p.Move.Outcome == rules.Blocked && !p.Leaves() }
 
 func when(condition func(*StackPlay) bool, edit func(*StackPlay)) func(*StackPlay) {
 	return func(p *StackPlay) {
@@ -34,9 +40,7 @@ func when(condition func(*StackPlay) bool, edit func(*StackPlay)) func(*StackPla
 // bounceFaults are mistakes at blue and at the edge.
 func bounceFaults() []*Fault {
 	onBlue := func(p *StackPlay) bool { return p.Colour(p.Move.From) == stack.Blue }
-	atEdge := func(p *StackPlay) bool { return p.Turned() && !p.OnBoard(p.Ahead()) }
-	blocked := func(p *StackPlay) bool { return p.Move.Outcome == rules.Blocked && !p.Moves() } // another fault may move it
-	reverseInPlace := func(p *StackPlay) { p.reverseFrom(p.Move.From, p.Level(p.Move.Mover)) }
+	blockedOnRed := func(p *StackPlay) bool { return blocked(p) && p.Colour(p.Move.From) == stack.Red }
 	return slices.Concat(
 		forEachWall(func(w wall) *Fault {
 			return onPlan(w.bounce+"-ignores-red", "ignores red after a bounce"+w.off,
@@ -51,26 +55,26 @@ func bounceFaults() []*Fault {
 				when(w.turned, func(p *StackPlay) { p.Move.Faces = p.Move.Faced }))
 		}),
 		forEachWall(func(w wall) *Fault {
-			return onPlan(w.bounce+"-enters-blue", "steps onto blue after a bounce"+w.off, when(w.turned, func(p *StackPlay) {
-				if p.OnBoard(p.Behind()) {
-					p.Move.To, p.Move.Outcome = p.Behind(), rules.Bounced
-				}
-			}))
+			return onPlan(w.bounce+"-enters-blue", "steps onto blue after a bounce"+w.off, when(w.turned, enterBehind))
 		}),
 		[]*Fault{
 			onPlan("bounce-always-reverses", "reverses the load after every bounce, even onto white",
-				when((*StackPlay).Turned, func(p *StackPlay) { p.Move.Reverse = p.Moves() })),
-			onPlan("bounce-turns-sideways", "takes the opposite of direction d to be (d + 2) mod 4, which is a quarter turn here",
+				when((*StackPlay).Turned, func(p *StackPlay) { p.Move.Reverse = p.Leaves() })),
+			onPlan("bounce-turns-sideways",
+				"takes the opposite of direction d to be (d + 2) mod 4, which is a quarter turn here",
 				when((*StackPlay).Turned, func(p *StackPlay) {
 					p.Move.Faces = p.Move.Faced ^ 2
-					p.head(p.Stack.Next(p.Move.From, p.Move.Faces))
+					p.head(p.Next(p.Move.From, p.Move.Faces))
 				})),
 			onPlan("edge-stops", "leaves a piece that faces the edge where it is, without turning it",
 				when(atEdge, (*StackPlay).skip)),
-			onPlan("negative-index", "wraps round at the top and left edges, as an index of -1 does in Python", when(atEdge, wrap)),
-			onLanding("blocked-reverses-load", "reverses the load of a mover that is blocked on both sides", when(blocked, reverseInPlace)),
-			onLanding("blocked-on-red-reverses", "reverses the load of a mover that is blocked on both sides while it stands on red",
-				when(func(p *StackPlay) bool { return blocked(p) && p.Colour(p.Move.From) == stack.Red }, reverseInPlace)),
+			onPlan("negative-index", "wraps round at the top and left edges, as an index of -1 does in Python",
+				when(atEdge, wrap)),
+			onLanding("blocked-reverses-load", "reverses the load of a mover that is blocked on both sides",
+				when(blocked, ReverseInPlace)),
+			onLanding("blocked-on-red-reverses",
+				"reverses the load of a mover that is blocked on both sides while it stands on red",
+				when(blockedOnRed, ReverseInPlace)),
 			onPlan("stuck-on-blue", "never moves a piece that starts on blue", when(onBlue, (*StackPlay).skip)),
 			onRead("start-cells-white", "loses the colour of the cells on which pieces start", func(p *StackPlay) {
 				for _, piece := range p.Case.Pieces {
@@ -80,9 +84,16 @@ func bounceFaults() []*Fault {
 		})
 }
 
+func enterBehind(p *StackPlay) {
+	if p.OnBoard(p.Behind()) {
+		p.Move.To, p.Move.Outcome = p.Behind(), rules.Bounced
+	}
+}
+
 func wrap(p *StackPlay) {
 	row, col := p.RowCol(p.Ahead())
-	if far := p.At((row+p.Size())%p.Size(), (col+p.Size())%p.Size()); min(row, col) < 0 && p.Colour(far) != stack.Blue {
+	far := p.At((row+p.Size())%p.Size(), (col+p.Size())%p.Size())
+	if min(row, col) < 0 && p.Colour(far) != stack.Blue {
 		p.Move.Outcome, p.Move.Faces = rules.Stepped, p.Move.Faced
 		p.head(far)
 	}
@@ -92,6 +103,13 @@ func (p *StackPlay) reverseFrom(cell rules.Cell, level int) {
 	pile := p.Pile(cell)
 	slices.Reverse(pile[level:])
 	p.SetPile(cell, pile)
+}
+
+// ReverseInPlace reverses a mover that has stayed, and all that is above it.
+func ReverseInPlace(p *StackPlay) {
+	if !p.Leaves() {
+		p.reverseFrom(p.Move.From, p.Level(p.Move.Mover))
+	}
 }
 
 // Beneath is the reordering, for Restack, that puts the load at the bottom.
@@ -107,14 +125,16 @@ func pileFaults() []*Fault {
 		return onLanding(name, does, when(condition, func(p *StackPlay) { p.Restack(reorder) }))
 	}
 	reverses := func(name, does string, condition func(*StackPlay) bool) *Fault {
-		return onPlan(name, does, func(p *StackPlay) { p.Move.Reverse = p.Moves() && condition(p) })
+		return onPlan(name, does, func(p *StackPlay) { p.Move.Reverse = p.Leaves() && condition(p) })
 	}
 	red, white := landsOn(stack.Red), landsOn(stack.White)
 	return []*Fault{
 		reverses("red-ignored", "does not reverse the load on red", func(*StackPlay) bool { return false }),
-		restacks("red-reverses-all", "reverses the whole stack on a red cell after adding the load, the pieces already there included",
+		restacks("red-reverses-all",
+			"reverses the whole stack on a red cell after adding the load, the pieces already there included",
 			red, func(pile []int32, under int) { slices.Reverse(pile[under:]); slices.Reverse(pile) }),
-		restacks("red-reverses-both", "reverses the pieces already on a red cell too, and puts the reversed load on top",
+		restacks("red-reverses-both",
+			"reverses the pieces already on a red cell too, and puts the reversed load on top",
 			red, func(pile []int32, under int) { slices.Reverse(pile[:under]) }),
 		restacks("red-reverses-residents", "reverses the pieces already on a red cell instead of the load",
 			red, func(pile []int32, under int) { slices.Reverse(pile[:under]); slices.Reverse(pile[under:]) }),
@@ -122,10 +142,11 @@ func pileFaults() []*Fault {
 			red, func(pile []int32, under int) { slices.Reverse(pile[under:]); slices.Reverse(pile[under+1:]) }),
 		restacks("red-lifts-mover-only", "puts the mover on top on red, but keeps the order of the carried pieces",
 			red, func(pile []int32, under int) { slices.Reverse(pile[under : len(pile)-1]) }),
-		restacks("load-beneath", "adds the load at the bottom of a stack", (*StackPlay).Moves, Beneath),
+		restacks("load-beneath", "adds the load at the bottom of a stack", (*StackPlay).Leaves, Beneath),
 		restacks("load-beneath-on-white", "adds the load at the bottom of the stack on a white cell", white, Beneath),
-		restacks("load-beneath-on-red", "adds the reversed load at the bottom of the stack on a red cell", red, Beneath),
-		reverses("white-reverses", "reverses the load on white as well as on red", (*StackPlay).Moves),
+		restacks("load-beneath-on-red", "adds the reversed load at the bottom of the stack on a red cell",
+			red, Beneath),
+		reverses("white-reverses", "reverses the load on white as well as on red", (*StackPlay).Leaves),
 		reverses("red-and-white-swapped", "reverses the load on white and not on red", white),
 		reverses("reverses-leaving-red", "reverses the load by the colour of the cell that it leaves",
 			func(p *StackPlay) bool { return p.Colour(p.Move.From) == stack.Red }),
@@ -143,6 +164,11 @@ func TurnRiders(p *StackPlay) {
 	}
 }
 
+func turnLoad(p *StackPlay) {
+	TurnRiders(p)
+	p.Face(p.Move.Mover, p.Move.Faces.Reverse())
+}
+
 // AlignRiders gives the mover's direction to every piece that it carries.
 func AlignRiders(p *StackPlay) {
 	for _, i := range p.Riders() {
@@ -153,36 +179,39 @@ func AlignRiders(p *StackPlay) {
 // MoverAlone is the choice, for Haul, that leaves the load behind.
 func MoverAlone(pile []int32, level int) []int32 { return pile[level : level+1] }
 
+func sortByCell(p *StackPlay) {
+	slices.SortFunc(p.Order, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(p.Cell(a), p.Cell(b)), cmp.Compare(p.Level(a), p.Level(b)))
+	})
+}
+
 // carryFaults are mistakes in who moves, and in what happens to those who ride.
 func carryFaults() []*Fault {
 	alone := func(p *StackPlay) { p.Haul(MoverAlone) }
 	return slices.Concat(
 		forEachWall(func(w wall) *Fault {
-			return onLanding(w.bounce+"-turns-riders", "turns the carried pieces along with the mover in a bounce"+w.off,
+			return onLanding(w.bounce+"-turns-riders",
+				"turns the carried pieces along with the mover in a bounce"+w.off,
 				when(w.turned, TurnRiders))
 		}),
 		[]*Fault{
 			onLanding("bounce-aligns-riders", "gives the carried pieces the mover's new direction in a bounce",
 				when((*StackPlay).Turned, AlignRiders)),
 			onLanding("move-aligns-riders", "gives the carried pieces the mover's direction on every move",
-				when((*StackPlay).Moves, AlignRiders)),
+				when((*StackPlay).Leaves, AlignRiders)),
 			onLanding("red-turns-load", "reverses the directions of the load on red, as well as its order",
-				when(landsOn(stack.Red), func(p *StackPlay) { TurnRiders(p); p.Face(p.Move.Mover, p.Move.Faces.Reverse()) })),
+				when(landsOn(stack.Red), turnLoad)),
 			onPlan("carries-nothing", "moves a piece without the pieces above it", alone),
-			onPlan("bounce-carries-nothing", "leaves the pieces above the mover behind after a bounce", when((*StackPlay).Turned, alone)),
+			onPlan("bounce-carries-nothing", "leaves the pieces above the mover behind after a bounce",
+				when((*StackPlay).Turned, alone)),
 			onPlan("carries-one", "carries only the piece directly above the mover", func(p *StackPlay) {
 				p.Haul(func(pile []int32, level int) []int32 { return pile[level:min(level+2, len(pile))] })
 			}),
-			onRead("last-piece-first", "moves the pieces from the last to the first", func(p *StackPlay) { slices.Reverse(p.order) }),
-			{Name: "board-order", Does: "moves the pieces in the order of their cells, not of their numbers", Stack: StackEdits{
-				Turn: func(p *StackPlay) {
-					slices.SortFunc(p.order, func(a, b int32) int {
-						return cmp.Or(cmp.Compare(p.Cell(a), p.Cell(b)), cmp.Compare(p.Level(a), p.Level(b)))
-					})
-				},
-			}},
+			onTurn("last-piece-first", "moves the pieces from the last to the first",
+				func(p *StackPlay) { slices.SortFunc(p.Order, func(a, b int32) int { return cmp.Compare(b, a) }) }),
+			onTurn("board-order", "moves the pieces in the order of their cells, not of their numbers", sortByCell),
 			onPlan("last-piece-idle", "never gives the last piece its go",
-				when(func(p *StackPlay) bool { return int(p.Move.Mover) == len(p.order)-1 }, (*StackPlay).skip)),
+				when(func(p *StackPlay) bool { return int(p.Move.Mover) == len(p.Order)-1 }, (*StackPlay).skip)),
 			large(onPlan("tenth-piece-idle", "has room for nine pieces, and never moves the tenth",
 				when(func(p *StackPlay) bool { return p.Move.Mover == 9 }, (*StackPlay).skip))),
 		})

@@ -15,7 +15,8 @@ func readingFaults() []*Fault {
 	return []*Fault{
 		directions("up-down-swapped", "takes direction 3 as down and 4 as up", right, left, down, up),
 		directions("left-right-swapped", "takes direction 1 as left and 2 as right", left, right, up, down),
-		directions("axes-swapped", "takes directions 1 to 4 as down, up, left, right: rows and columns are swapped", down, up, left, right),
+		directions("axes-swapped", "takes directions 1 to 4 as down, up, left, right: rows and columns are swapped",
+			down, up, left, right),
 		directions("directions-udlr", "takes directions 1 to 4 as up, down, left, right", up, down, left, right),
 		directions("directions-clockwise", "takes directions 1 to 4 as right, down, left, up", right, down, left, up),
 		onRead("row-column-swapped", "reads a piece's column before its row", func(p *StackPlay) {
@@ -32,7 +33,8 @@ func readingFaults() []*Fault {
 		redraws("board-one-larger", "lets pieces go one cell past the last row and the last column", 1, colourAt),
 		redraws("board-one-smaller", "treats the last row and the last column as off the board", 0,
 			func(c *stack.Case, row, col int) stack.Colour { return walledAt(c, row, col, c.Size-1) }),
-		large(redraws("board-at-most-11", "has room for 11 rows and columns, and treats the twelfth as off the board", 0,
+		large(redraws("board-at-most-11", "has room for 11 rows and columns, and treats the twelfth as off the board",
+			0,
 			func(c *stack.Case, row, col int) stack.Colour { return walledAt(c, row, col, 11) })),
 		large(redraws("board-at-most-10", "has room for 10 rows and columns, and treats the rest as off the board", 0,
 			func(c *stack.Case, row, col int) stack.Colour { return walledAt(c, row, col, 10) })),

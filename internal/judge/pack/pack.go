@@ -1,5 +1,5 @@
 // Package pack holds, for each game, the 40 judge-valid cases that catch the
-// most wrong solutions. Package build chooses them.
+// most wrong solutions. scripts/pack chooses them.
 package pack
 
 import (
@@ -43,26 +43,48 @@ func Load[C, R any](ctx context.Context, g *game.Game[C, R]) ([]Entry[C], error)
 	}
 	var entries []Entry[C]
 	for line := range strings.Lines(string(text)) {
-		if name, named := strings.CutPrefix(strings.TrimSpace(line), "# "); named {
+		name, named := strings.CutPrefix(strings.TrimSpace(line), "# ")
+		if named {
 			entries = append(entries, Entry[C]{fmt.Sprintf("%02d-%s", len(entries)+1, name), file.Cases[len(entries)]})
 		}
 	}
 	return entries, nil
 }
 
-// Catchers returns, for each fault of the set, the indexes of the entries that catch it.
-func Catchers[C any](entries []Entry[C], set faults.Set[C]) [][]int {
-	catchers := make([][]int, len(set.List))
-	for i := range entries {
-		c := &entries[i].Case
-		right := set.Answer(c)
-		for f, fault := range set.List {
-			if set.Answer(c, fault) != right {
-				catchers[f] = append(catchers[f], i)
+// Catches returns a table of the entries that catch each fault of the set, and how many faults are caught.
+func Catches[C any](entries []Entry[C], set faults.Set[C]) (table string, caught int) {
+	row := func(mistake, first, others string) {
+		table += strings.TrimSpace(fmt.Sprintf("%-26s %-29s %s", mistake, first, others)) + "\n"
+	}
+	row("MISTAKE", "FIRST CAUGHT BY", "AND BY")
+	for _, fault := range set.List {
+		var catchers []int
+		for i := range entries {
+			if set.Shows(&entries[i].Case, fault) {
+				catchers = append(catchers, i)
 			}
 		}
+		if len(catchers) == 0 {
+			row(fault.Name, "none", "")
+			continue
+		}
+		row(fault.Name, entries[catchers[0]].Name, caseNumbers(catchers[1:]))
+		caught++
 	}
-	return catchers
+	return table, caught
+}
+
+// caseNumbers lists rising indexes as numbers from 1, with runs such as 07-12.
+func caseNumbers(indexes []int) (list string) {
+	for _, i := range indexes {
+		switch {
+		case !slices.Contains(indexes, i-1):
+			list += fmt.Sprintf(" %02d", i+1)
+		case !slices.Contains(indexes, i+1):
+			list += fmt.Sprintf("-%02d", i+1)
+		}
+	}
+	return strings.TrimSpace(list)
 }
 
 // Write saves the entries in dir as NN-name.in and NN-name.out. It refuses a
@@ -96,8 +118,10 @@ func refuseOthers(dir string, files []folder.File) error {
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(files, func(f folder.File) bool { return f.Name == entry.Name() && bytes.Equal(f.Data, text) }) {
-			return fmt.Errorf("%s is not from this pack, and would be lost or mixed with it: remove it, or choose another --out", path)
+		same := func(f folder.File) bool { return f.Name == entry.Name() && bytes.Equal(f.Data, text) }
+		if !slices.ContainsFunc(files, same) {
+			return fmt.Errorf("%s is not from this pack, and would be lost or mixed with it: "+
+				"remove it, or choose another --out", path)
 		}
 	}
 	return nil

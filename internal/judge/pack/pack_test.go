@@ -3,10 +3,7 @@ package pack
 import (
 	"flag"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,7 +26,9 @@ func TestPacks(t *testing.T) {
 	testPack(t, game.KingGame(), faults.King(), smallcase.King(), mutant.King())
 }
 
-func testPack[C, R any](t *testing.T, g *game.Game[C, R], set faults.Set[C], space smallcase.Space[C], lab mutant.Lab[C]) {
+func testPack[C, R any](t *testing.T, g *game.Game[C, R],
+	set faults.Set[C], space smallcase.Space[C], lab mutant.Lab[C],
+) {
 	entries, err := Load(t.Context(), g)
 	require.NoError(t, err)
 	require.Len(t, entries, 40)
@@ -41,11 +40,8 @@ func testPack[C, R any](t *testing.T, g *game.Game[C, R], set faults.Set[C], spa
 	require.True(t, space.IsSmall(&cases[0]))
 
 	t.Run(g.Name+"/catches every fault", func(t *testing.T) {
-		manual, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", "checking.md"))
-		require.NoError(t, err)
 		for _, f := range set.List {
-			assert.True(t, slices.ContainsFunc(cases, func(c C) bool { return set.Answer(&c, f) != set.Answer(&c) }), f.Name)
-			assert.True(t, strings.Contains(string(manual), "`"+f.Name+"`"), "%s is not in the manual", f.Name)
+			assert.True(t, slices.ContainsFunc(cases, func(c C) bool { return set.Shows(&c, f) }), f.Name)
 		}
 	})
 
@@ -81,7 +77,8 @@ func shareCaught[C any](lab mutant.Lab[C], cases []C, mutants []mutant.Mutant) f
 	for i := range cases {
 		situations, catches := lab.Try(&cases[i])
 		situations = slices.Compact(slices.Sorted(slices.Values(situations)))
-		missed = slices.DeleteFunc(missed, func(m mutant.Mutant) bool { return slices.ContainsFunc(situations, m.Holds) && catches(m) })
+		caught := func(m mutant.Mutant) bool { return slices.ContainsFunc(situations, m.Holds) && catches(m) }
+		missed = slices.DeleteFunc(missed, caught)
 	}
 	return 100 - 100*float64(len(missed))/float64(len(mutants))
 }
@@ -96,7 +93,7 @@ func TestStackingPacksReachEveryLimit(t *testing.T) {
 		for _, entry := range entries {
 			c := entry.Case
 			c.Turns = stack.JudgeTurns + 1
-			for play.Start(game.RuleOf(g), &c); play.Next(); {
+			for play.Start(game.RuleOf(g), &c); play.PlayMove(); {
 			}
 			shapes, turns = append(shapes, [2]int{c.Size, len(c.Pieces)}), append(turns, play.Answer())
 			endings = append(endings, [2]int{len(play.Load), play.Height(play.Move.To)})

@@ -20,7 +20,7 @@ func King() Game[king.Case] {
 
 type kingPlayer struct{ faults.KingPlay }
 
-func (p *kingPlayer) next() bool     { return p.Next() }
+func (p *kingPlayer) next() bool     { return p.PlayMove() }
 func (p *kingPlayer) turn() int64    { return int64(p.Turn) }
 func (*kingPlayer) turnIsOver() bool { return true }
 func (*kingPlayer) stopped() bool    { return false }
@@ -45,7 +45,8 @@ func (p *kingPlayer) position() []spot {
 
 func (p *kingPlayer) appendLine(text []byte) []byte {
 	outcome := [...]string{
-		rules.Walked: "step", rules.Pushed: "push", rules.KingBlocked: "king-blocked", rules.StoneBlocked: "stone-blocked",
+		rules.Walked: "step", rules.Pushed: "push",
+		rules.KingBlocked: "king-blocked", rules.StoneBlocked: "stone-blocked",
 	}[p.Outcome]
 	return fmt.Appendf(text, "move=%d dir=%s from=%s to=%s stone=%s result=%s\n",
 		p.Turn, p.Move, p.Before.King, p.Now.King, p.Now.Stone, outcome)

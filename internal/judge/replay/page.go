@@ -6,8 +6,12 @@ import (
 	_ "embed" // for the page's parts
 	"fmt"
 	"html/template"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 )
 
@@ -65,6 +69,23 @@ type frame struct {
 	Walls   []point  `json:"x,omitempty"`
 }
 
+// SavePage writes the page of c, a case of the file at source ("-" for none), to path.
+func (g Game[C]) SavePage(ctx context.Context, c *C, options PageOptions, source, path string) error {
+	if source != "-" {
+		options.Title += ": " + filepath.Base(source)
+		input, _ := os.Stat(source) // a file that is missing is the same as no other
+		output, _ := os.Stat(path)
+		if os.SameFile(input, output) {
+			return fmt.Errorf("--html would overwrite the case file %s", source)
+		}
+	}
+	page, err := g.Page(ctx, c, options)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, page)
+}
+
 // Page returns a web page, complete in itself, that plays the valid case c.
 func (g Game[C]) Page(ctx context.Context, c *C, options PageOptions) ([]byte, error) {
 	r := &recording{Parting: -1, indexes: map[string]int{}}
@@ -78,9 +99,11 @@ func (g Game[C]) Page(ctx context.Context, c *C, options PageOptions) ([]byte, e
 		r.Parting = parting(r.Tracks[0], r.Tracks[1])
 		r.Open = max(r.Parting, 0)
 	}
-	if right := r.Tracks[0]; options.Turn != 0 {
-		if r.Open = slices.IndexFunc(right.Frames, func(f frame) bool { return f.Turn == options.Turn }); r.Open < 0 {
-			return nil, noSuchTurn(right.board, options.Turn, right.Frames[len(right.Frames)-1].Turn)
+	if options.Turn != 0 {
+		frames := r.Tracks[0].Frames
+		r.Open = slices.IndexFunc(frames, func(f frame) bool { return f.Turn == options.Turn })
+		if r.Open < 0 {
+			return nil, noSuchTurn(r.Tracks[0].board, options.Turn, frames[len(frames)-1].Turn)
 		}
 	}
 
@@ -102,14 +125,13 @@ func (g Game[C]) Page(ctx context.Context, c *C, options PageOptions) ([]byte, e
 func (r *recording) record(ctx context.Context, p player) error {
 	t := &track{board: p.board()}
 	if t.Size > maxPageSize || len(t.Pieces) > maxPagePieces {
-		return fmt.Errorf("a %dx%d board with %d pieces is too large to draw: a page holds at most %dx%[4]d and %d pieces; replay it as text",
-			t.Size, t.Size, len(t.Pieces), maxPageSize, maxPagePieces)
+		return fmt.Errorf("a %dx%[1]d board with %d pieces is too large to draw: "+
+			"a page holds at most %dx%[3]d and %d pieces; replay it as text",
+			t.Size, len(t.Pieces), maxPageSize, maxPagePieces)
 	}
-	colours := make([]byte, len(t.Cells))
-	for i, colour := range t.Cells {
-		colours[i] = '0' + byte(colour)
+	for _, colour := range t.Cells {
+		t.Colours += strconv.Itoa(int(colour))
 	}
-	t.Colours = string(colours)
 
 	var before []spot
 	changes := 0
@@ -123,8 +145,8 @@ func (r *recording) record(ctx context.Context, p player) error {
 		}
 		t.Frames, before, changes = append(t.Frames, f), now, changes+len(f.Changes)
 		if len(t.Frames) > maxPageMoves+1 || changes > maxPageChanges {
-			return fmt.Errorf("the game is too long to draw: a page is full at %s %d; replay it as text, where --turn picks one %[1]s",
-				t.Unit, f.Turn)
+			return fmt.Errorf("the game is too long to draw: a page is full at %s %d; "+
+				"replay it as text, where --turn picks one %[1]s", t.Unit, f.Turn)
 		}
 		if !p.next() {
 			break

@@ -33,7 +33,7 @@ func writePage[C any](t *testing.T, g Game[C], c *C, options PageOptions, mistak
 	for _, name := range mistakes {
 		f, err := g.Faults.Find(name)
 		require.NoError(t, err)
-		options.Mistakes = append(options.Mistakes, f)
+		options.Mistakes = append(options.Mistakes, f...)
 	}
 	page, err := g.Page(t.Context(), c, options)
 	require.NoError(t, err)
@@ -51,7 +51,8 @@ func seenOn(page *browsertest.Page, track int) string {
 		const cells = [...board.querySelectorAll(".cell")].map(cell => cell.getBoundingClientRect());
 		const size = Math.sqrt(cells.length);
 		const pieces = [...board.querySelectorAll(".piece")].map(piece => {
-			const box = piece.querySelector("rect").getBoundingClientRect(), arrow = piece.querySelector("path").getScreenCTM();
+			const box = piece.querySelector("rect").getBoundingClientRect();
+			const arrow = piece.querySelector("path").getScreenCTM();
 			const x = box.x + box.width / 2, y = box.y + box.height / 2;
 			const d = Math.abs(arrow.a) > Math.abs(arrow.b) ? (arrow.a > 0 ? 1 : 2) : (arrow.b < 0 ? 3 : 4);
 			return {y, d, cell: cells.findIndex(c => c.left < x && x < c.right && c.top < y && y < c.bottom)};
@@ -72,7 +73,8 @@ func textOf(page *browsertest.Page, selector string) string {
 func lookAt(t *testing.T, page *browsertest.Page, name string) {
 	t.Helper()
 	page.Resize(360, 740)
-	assert.False(t, browsertest.Eval[bool](page, "document.documentElement.scrollWidth > innerWidth"), "%s is too wide for a phone", name)
+	assert.False(t, browsertest.Eval[bool](page, "document.documentElement.scrollWidth > innerWidth"),
+		"%s is too wide for a phone", name)
 	page.Screenshot(name + "-phone")
 	page.Resize(1280, 800)
 	page.Screenshot(name)
@@ -91,7 +93,7 @@ func TestPageInABrowser(t *testing.T) {
 	play.Start(stack.AnyMoves, small)
 	states := []string{stateOf(&play)}
 	require.Equal(t, states[0], seenOn(page, 0))
-	for play.Next() {
+	for play.PlayMove() {
 		page.Do(chromedp.KeyEvent(kb.ArrowRight))
 		states = append(states, stateOf(&play))
 		require.Equal(t, stateOf(&play), seenOn(page, 0), "move %d", len(states)-1)
@@ -117,10 +119,11 @@ func TestPageInABrowser(t *testing.T) {
 	long := readBoard(t, "../../testutil/casetest/testdata/boundary/newgame2/ends-at-1000.in")
 	page.Load(writePage(t, g, long, PageOptions{Title: "newgame2", Turn: 700}))
 	assert.Equal(t, "Turn 700 of 1000, piece 1", textOf(page, "#where"))
-	browsertest.Eval[bool](page, `{ const s = document.getElementById("scrub"); s.value = 4321; s.dispatchEvent(new Event("input")) }`)
+	browsertest.Eval[bool](page, `{ const s = document.getElementById("scrub"); s.value = 4321;
+		s.dispatchEvent(new Event("input")) }`)
 	play.Start(stack.AnyMoves, long)
 	for range 4321 {
-		play.Next()
+		play.PlayMove()
 	}
 	assert.Equal(t, stateOf(&play), seenOn(page, 0))
 	page.Do(chromedp.Click(chromedp.CSS("#last")))

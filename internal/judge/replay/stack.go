@@ -21,15 +21,15 @@ func Stack(rule stack.Rule) Game[stack.Case] {
 
 type stackPlayer struct{ faults.StackPlay }
 
-func (p *stackPlayer) next() bool       { return p.Next() }
+func (p *stackPlayer) next() bool       { return p.PlayMove() }
 func (p *stackPlayer) turn() int64      { return p.Turn }
 func (p *stackPlayer) turnIsOver() bool { return p.TurnIsOver() || p.Ends }
 func (p *stackPlayer) stopped() bool    { return p.Ends }
 func (p *stackPlayer) answer() string   { return strconv.FormatInt(p.Answer(), 10) }
 
 func (p *stackPlayer) board() board {
-	lines := countTo(p.Size())
-	return board{Size: p.Size(), Cells: p.Case.Cells, Rows: lines, Columns: lines, Pieces: countTo(len(p.Case.Pieces)), Unit: "turn"}
+	lines, pieces := countTo(p.Size()), countTo(len(p.Order))
+	return board{Size: p.Size(), Cells: p.Case.Cells, Rows: lines, Columns: lines, Pieces: pieces, Unit: "turn"}
 }
 
 func countTo(n int) []string {
@@ -66,7 +66,7 @@ func (p *stackPlayer) wall(cell rules.Cell, blue, edge string) string {
 }
 
 func (p *stackPlayer) carried() []int32 {
-	if !p.Moves() {
+	if !p.Leaves() {
 		return nil
 	}
 	return p.Riders()
@@ -89,9 +89,9 @@ func (p *stackPlayer) appendLine(text []byte) []byte {
 	if p.reversed() {
 		reversed = "yes"
 	}
-	carried := list(p.carried(), ",")
+	carried, pile := list(p.carried(), ","), list(p.Pile(m.To), ",")
 	return fmt.Appendf(text, "turn=%d piece=%d from=%s to=%s dir=%d carried=%s bounce=%s reversed=%s stack=%s\n",
-		p.Turn, m.Mover+1, p.name(m.From), p.name(m.To), p.Facing(m.Mover)+1, carried, bounce, reversed, list(p.Pile(m.To), ","))
+		p.Turn, m.Mover+1, p.name(m.From), p.name(m.To), p.Facing(m.Mover)+1, carried, bounce, reversed, pile)
 }
 
 func list(pieces []int32, separator string) string {
@@ -131,19 +131,20 @@ func (p *stackPlayer) what() string {
 		words += "meets " + ahead + ", and "
 	case rules.Stepped:
 	}
-	if !p.Moves() {
+	if !p.Leaves() {
 		return words + fmt.Sprintf("stays on (%s), facing %s.", p.name(m.From), facing)
 	}
-	words += fmt.Sprintf("moves from (%s) to %s (%s)", p.name(m.From), [3]string{"white", "red", "blue"}[p.Colour(m.To)], p.name(m.To))
-	if carried := p.carried(); len(carried) > 0 {
-		words += ", carrying " + list(carried, " and ")
+	colour := [3]string{"white", "red", "blue"}[p.Colour(m.To)]
+	words += fmt.Sprintf("moves from (%s) to %s (%s)", p.name(m.From), colour, p.name(m.To))
+	if m.Load > 1 {
+		words += ", carrying " + list(p.carried(), " and ")
 	}
 	words += "."
 	if p.Facing(m.Mover) != m.Faced || p.Turned() {
 		words += " It now faces " + facing + "."
 	}
-	if pile := p.Pile(m.To); len(pile) > 1 {
-		words += " From the bottom, the stack there is " + list(pile, ", ") + "."
+	if p.Height(m.To) > 1 {
+		words += " From the bottom, the stack there is " + list(p.Pile(m.To), ", ") + "."
 	}
 	return words
 }
@@ -155,19 +156,22 @@ func (p *stackPlayer) rulesAtWork() (sentences []string) {
 			sentences = append(sentences, sentence)
 		}
 	}
-	loaded, residents := len(p.Load) > 1, p.Moves() && p.Height(m.To) > len(p.Load)
+	loaded, residents := len(p.Load) > 1, p.Leaves() && p.Height(m.To) > len(p.Load)
 	say(m.Outcome == rules.Buried, "Only the bottom piece of a stack moves; the others do not even turn.")
-	say(m.Outcome == rules.Blocked, "Blocked on both sides, a piece turns round once and stays. It keeps the new direction, and nothing is reordered.")
+	say(m.Outcome == rules.Blocked, "Blocked on both sides, a piece turns round once and stays. "+
+		"It keeps the new direction, and nothing is reordered.")
 	say(m.Outcome == rules.Bounced, "At blue or the edge, the mover alone turns round and tries that way once.")
-	say(p.Moves() && p.Height(m.From) > 0, "A piece in mid-stack moves too, and leaves those below it behind.")
+	say(p.Leaves() && p.Height(m.From) > 0, "A piece in mid-stack moves too, and leaves those below it behind.")
 	say(p.reversed() && !residents, "Red reverses the load.")
 	say(p.reversed() && residents, "Red reverses the load, which then goes on top; what was there keeps its order.")
 	say(!m.Reverse && loaded, "A mover carries all that is above it, and white keeps their order.")
 	say(m.Reverse && !loaded, "Red reverses the load, which changes nothing for a single piece.")
 	say(residents && !p.reversed(), "What arrives goes on top.")
 	say(len(sentences) == 0, "A piece steps one cell the way it faces.")
-	say(p.Ends, fmt.Sprintf("The game ends at the move that leaves %d or more pieces on a cell, even in mid-turn.", p.Case.Stack))
+	say(p.Ends, fmt.Sprintf("The game ends at the move that leaves %d or more pieces on a cell, even in mid-turn.",
+		p.Case.Stack))
 	say(p.Ends && p.Turn == p.Case.Turns, fmt.Sprintf("Turn %d still counts.", p.Turn))
-	say(p.Over() && !p.Ends, fmt.Sprintf("Turn %d is over and no stack of %d has formed, so the answer is -1.", p.Turn, p.Case.Stack))
+	say(p.Over() && !p.Ends,
+		fmt.Sprintf("Turn %d is over and no stack of %d has formed, so the answer is -1.", p.Turn, p.Case.Stack))
 	return sentences
 }

@@ -28,8 +28,8 @@ func (g Game[C]) Text(ctx context.Context, w io.Writer, c *C, options TextOption
 	p := g.start(c, options.Mistakes)
 	b := p.board()
 	if options.Board && b.Size > maxTextSize {
-		return fmt.Errorf("a %dx%d board is too large to draw: the most is %dx%[3]d; without --board, the moves can still be listed",
-			b.Size, b.Size, maxTextSize)
+		return fmt.Errorf("a %dx%[1]d board is too large to draw: the most is %dx%[2]d; "+
+			"without --board, the moves can still be listed", b.Size, maxTextSize)
 	}
 	out := bufio.NewWriter(w)
 	var text []byte
@@ -41,7 +41,8 @@ func (g Game[C]) Text(ctx context.Context, w io.Writer, c *C, options TextOption
 			return out.Flush()
 		}
 		if options.Turn == 0 || p.turn() == options.Turn {
-			if text = p.appendLine(text); options.Board && p.turnIsOver() {
+			text = p.appendLine(text)
+			if options.Board && p.turnIsOver() {
 				text = appendBoard(text, b, p.position(), options.Colour)
 			}
 			if _, err := out.Write(text); err != nil {
@@ -56,9 +57,7 @@ func (g Game[C]) Text(ctx context.Context, w io.Writer, c *C, options TextOption
 	if p.turn() < options.Turn {
 		return noSuchTurn(b, options.Turn, p.turn())
 	}
-	if _, err := fmt.Fprintf(out, "%sanswer=%s\n", text, strings.ReplaceAll(p.answer(), " ", ",")); err != nil {
-		return err
-	}
+	_, _ = fmt.Fprintf(out, "%sanswer=%s\n", text, strings.ReplaceAll(p.answer(), " ", ",")) // Flush reports a failure
 	return out.Flush()
 }
 
@@ -73,14 +72,16 @@ func appendBoard(text []byte, b board, position []spot, colour bool) []byte {
 	for i, s := range position {
 		pile := piles[s.at]
 		pile = append(pile, make([]string, max(s.level+1-len(pile), 0))...)
-		if pile[s.level] = b.Pieces[i]; s.facing != faceless {
+		pile[s.level] = b.Pieces[i]
+		if s.facing != faceless {
 			pile[s.level] += "><^v"[s.facing : s.facing+1]
 		}
 		piles[s.at] = pile
 	}
 	widths := make([]int, b.Size)
 	for at, pile := range piles {
-		if col := at[1]; 0 <= col && col < b.Size {
+		col := at[1]
+		if 0 <= col && col < b.Size {
 			widths[col] = max(widths[col], len(strings.Join(pile, "")))
 		}
 	}

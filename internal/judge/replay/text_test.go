@@ -22,7 +22,8 @@ func TestColourAddsOnlyColour(t *testing.T) {
 	require.NoError(t, g.Text(t.Context(), &coloured, c, TextOptions{Board: true, Colour: true}))
 	assert.NotContains(t, plain.String(), "\x1b")
 	assert.Contains(t, coloured.String(), "\x1b[97;44m #")
-	assert.Equal(t, strings.Fields(plain.String()), strings.Fields(regexp.MustCompile("\x1b.*?m").ReplaceAllString(coloured.String(), "")))
+	stripped := regexp.MustCompile("\x1b.*?m").ReplaceAllString(coloured.String(), "")
+	assert.Equal(t, strings.Fields(plain.String()), strings.Fields(stripped))
 }
 
 func TestTextLimits(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"runtime"
-	"sync"
 	"time"
 )
 
@@ -71,89 +71,61 @@ func cannotStart(name string, err error) error {
 // Run runs the program with input on its standard input. It returns an error only
 // if the program cannot be started or ctx is done.
 func (p *Program) Run(ctx context.Context, input []byte) (Run, error) {
-	if err := ctx.Err(); err != nil {
-		return Run{}, err
+	// The input is a file and not a pipe because it is on the judge, where some solutions map it into memory.
+	stdin, err := os.CreateTemp("", "boardbench-*.in")
+	if err == nil {
+		defer func() { _, _ = stdin.Close(), os.Remove(stdin.Name()) }() // it holds nothing to keep
+		_, err = stdin.WriteAt(input, 0)
 	}
-	var files openFiles
-	defer files.close()
-	stdin, inputErr := files.holding(input)
-	stdout, stdoutEnd, stdoutErr := files.pipe()
-	stderr, stderrEnd, stderrErr := files.pipe()
-	if err := errors.Join(inputErr, stdoutErr, stderrErr); err != nil {
-		return Run{}, fmt.Errorf("cannot prepare the program's input and output: %w", err)
+	if err != nil {
+		return Run{}, fmt.Errorf("cannot prepare the program's input: %w", err)
 	}
 
-	cmd := &exec.Cmd{Path: p.path, Args: p.command, Stdin: stdin, Stdout: stdoutEnd, Stderr: stderrEnd}
-	family, err := start(cmd)
-	if err != nil {
-		return Run{}, cannotStart(p.command[0], err)
+	untilFlood, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout, stderr := &capture{head: OutputLimit, overflow: stop}, &capture{head: 4 << 10, tail: 4 << 10}
+	run, _, err := p.Time(untilFlood, stdin, stdout, stderr)
+	if stdout.dropped {
+		run, err = Run{Ending: Flooded}, ctx.Err()
 	}
-	_, _ = stdoutEnd.Close(), stderrEnd.Close() // the program has its own
+	run.Stdout, run.Stderr = stdout.kept, stderr.ends()
+	return run, err
+}
+
+// Times is what one run took.
+type Times struct{ Wall, CPU time.Duration }
+
+// Time is Run for a race: the input is a file already, and nothing is kept. A
+// nil stdout or stderr is discarded at no cost to the program.
+func (p *Program) Time(ctx context.Context, stdin *os.File, stdout, stderr io.Writer) (Run, Times, error) {
+	if err := ctx.Err(); err != nil {
+		return Run{}, Times{}, err
+	}
+	cmd := &exec.Cmd{Path: p.path, Args: p.command, Stdin: stdin, Stdout: stdout, Stderr: stderr, WaitDelay: drainGrace}
+	began := time.Now()
+	group, err := start(cmd)
+	if err != nil {
+		return Run{}, Times{}, cannotStart(p.command[0], err)
+	}
+	limited, cancel := context.WithTimeout(ctx, p.limit)
+	defer cancel()
+	spare := context.AfterFunc(limited, func() { _ = cmd.Process.Kill() }) // fails only if it has just exited
+
+	// cmd.Wait also waits for the pipes, which the program's children keep open until they are killed.
+	state, err := cmd.Process.Wait()
+	wall, killed := time.Since(began), !spare()
+	group.kill()
+	_ = cmd.Wait() // always an error, as the process has been waited for
+	if err != nil {
+		return Run{}, Times{}, err
+	}
 
 	var run Run
-	var readers sync.WaitGroup
-	flood := make(chan struct{})
-	readers.Go(func() {
-		// A read fails only when the pipe is closed after drainGrace; what came before stands.
-		if run.Stdout, _ = io.ReadAll(io.LimitReader(stdout, OutputLimit+1)); len(run.Stdout) > OutputLimit {
-			close(flood)
-		}
-	})
-	readers.Go(func() { run.Stderr = readEnds(stderr) })
-
-	timedOut, exitErr := p.wait(ctx, cmd, family, flood)
-	giveUp := time.AfterFunc(drainGrace, func() { _, _ = stdout.Close(), stderr.Close() })
-	readers.Wait()
-	giveUp.Stop()
-
 	switch {
-	case len(run.Stdout) > OutputLimit:
-		run.Ending = Flooded
-	case timedOut:
+	case killed:
 		run.Ending = TimedOut
-	case exitErr != nil:
-		run.Ending, run.Cause = Crashed, exitErr.Error()
+	case !state.Success():
+		run.Ending, run.Cause = Crashed, state.String()
 	}
-	return run, ctx.Err()
-}
-
-// wait returns when the program has exited or been killed, and so has all that it started.
-func (p *Program) wait(ctx context.Context, cmd *exec.Cmd, f family, flood <-chan struct{}) (timedOut bool, err error) {
-	defer f.bury()
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	timer := time.NewTimer(p.limit)
-	defer timer.Stop()
-	select {
-	case err := <-exited:
-		return false, err
-	case <-timer.C:
-		timedOut = true
-	case <-flood:
-	case <-ctx.Done():
-	}
-	_ = cmd.Process.Kill() // fails only if it has just exited
-	return timedOut, <-exited
-}
-
-// readEnds reads r to its end and keeps the first and the last few kilobytes.
-func readEnds(r io.Reader) []byte {
-	const keep = 4 << 10
-	var head, tail []byte
-	skipped := false
-	for chunk := make([]byte, 4*keep); ; {
-		n, err := r.Read(chunk)
-		first := min(n, keep-len(head))
-		head, tail = append(head, chunk[:first]...), append(tail, chunk[first:n]...)
-		if len(tail) > keep {
-			tail, skipped = append(tail[:0], tail[len(tail)-keep:]...), true
-		}
-		if err != nil {
-			break
-		}
-	}
-	if skipped {
-		head = append(head, "\n...\n"...)
-	}
-	return append(head, tail...)
+	return run, Times{Wall: wall, CPU: state.UserTime() + state.SystemTime()}, ctx.Err()
 }

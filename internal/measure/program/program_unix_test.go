@@ -31,7 +31,7 @@ func TestEndings(t *testing.T) {
 		"cat; echo note >&2": {Stdout: []byte("in\n"), Stderr: []byte("note\n")},
 		"cat /dev/stdin":     {Stdout: []byte("in\n")},
 		"echo 1; exit 3":     {Ending: Crashed, Cause: "exit status 3", Stdout: []byte("1\n")},
-		"kill -TERM $$":      {Ending: Crashed, Cause: "signal: terminated", Stdout: []byte{}},
+		"kill -TERM $$":      {Ending: Crashed, Cause: "signal: terminated"},
 	} {
 		assert.Equal(t, want, runShell(t, time.Minute, script, "in\n"), script)
 	}
@@ -42,7 +42,8 @@ func TestInputNeedNotBeRead(t *testing.T) {
 }
 
 func TestHangs(t *testing.T) {
-	for _, script := range []string{"sleep 600", "trap '' TERM INT; sleep 600", "exec >&- 2>&-; sleep 600", "kill -STOP $$"} {
+	scripts := []string{"sleep 600", "trap '' TERM INT; sleep 600", "exec >&- 2>&-; sleep 600", "kill -STOP $$"}
+	for _, script := range scripts {
 		assert.Equal(t, TimedOut, runShell(t, 50*time.Millisecond, script, "").Ending, script)
 	}
 }
@@ -50,7 +51,7 @@ func TestHangs(t *testing.T) {
 func TestFloodsAreBounded(t *testing.T) {
 	run := runShell(t, time.Hour, "yes", "")
 	assert.Equal(t, Flooded, run.Ending)
-	assert.Len(t, run.Stdout, OutputLimit+1)
+	assert.Len(t, run.Stdout, OutputLimit)
 
 	run = runShell(t, time.Minute, "(echo first; yes | head -n 100000; echo last) >&2", "")
 	assert.Equal(t, Finished, run.Ending)
@@ -69,7 +70,8 @@ func TestNoProcessIsLeft(t *testing.T) {
 		require.Equal(t, Finished, run.Ending)
 		pid, err := strconv.Atoi(strings.TrimSpace(string(run.Stdout)))
 		require.NoError(t, err)
-		assert.Eventually(t, func() bool { return syscall.Kill(pid, 0) != nil }, 10*time.Second, time.Millisecond, script)
+		gone := func() bool { return syscall.Kill(pid, 0) != nil }
+		assert.Eventually(t, gone, 10*time.Second, time.Millisecond, script)
 	}
 }
 
@@ -93,7 +95,8 @@ func TestAdvice(t *testing.T) {
 		require.NoError(t, os.WriteFile(name, nil, 0o666))
 	}
 	for name, want := range map[string]string{
-		"./mine.py": "interpreter", "mine.cpp": "compile", "mine.out": "write ./", "python3 mine.py": "no shell", "./gone": "no such file",
+		"./mine.py": "interpreter", "mine.cpp": "compile", "mine.out": "write ./",
+		"python3 mine.py": "no shell", "./gone": "no such file",
 	} {
 		_, err := New([]string{name}, time.Second)
 		assert.ErrorContains(t, err, want, name)

@@ -17,18 +17,18 @@ import (
 // A stray is a process that has left its program's group, as a daemon does. This
 // process asks to inherit all orphans, so a stray ends up among its children.
 var strays struct {
-	adopt  sync.Once
-	elders []int // children from before the first run, such as a shell's >(tee log)
+	setUp   sync.Once
+	earlier []int // children from before the first run, such as a shell's >(tee log)
 
-	// Starts share the lock and a burial holds it alone, so that a new program is
+	// Starts share the lock and killStrays holds it alone, so that a new program is
 	// never taken for a stray.
 	lock    sync.RWMutex
 	running sync.Map // of the leaders of the runs that are going on
 }
 
 func startWatched(cmd *exec.Cmd) error {
-	strays.adopt.Do(func() {
-		strays.elders = children()
+	strays.setUp.Do(func() {
+		strays.earlier = children()
 		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // without it, the group is still killed
 	})
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL // for when this process is killed outright
@@ -41,9 +41,9 @@ func startWatched(cmd *exec.Cmd) error {
 	return err
 }
 
-// buryStrays kills and reaps the orphans of runs that are over. Each death may
+// killStrays kills and reaps the orphans of runs that are over. Each death may
 // bring new orphans, so it goes on until there are none.
-func buryStrays(leader int) {
+func killStrays(leader int) {
 	strays.running.Delete(leader)
 	if !slices.ContainsFunc(children(), isStray) {
 		return
@@ -65,34 +65,36 @@ func isStray(pid int) bool {
 	group, err := syscall.Getpgid(pid)
 	_, leads := strays.running.Load(pid)
 	_, helps := strays.running.Load(group)
-	return err == nil && !leads && !helps && group != syscall.Getpgrp() && !slices.Contains(strays.elders, pid)
+	return err == nil && !leads && !helps && group != syscall.Getpgrp() && !slices.Contains(strays.earlier, pid)
 }
 
 // children lists at least the orphans that this process has inherited.
 func children() (pids []int) {
 	self := os.Getpid()
-	if list, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/children", self)); err == nil {
-		for field := range strings.FieldsSeq(string(list)) {
-			if pid, err := strconv.Atoi(field); err == nil {
-				pids = append(pids, pid)
+	list, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/children", self))
+	names := strings.Fields(string(list))
+	if err != nil { // some kernels are built without that list
+		entries, _ := os.ReadDir("/proc")
+		for _, entry := range entries {
+			if parentOf(entry.Name()) == strconv.Itoa(self) {
+				names = append(names, entry.Name())
 			}
 		}
-		return pids
 	}
-	// Some kernels are built without that list.
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil && parentOf(pid) == strconv.Itoa(self) {
+	for _, name := range names {
+		pid, err := strconv.Atoi(name)
+		if err == nil {
 			pids = append(pids, pid)
 		}
 	}
 	return pids
 }
 
-func parentOf(pid int) string {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // "pid (name) state parent ...", or gone
-	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 {
-		return string(fields[1])
+func parentOf(pid string) string {
+	stat, _ := os.ReadFile("/proc/" + pid + "/stat") // "pid (name) state parent ...", or gone
+	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	if len(fields) < 2 {
+		return ""
 	}
-	return ""
+	return string(fields[1])
 }

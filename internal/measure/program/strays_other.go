@@ -8,4 +8,4 @@ import "os/exec"
 
 func startWatched(cmd *exec.Cmd) error { return cmd.Start() }
 
-func buryStrays(int) {}
+func killStrays(int) {}

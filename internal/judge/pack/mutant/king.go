@@ -29,7 +29,8 @@ func kingSituation(p *faults.KingPlay, previous rules.KingOutcome) Situation {
 	s := command.Is(int(p.Move)) | kingOutcome.Is(int(p.Outcome)) | previousOutcome.Is(int(previous)) |
 		kingColumn.Is(k.Col) | kingRow.Is(k.Row) | stoneColumn.Is(stone.Col) | stoneRow.Is(stone.Row) |
 		kingSide.Is(side(k)) | stoneSide.Is(side(stone)) | phase.Is(bit(p.Turn == 1)+2*bit(len(p.Moves) == 0))
-	if cols, rows := stone.Col-k.Col+1, stone.Row-k.Row+1; uint(cols) < 3 && uint(rows) < 3 {
+	cols, rows := stone.Col-k.Col+1, stone.Row-k.Row+1
+	if uint(cols) < 3 && uint(rows) < 3 {
 		s |= bearing.Is(1 + 3*cols + rows)
 	}
 	return s
@@ -60,8 +61,9 @@ func King() Lab[king.Case] {
 	return Lab[king.Case]{
 		Fields: int(kingFields), Slips: len(slips),
 		Masks: []Situation{
-			Mask(command, kingOutcome), Mask(command, kingOutcome, previousOutcome), Mask(command, kingOutcome, bearing),
-			Mask(command, kingOutcome, kingSide), Mask(command, kingOutcome, stoneSide),
+			Mask(command, kingOutcome), Mask(command, kingOutcome, previousOutcome),
+			Mask(command, kingOutcome, bearing), Mask(command, kingOutcome, kingSide),
+			Mask(command, kingOutcome, stoneSide),
 			Mask(command, kingOutcome, kingColumn), Mask(command, kingOutcome, kingRow),
 			Mask(kingOutcome, kingColumn, kingRow), Mask(kingOutcome, stoneColumn, stoneRow),
 			Mask(phase, kingOutcome), Mask(phase, command),

@@ -4,9 +4,7 @@
 // that nobody has seen yet.
 package mutant
 
-import (
-	"slices"
-)
+import "slices"
 
 // A Situation describes one move, as a row of small numbers called fields.
 type Situation uint64
@@ -78,11 +76,13 @@ func (l Lab[C]) Catchable(cases []C, masks []Situation) (mutants []Mutant, witne
 	for i := range cases {
 		situations, catches := l.Try(&cases[i])
 		for _, pattern := range Patterns(situations, masks) {
-			if tries[pattern]++; tries[pattern] > patience {
+			tries[pattern]++
+			if tries[pattern] > patience {
 				continue
 			}
 			for slip := range l.Slips {
-				if m := (Mutant{pattern, slip}); !caught[m] && catches(m) {
+				m := Mutant{pattern, slip}
+				if !caught[m] && catches(m) {
 					caught[m], mutants, witnesses = true, append(mutants, m), append(witnesses, i)
 				}
 			}

@@ -40,11 +40,12 @@ func stackSituation(p *faults.StackPlay) Situation {
 	s := Load.Is(p.Height(m.From)-p.Level(m.Mover)) | rest.Is(p.Level(m.Mover)) |
 		outcome.Is(int(m.Outcome)) | direction.Is(int(m.Faced)) | colourFrom.Is(int(p.Colour(m.From))) |
 		mover.Is(int(m.Mover)) | row.Is(r) | column.Is(c) | size.Is(p.Size()) | pieces.Is(len(p.Case.Pieces))
-	if p.Moves() {
+	if p.Leaves() {
 		s |= Residents.Is(p.Height(m.To)) | colourTo.Is(int(p.Colour(m.To)))
 	}
 	if p.Turned() {
-		s |= edgeAhead.Is(bit(!p.OnBoard(p.Ahead()))) | edgeBehind.Is(bit(m.Outcome == rules.Blocked && !p.OnBoard(p.Behind())))
+		s |= edgeAhead.Is(bit(!p.OnBoard(p.Ahead())))
+		s |= edgeBehind.Is(bit(m.Outcome == rules.Blocked && !p.OnBoard(p.Behind())))
 	}
 	return s
 }
@@ -56,18 +57,12 @@ func stackSlips() []faults.StackEdits {
 		{Planned: func(p *play) { p.Move.Faces = p.Move.Faces.Reverse() }},
 		{Planned: (*play).Stay},
 		{Planned: func(p *play) { p.Haul(faults.MoverAlone) }},
-		{Planned: func(p *play) { p.Haul(func(pile []int32, _ int) []int32 { return pile }) }},
+		{Planned: func(p *play) { p.Haul(faults.WholePile) }},
 		{Landed: func(p *play) { p.Restack(faults.Beneath) }},
 		{Landed: func(p *play) { p.Restack(func(pile []int32, under int) { slices.Reverse(pile[:under]) }) }},
 		{Landed: faults.TurnRiders},
 		{Landed: faults.AlignRiders},
-		{Landed: func(p *play) {
-			if !p.Moves() {
-				pile := p.Pile(p.Move.From)
-				slices.Reverse(pile[p.Level(p.Move.Mover):])
-				p.SetPile(p.Move.From, pile)
-			}
-		}},
+		{Landed: faults.ReverseInPlace},
 		{Landed: func(p *play) { p.Ends = false }},
 	}
 }
@@ -78,7 +73,7 @@ func Stack(rule stack.Rule) Lab[stack.Case] {
 	var play faults.StackPlay
 	answer := func(c *stack.Case, edits faults.StackEdits) int64 {
 		play.Start(rule, c, &faults.Fault{Stack: edits})
-		for play.Next() {
+		for play.PlayMove() {
 		}
 		return play.Answer()
 	}
@@ -96,7 +91,8 @@ func Stack(rule stack.Rule) Lab[stack.Case] {
 			Mask(size, outcome, edgeAhead, direction), Mask(row, direction), Mask(column, direction),
 		},
 		Try: func(c *stack.Case) (situations []Situation, catches func(Mutant) bool) {
-			right := answer(c, faults.StackEdits{Planned: func(p *faults.StackPlay) { situations = append(situations, stackSituation(p)) }})
+			note := func(p *faults.StackPlay) { situations = append(situations, stackSituation(p)) }
+			right := answer(c, faults.StackEdits{Planned: note})
 			short := *c
 			if right != stack.NoStack {
 				short.Turns = right // a mutant that is still playing by then is caught
@@ -111,7 +107,8 @@ func narrow(slip faults.StackEdits, pattern Pattern) faults.StackEdits {
 	strikes := false
 	return faults.StackEdits{
 		Planned: func(p *faults.StackPlay) {
-			if strikes = pattern.Holds(stackSituation(p)); strikes && slip.Planned != nil {
+			strikes = pattern.Holds(stackSituation(p))
+			if strikes && slip.Planned != nil {
 				slip.Planned(p)
 			}
 		},

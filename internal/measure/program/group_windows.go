@@ -10,31 +10,31 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// A family is a program and all that it starts: here, a job object, which Windows
+// A group is a program and all that it starts: here, a job object, which Windows
 // empties when its handle is closed, even if this process is killed outright.
-type family struct{ job windows.Handle }
+type group struct{ job windows.Handle }
 
-func start(cmd *exec.Cmd) (family, error) {
+func start(cmd *exec.Cmd) (group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return family{}, err
+		return group{}, err
 	}
-	f := family{job}
-	if err := f.start(cmd); err != nil {
-		f.bury()
-		return family{}, err
+	g := group{job}
+	if err := g.start(cmd); err != nil {
+		g.kill()
+		return group{}, err
 	}
-	return f, nil
+	return g, nil
 }
 
-func (f family) start(cmd *exec.Cmd) error {
+func (g group) start(cmd *exec.Cmd) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
 		windows.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION // a crash opens no dialog
 	var pinner runtime.Pinner // the call takes the address as a plain number
 	pinner.Pin(&limits)
 	defer pinner.Unpin()
-	if _, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+	if _, err := windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
@@ -43,19 +43,20 @@ func (f family) start(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	err := f.admit(uint32(cmd.Process.Pid))
+	err := g.admit(uint32(cmd.Process.Pid))
 	if err != nil {
 		_, _ = cmd.Process.Kill(), cmd.Wait() // it has not run
 	}
 	return err
 }
 
-func (f family) admit(pid uint32) error {
+func (g group) admit(pid uint32) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, pid)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(windows.AssignProcessToJobObject(f.job, process), windows.CloseHandle(process)); err != nil {
+	err = errors.Join(windows.AssignProcessToJobObject(g.job, process), windows.CloseHandle(process))
+	if err != nil {
 		return err
 	}
 	return resume(pid)
@@ -83,5 +84,5 @@ func resume(pid uint32) error {
 	return err
 }
 
-// bury ends what is left of the family once the program has exited.
-func (f family) bury() { _ = windows.CloseHandle(f.job) }
+// kill ends what is left of the group once the program has exited.
+func (g group) kill() { _ = windows.CloseHandle(g.job) }

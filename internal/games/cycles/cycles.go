@@ -1,0 +1,70 @@
+// Package cycles follows a stacking game from turn to turn, to learn what no
+// engine reports: when a position comes back, and when a cell is in use.
+//
+// What it finds steers generators and searches; the reference engine has the
+// last word on every score.
+package cycles
+
+import (
+	"context"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/rules"
+)
+
+// A Player plays one game at a time and reuses its memory for the next.
+type Player struct {
+	rule  stack.Rule
+	game  rules.Stack
+	saved []stack.Placed
+}
+
+// NewPlayer returns a player of the game that has the given rule.
+func NewPlayer(rule stack.Rule) *Player { return &Player{rule: rule} }
+
+// reset sets up c as a game of the given number of turns.
+func (p *Player) reset(c *stack.Case, turns int64) *rules.Stack {
+	p.game.Reset(p.rule, c)
+	p.game.Case.Turns = turns
+	return &p.game
+}
+
+// FirstVisit returns the first turn, from 0 for the start, after which c stands
+// as it does at the end. final is the result of c, in which no stack formed. The
+// game repeats a position if and only if that turn is not its last.
+func (p *Player) FirstVisit(ctx context.Context, c *stack.Case, final *stack.Result) (int64, error) {
+	g := p.reset(c, c.Turns)
+	for !g.StandsAs(final.Pieces) && g.PlayTurn() {
+		if err := g.Poll(ctx); err != nil {
+			return 0, err
+		}
+	}
+	return g.Turn, nil
+}
+
+// A Fate is how a game turns out when no turn is its last. If End and Period are
+// 0, it was still going, with no repeat seen, when the player gave up.
+type Fate struct {
+	End    int64 // the turn on which the stack forms
+	Period int64 // the length in turns of the cycle that the game falls into
+	Played int64 // the turns played to find out; a cycle has been entered by then
+}
+
+// Follow plays c, whatever c.Turns says, until it ends, repeats a position
+// (by Brent's method), reaches turn limit or is cancelled.
+func (p *Player) Follow(ctx context.Context, c *stack.Case, limit int64) Fate {
+	g := p.reset(c, limit)
+	p.saved = g.AppendPosition(p.saved[:0])
+	savedAt := int64(0)
+	for g.Poll(ctx) == nil && g.PlayTurn() {
+		switch {
+		case g.Ends:
+			return Fate{End: g.Turn, Played: g.Turn}
+		case g.StandsAs(p.saved):
+			return Fate{Period: g.Turn - savedAt, Played: g.Turn}
+		case g.Turn > 2*savedAt:
+			p.saved, savedAt = g.AppendPosition(p.saved[:0]), g.Turn
+		}
+	}
+	return Fate{Played: g.Turn}
+}
