@@ -63,7 +63,9 @@ func run[C, R any](b *testing.B, g *game.Game[C, R], recipes []workload.Recipe, 
 		if recipe.Kind == result.Scale {
 			continue
 		}
-		build := sync.OnceValues(func() (*workload.Pool[C], error) { return workload.Build(ctx, g, recipe, result.DefaultSeed) })
+		build := sync.OnceValues(func() (*workload.Pool[C], error) {
+			return workload.Build(ctx, g, recipe, result.DefaultSeed)
+		})
 		for _, spec := range specs {
 			var ready *player[C, R]
 			b.Run(fmt.Sprintf("game=%s/workload=%s/engine=%s", g.Name, recipe.Name, spec.Name), func(b *testing.B) {
@@ -83,7 +85,9 @@ type player[C, R any] struct {
 	out    []R
 }
 
-func prepare[C, R any](b *testing.B, g *game.Game[C, R], build func() (*workload.Pool[C], error), spec engines.Spec[C, R]) *player[C, R] {
+func prepare[C, R any](b *testing.B, g *game.Game[C, R], build func() (*workload.Pool[C], error),
+	spec engines.Spec[C, R],
+) *player[C, R] {
 	if err := spec.Usable(); err != nil {
 		b.Skipf("%s is not available: %v", spec.Name, err)
 	}
@@ -115,7 +119,8 @@ func (p *player[C, R]) warmAndCheck(ctx context.Context, g *game.Game[C, R]) err
 	}
 	for i := range want {
 		if !g.Equal(&want[i], &p.out[i]) {
-			return fmt.Errorf("disagrees with the reference on case %d:\n%.1000s", i+1, g.AppendCase(&p.pool.Cases[i], nil))
+			text := g.AppendCase(&p.pool.Cases[i], nil)
+			return fmt.Errorf("disagrees with the reference on case %d:\n%.1000s", i+1, text)
 		}
 	}
 	return nil

@@ -16,11 +16,13 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 )
 
-const wrongEngineVariable = "BOARDBENCH_TEST_WRONG_ENGINE"
+const outsideVariable = "BOARDBENCH_TEST_OUTSIDE_ENGINES"
 
 func BenchmarkPlay(b *testing.B) {
-	if os.Getenv(wrongEngineVariable) != "" {
-		bench.King(b, engines.Spec[king.Case, king.Result]{Name: "idle", New: func() engines.Engine[king.Case, king.Result] { return idle{} }})
+	if os.Getenv(outsideVariable) != "" {
+		wrong := mineSpec()
+		wrong.Name, wrong.New = "idle", func() engines.Engine[king.Case, king.Result] { return idle{} }
+		bench.King(b, mineSpec(), wrong)
 		return
 	}
 	bench.NewGame(b, catalog.NewGame()...)
@@ -28,13 +30,10 @@ func BenchmarkPlay(b *testing.B) {
 	bench.King(b, catalog.King()...)
 }
 
-// TestMain keeps the example's benchmarks to one case each. With -bench it leaves
-// out the tests and the example, which would otherwise be in every profile.
+// TestMain leaves out the tests under -bench: they would be in every profile.
 func TestMain(m *testing.M) {
 	flag.Parse()
-	if flag.Lookup("test.bench").Value.String() == "" {
-		_ = flag.Set("test.benchtime", "1x") // the value is valid
-	} else if flag.Lookup("test.run").Value.String() == "" {
+	if flag.Lookup("test.bench").Value.String() != "" && flag.Lookup("test.run").Value.String() == "" {
 		_ = flag.Set("test.run", "^$")
 	}
 	os.Exit(m.Run())
@@ -46,20 +45,23 @@ func (idle) Run(context.Context, []king.Case, []king.Result) error { return nil 
 
 func benchmarkOnce(t *testing.T, pattern string) (string, error) {
 	t.Helper()
-	output, err := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.benchtime=1x", "-test.bench="+pattern).CombinedOutput()
+	command := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.benchtime=1x", "-test.bench="+pattern)
+	output, err := command.CombinedOutput()
 	return string(output), err
 }
 
 func TestNamesAndUnits(t *testing.T) {
 	output, err := benchmarkOnce(t, "/game=king/workload=walls$/engine=grid")
 	require.NoError(t, err, output)
-	assert.Regexp(t, `(?m)^BenchmarkPlay/game=king/workload=walls/engine=grid\S*\s+1\s+\S+ ns/op\s+\S+ ns/move\s+\d+ B/op\s+\d+ allocs/op$`, output)
+	assert.Regexp(t, `(?m)^BenchmarkPlay/game=king/workload=walls/engine=grid\S*\s+1`+
+		`\s+\S+ ns/op\s+\S+ ns/move\s+\d+ B/op\s+\d+ allocs/op$`, output)
 }
 
-func TestWrongEngineIsNotTimed(t *testing.T) {
-	t.Setenv(wrongEngineVariable, "1")
+func TestAnOutsideEngineIsTimedUnlessItIsWrong(t *testing.T) {
+	t.Setenv(outsideVariable, "1")
 	output, err := benchmarkOnce(t, "//workload=(random|pushy-long)$")
 	require.Error(t, err, output)
 	assert.Contains(t, output, "idle: disagrees with the reference")
-	assert.NotContains(t, output, "ns/move")
+	assert.Regexp(t, `engine=mine.* ns/move`, output)
+	assert.NotRegexp(t, `engine=idle.* ns/move`, output)
 }

@@ -3,11 +3,8 @@ package bench_test
 import (
 	"context"
 	"fmt"
-	"testing"
 
-	"github.com/boardbench/boardbench/bench"
 	"github.com/boardbench/boardbench/engines"
-	"github.com/boardbench/boardbench/engines/catalog"
 	"github.com/boardbench/boardbench/engines/enginetest"
 	"github.com/boardbench/boardbench/engines/king"
 )
@@ -47,22 +44,17 @@ func play(from king.Result, move king.Move) king.Result {
 	return to
 }
 
-// This example tests an outside engine and benchmarks it against ours. In a test
-// file, the first step is the body of a Test function, and the second the body
-// of a Benchmark function, which "go test -bench ." prints for benchstat.
+// An outside engine is first held to the contract, in a Test function. It is then
+// timed beside ours in a Benchmark function, as the package's comment shows.
 func Example() {
-	spec := engines.Spec[king.Case, king.Result]{
+	fmt.Println("faults:", enginetest.King(mineSpec()))
+	// Output:
+	// faults: <nil>
+}
+
+func mineSpec() engines.Spec[king.Case, king.Result] {
+	return engines.Spec[king.Case, king.Result]{
 		Name: "mine",
 		New:  func() engines.Engine[king.Case, king.Result] { return mine{} },
 	}
-
-	fmt.Println("faults:", enginetest.King(spec))
-
-	timed := testing.Benchmark(func(b *testing.B) {
-		bench.King(b, append(catalog.King(), spec)...)
-	})
-	fmt.Println("timed:", timed.N > 0)
-	// Output:
-	// faults: <nil>
-	// timed: true
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
 type compareCommand struct {
@@ -73,10 +74,10 @@ func (c *compareCommand) Run(e *env) error {
 
 func (c *compareCommand) options(e *env) (o compare.Options, err error) {
 	o = compare.Options{
-		Engines: c.Engines, Input: c.Input, Seed: c.Seed, Out: c.Out, Base: c.Base, WallClock: c.Wall, Limit: c.Limit,
-		Quick: c.Quick, Worst: c.Worst, Scale: c.Scale, NoProfile: c.NoProfile,
-		Arguments: os.Args[1:], Progress: e.stderr, Warn: func(text string) { e.notef("%s", text) },
+		Options: runOptions(e, c.Out, c.Seed, c.Quick), Engines: c.Engines, Input: c.Input,
+		Base: c.Base, WallClock: c.Wall, Limit: c.Limit, Worst: c.Worst, Scale: c.Scale,
 	}
+	o.NoProfile = c.NoProfile
 	switch {
 	case c.Wall && len(c.With) == 0:
 		return o, errors.New("--wall is for the programs of --with")
@@ -91,11 +92,16 @@ func (c *compareCommand) options(e *env) (o compare.Options, err error) {
 		return o, err
 	}
 	if len(c.Games) > 0 {
-		o.Subjects, err = compare.Subjects(c.Games)
-	} else if o.Subjects, err = compare.Subjects(game.Names()); err == nil {
+		o.Subjects, err = compare.Subjects(e.games, c.Games)
+	} else if o.Subjects, err = compare.Subjects(e.games, game.Names()); err == nil {
 		o.Subjects = compare.Having(o.Subjects, c.Engines)
 	}
 	return o, err
+}
+
+func runOptions(e *env, out string, seed uint64, quick bool) rounds.Options {
+	warn := func(text string) { e.notef("%s", text) }
+	return rounds.Options{Out: out, Seed: seed, Quick: quick, Arguments: os.Args[1:], Progress: e.stderr, Warn: warn}
 }
 
 // regressionLimit returns --fail-over as a fraction. Without the sign, 0.05 might mean either.

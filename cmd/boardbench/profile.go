@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/boardbench/boardbench/internal/compare"
@@ -31,13 +30,12 @@ func (c *profileCommand) Run(e *env) error {
 	if c.Input != "" && c.Workload != "" {
 		return errors.New("give --workload or --input, not both")
 	}
-	subjects, err := compare.Subjects([]string{c.Game})
+	subjects, err := compare.Subjects(e.games, []string{c.Game})
 	if err != nil {
 		return err
 	}
 	dir, err := compare.Profile(e.ctx, compare.Options{
-		Subjects: subjects, Engines: []string{c.Engine}, Input: c.Input, Seed: c.Seed, Out: c.Out, Quick: c.Quick,
-		Arguments: os.Args[1:], Progress: e.stderr, Warn: func(text string) { e.notef("%s", text) },
+		Options: runOptions(e, c.Out, c.Seed, c.Quick), Subjects: subjects, Engines: []string{c.Engine}, Input: c.Input,
 	}, c.Workload, c.Mode)
 	if err != nil {
 		return asFinding(err)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // workerCommand is the fresh process in which compare and profile play engines.
@@ -14,5 +13,5 @@ type workerCommand struct {
 func (c *workerCommand) Run(e *env) error { return forGame(e, c, c.Game, runWorker, runWorker) }
 
 func runWorker[C, R any](e *env, _ *workerCommand, g *game.Game[C, R]) error {
-	return worker.Serve(e.ctx, g, e.stdin, e.stdout)
+	return g.Serve(e.ctx, e.stdin, e.stdout)
 }

@@ -23,7 +23,8 @@ func Having(subjects []*Subject, engines []string) []*Subject {
 		}
 		return n
 	}
-	if having := slices.DeleteFunc(slices.Clone(subjects), func(s *Subject) bool { return missing(s) > 0 }); len(having) > 0 {
+	having := slices.DeleteFunc(slices.Clone(subjects), func(s *Subject) bool { return missing(s) > 0 })
+	if len(having) > 0 {
 		return having
 	}
 	return []*Subject{slices.MinFunc(subjects, func(a, b *Subject) int { return missing(a) - missing(b) })}
@@ -64,55 +65,57 @@ func (o *Options) wants(r workload.Recipe) bool {
 	return r.Quick || !o.Quick || o.Workloads != nil
 }
 
-// gather makes a trial, as yet without contenders, of every chosen workload.
-func (s *session) gather(ctx context.Context) (trials []*trial, err error) {
-	if s.Input != "" {
-		t, err := s.inputTrial(ctx, s.Subjects[0])
-		return []*trial{t}, err
+// gather makes a pool of every chosen workload.
+func (s *session) gather(ctx context.Context) (pools []*pool, err error) {
+	o := &s.options
+	if o.Input != "" {
+		p, err := s.readInput(ctx, o.Subjects[0])
+		return []*pool{p}, err
 	}
 	var known []string
-	for _, subject := range s.Subjects {
+	for _, subject := range o.Subjects {
 		for _, recipe := range subject.recipes {
 			if recipe.Kind == result.Typical && !slices.Contains(known, recipe.Name) {
 				known = append(known, recipe.Name)
 			}
-			if !s.wants(recipe) {
+			if !o.wants(recipe) {
 				continue
 			}
 			if s.Quick {
 				recipe = recipe.Shortened()
 			}
-			s.bar.Describe("generating " + subject.name + " " + recipe.Name)
+			s.Describe("generating " + subject.name + " " + recipe.Name)
 			p, err := subject.generate(ctx, recipe, s.Seed)
 			if err != nil {
 				return nil, err
 			}
 			// An outside program is written for the judge, unless the user says otherwise.
-			if len(s.With) == 0 || p.forJudge || s.Workloads != nil {
-				trials = append(trials, newTrial(subject, recipe.Info, p, recipe.MinSlice))
+			if len(o.With) == 0 || p.forJudge || o.Workloads != nil {
+				pools = append(pools, p)
 			}
 		}
 	}
-	if len(trials) == 0 {
-		return nil, fmt.Errorf("no workload matches %q: the choices are %s, and more with --worst or --scale", s.Workloads, strings.Join(known, ", "))
+	if len(pools) == 0 {
+		return nil, fmt.Errorf("no workload matches %q: the choices are %s, and more with --worst or --scale",
+			o.Workloads, strings.Join(known, ", "))
 	}
-	return trials, nil
+	return pools, nil
 }
 
-func (s *session) inputTrial(ctx context.Context, subject *Subject) (*trial, error) {
-	s.bar.Describe("reading the input and counting its moves")
-	p, err := subject.read(ctx, s.Input, s.warn)
+func (s *session) readInput(ctx context.Context, subject *Subject) (*pool, error) {
+	s.Describe("reading the input and counting its moves")
+	p, err := subject.read(ctx, s.options.Input, s.Note)
 	if err != nil {
 		return nil, err
 	}
-	name := strings.ToValidUTF8(filepath.Base(s.Input), "\uFFFD")
-	if s.Input == "-" {
+	name := strings.ToValidUTF8(filepath.Base(s.options.Input), "\uFFFD")
+	if s.options.Input == "-" {
 		name = "stdin"
 	}
 	const sliceMoves = 25 * workload.Unlearnable // 500 full-length games
 	cases, moves := p.Cases(), p.Moves(0, p.Cases())
-	minSlice := int(min(int64(cases), 1+sliceMoves*int64(cases)/max(1, moves)))
-	t := newTrial(subject, result.Info{Name: name, Kind: result.Input, Why: "The cases of a file, given with --input."}, p, minSlice)
+	p.minSlice = int(min(int64(cases), 1+sliceMoves*int64(cases)/max(1, moves)))
+	p.Info = result.Info{Name: name, Kind: result.Input, Why: "The cases of a file, given with --input."}
 
 	var effects []string
 	if moves < workload.Unlearnable {
@@ -121,16 +124,9 @@ func (s *session) inputTrial(ctx context.Context, subject *Subject) (*trial, err
 	if cases < workload.FullLanes {
 		effects = append(effects, "SIMD lanes sit idle")
 	}
-	if len(effects) > 0 && len(s.With) == 0 {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("So few cases (%d, with %d moves) that %s. Give %d or more cases for figures that carry over.",
-			cases, moves, strings.Join(effects, ", and "), workload.FullLanes))
+	if len(effects) > 0 && len(s.options.With) == 0 {
+		const warning = "So few cases (%d, with %d moves) that %s. Give %d or more cases for figures that carry over."
+		p.warnings = append(p.warnings, fmt.Sprintf(warning, cases, moves, strings.Join(effects, ", and "), workload.FullLanes))
 	}
-	return t, nil
-}
-
-func newTrial(subject *Subject, info result.Info, p *pool, minSlice int) *trial {
-	return &trial{
-		Measurement: &result.Measurement{Game: subject.name, Info: info, Cases: p.Cases(), Moves: p.Moves(0, p.Cases()), PerProcess: 1},
-		subject:     subject, pool: p, minSlice: minSlice,
-	}
+	return p, nil
 }

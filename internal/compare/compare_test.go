@@ -19,9 +19,10 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
 // slowVariable makes the engine "revised" do thirty times the work.
@@ -29,7 +30,7 @@ const slowVariable = "BOARDBENCH_TEST_SLOW"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == "worker" {
-		if err := worker.Serve(context.Background(), oddGame(), os.Stdin, os.Stdout); err != nil {
+		if err := oddGame().Serve(context.Background(), os.Stdin, os.Stdout); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 		}
 		return
@@ -88,8 +89,11 @@ func options(t *testing.T, names ...string) Options {
 	recipe := workload.King(g)[0]
 	recipe.Cases, recipe.MinSlice = 32, 16
 	return Options{
-		Subjects: []*Subject{NewSubject(g, []workload.Recipe{recipe})}, Engines: names, Seed: 1, Quick: true, NoProfile: true,
-		Out: filepath.Join(t.TempDir(), "run"), Progress: io.Discard, Warn: func(string) {},
+		Subjects: []*Subject{NewSubject(g, []workload.Recipe{recipe})}, Engines: names,
+		Options: rounds.Options{
+			Seed: 1, Quick: true, NoProfile: true,
+			Out: filepath.Join(t.TempDir(), "run"), Progress: io.Discard, Warn: func(string) {},
+		},
 	}
 }
 
@@ -176,7 +180,7 @@ func TestBaseFindsARegressionAndLeavesTheCheckoutAlone(t *testing.T) {
 	require.NoError(t, err)
 	t.Chdir(t.TempDir())
 	git := func(args ...string) string {
-		output, err := tool(t.Context(), "", nil, "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+		output, err := builds.Tool(t.Context(), "", nil, "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 		require.NoError(t, err)
 		return output
 	}

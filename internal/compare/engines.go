@@ -7,55 +7,73 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // baseSuffix marks an engine of the --base revision.
 const baseSuffix = "@base"
 
+// An engineArena plays engines in workers.
+type engineArena struct {
+	*session
+	pool *pool
+}
+
+func (s *session) engineTrials(pools []*pool) (trials []*rounds.Trial) {
+	for _, p := range pools {
+		t, names := p.trial(engineArena{s, p}), s.options.Engines
+		if len(names) == 0 {
+			names = p.subject.engines
+		}
+		for _, name := range names {
+			c := rounds.Contender{Name: name, Program: s.baseProgram}
+			c.Auto = name == p.subject.auto
+			if s.baseProgram != "" {
+				if t.Contender(name+baseSuffix) == nil {
+					t.Enter(name+baseSuffix, c)
+				}
+				c.Baseline = name + baseSuffix
+			}
+			c.Program = s.program
+			t.Enter(name, c)
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
 // A host is a worker process. Engines with the same host share one.
 type host struct {
 	program string
-	copy    int
+	control bool
 }
 
-// workers is the arena of engines.
-type workers struct{ *session }
-
-func (s *session) enterEngines(t *trial) {
-	t.arena = workers{s}
-	names := s.Engines
-	if len(names) == 0 {
-		names = t.subject.engines
-	}
-	for _, name := range names {
-		if s.Base != "" && t.find(name+baseSuffix) == nil {
-			t.enter(name+baseSuffix, contender{engine: name, host: host{program: s.baseProgram}})
-		}
-		t.enter(name, contender{engine: name, host: host{program: s.program}})
-	}
+// hostOf gives the control a process of its own where the two builds cannot share one either.
+func (a engineArena) hostOf(c *rounds.Contender) host {
+	return host{c.Program, c.Control && a.baseProgram != ""}
 }
 
 // start runs a worker for each host of the trial's contenders, and for this build.
-func (w workers) start(ctx context.Context, t *trial, process int) (map[host]*worker.Process, func(), error) {
+func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (map[host]*worker.Process, func(), error) {
 	running := map[host]*worker.Process{}
 	done := func() {
 		for _, p := range running {
 			p.Close()
 		}
 	}
-	hosts := []host{{program: w.program}}
-	for _, c := range t.contenders {
-		if !slices.Contains(hosts, c.host) {
-			hosts = append(hosts, c.host)
+	hosts := []host{{program: a.program}}
+	for _, c := range t.Contenders {
+		if !slices.Contains(hosts, a.hostOf(c)) {
+			hosts = append(hosts, a.hostOf(c))
 		}
 	}
 	for i, h := range hosts {
-		p, err := worker.Start(ctx, h.program, t.Game, t.pool.text, w.Seed+uint64(process*len(hosts)+i))
+		p, err := worker.Start(ctx, h.program, t.Game, a.pool.text, a.Seed+uint64(process*len(hosts)+i))
 		if err != nil {
 			done()
-			if h.program == w.baseProgram {
-				err = fmt.Errorf("the build of %s cannot be measured; is it older than the compare command? %w", w.Base, err)
+			if h.program == a.baseProgram {
+				err = fmt.Errorf("cannot measure %s; is it older than the compare command? %w", a.options.Base, err)
 			}
 			return nil, nil, err
 		}
@@ -64,32 +82,44 @@ func (w workers) start(ctx context.Context, t *trial, process int) (map[host]*wo
 	return running, done, nil
 }
 
-func (w workers) open(ctx context.Context, t *trial, process int) (playFunc, func(), error) {
-	running, done, err := w.start(ctx, t, process)
-	return func(c *contender, job worker.Job) (worker.Reply, error) { return running[c.host].Play(job) }, done, err
+func (a engineArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
+	running, done, err := a.start(ctx, t, process)
+	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
+		reply, err := running[a.hostOf(c)].Play(workerJob(t, c, job))
+		return a.pool.sample(job, reply), err
+	}, done, err
 }
 
-func (w workers) check(ctx context.Context, t *trial) error {
+func workerJob(t *rounds.Trial, c *rounds.Contender, job rounds.Job) worker.Job {
+	instance := slices.Index(t.Contenders, c)
+	return worker.Job{Engine: c.Name, Instance: instance, First: job.First, Count: job.Count, Passes: job.Passes}
+}
+
+func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 	began := time.Now()
-	running, done, err := w.start(ctx, t, 0)
+	running, done, err := a.start(ctx, t, 0)
 	if err != nil {
 		return err
 	}
 	defer done()
-	t.startCost = time.Since(began)
+	t.StartCost = time.Since(began)
 
-	reference, here := t.subject.engines[0], host{program: w.program}
-	want, err := running[here].Check(reference)
+	// An engine is checked once, so twins get the same number of passes and only chance tells them apart.
+	type engine struct{ program, name string }
+	reference := engine{a.program, a.pool.subject.reference}
+	want, err := running[host{program: a.program}].Check(reference.name)
 	if err != nil {
 		return err
 	}
-	var playing []*contender
-	for _, c := range t.contenders {
-		got := want
-		if c.engine != reference || c.host != here {
-			if got, err = running[c.host].Check(c.engine); err != nil {
-				return fmt.Errorf("%s: %w", t.title(), err)
+	replies := map[engine]worker.Reply{reference: want}
+	var playing []*rounds.Contender
+	for _, c := range t.Contenders {
+		got, checked := replies[engine{c.Program, c.Name}]
+		if !checked {
+			if got, err = running[a.hostOf(c)].Check(c.Name); err != nil {
+				return fmt.Errorf("%s: %w", t.Title(), err)
 			}
+			replies[engine{c.Program, c.Name}] = got
 		}
 		if got.Declined != "" {
 			t.Declined = append(t.Declined, result.Declined{Engine: c.Engine, Reason: got.Declined})
@@ -97,16 +127,27 @@ func (w workers) check(ctx context.Context, t *trial) error {
 		}
 		for i, digest := range want.Digests {
 			if i >= len(got.Digests) || got.Digests[i] != digest {
-				return w.disagree(t, i, fmt.Sprintf("%s and %s differ in the answer or the final state", c.Engine, reference))
+				what := fmt.Sprintf("%s and %s differ in the answer or the final state", c.Engine, reference.name)
+				return a.disagree(t, a.pool, i, what)
 			}
 		}
-		c.poolTime = got.Elapsed / time.Duration(got.Passes)
-		// Twins get the same number of passes, so that only chance tells them apart.
-		if twin := slices.IndexFunc(playing, func(other *contender) bool { return other.engine == c.engine && other.host == c.host }); twin >= 0 {
-			c.poolTime = playing[twin].poolTime
-		}
+		c.PoolTime = got.Elapsed / time.Duration(got.Passes)
 		playing = append(playing, c)
 	}
-	t.contenders = playing
+	t.Contenders = playing
 	return nil
+}
+
+// Profile takes a process for each profile, since allocation profiles add up.
+func (a engineArena) Profile(ctx context.Context, t *rounds.Trial, c *rounds.Contender, job rounds.Job,
+	mode worker.Mode, length time.Duration,
+) (rounds.Raw, error) {
+	process, err := worker.Start(ctx, c.Program, t.Game, a.pool.slice(0, job.Count), a.Seed)
+	if err != nil {
+		return rounds.Raw{}, err
+	}
+	defer process.Close()
+	reply, err := process.Profile(workerJob(t, c, job), mode, length)
+	moves := max(1, a.pool.Moves(0, job.Count)) * int64(reply.Passes)
+	return rounds.Raw{Data: reply.Profile, Moves: moves, Harness: process.Harness}, err
 }

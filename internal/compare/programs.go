@@ -3,106 +3,66 @@ package compare
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
 
-// A Program is an outside solution.
-type Program struct {
-	Name    string
-	Command []string
-	Many    bool // it reads any number of cases in one run
-}
-
-// ParsePrograms reads the values of --with and --many. A command is split as a
-// shell would split it, but nothing is expanded.
-func ParsePrograms(with, many []string) (programs []Program, err error) {
-	var names []string
-	for _, text := range with {
-		name, command, _ := strings.Cut(text, "=")
-		if runtime.GOOS == "windows" {
-			command = strings.ReplaceAll(strings.ReplaceAll(command, `\`, `\\`), `'`, `\'`) // as in paths, not as quoting
-		}
-		words, err := shellquote.Split(command)
-		switch {
-		case err != nil:
-			return nil, fmt.Errorf("--with %q: %w", text, err)
-		case name == "" || len(words) == 0:
-			return nil, fmt.Errorf(`expected --with NAME=COMMAND, as in --with "py=python3 solution.py", found %q`, text)
-		case slices.Contains(names, name):
-			return nil, fmt.Errorf("--with gives two programs the name %q", name)
-		}
-		if _, err := program.New(words, 0); err != nil {
-			return nil, fmt.Errorf("--with %q: %w", name, err)
-		}
-		names = append(names, name)
-		programs = append(programs, Program{Name: strings.ToValidUTF8(name, "\uFFFD"), Command: words, Many: slices.Contains(many, name)})
-	}
-	for _, name := range many {
-		if len(names) == 0 {
-			return nil, errors.New("--many names a program of --with, and there is none")
-		} else if !slices.Contains(names, name) {
-			return nil, suggest.Unknown("--with program", name, names)
-		}
-	}
-	return programs, nil
-}
-
-// processes is the arena of whole programs.
-type processes struct {
+// A programArena plays whole programs, a process for each run.
+type programArena struct {
 	*session
-	many bool
+	pool        *pool
+	casesPerRun int
+	commands    map[string][]string // by the contender's label
 }
 
-// enterPrograms races the programs on each trial, and on next to no work. Those
+// programTrials races the programs on each pool, and on next to no work. Those
 // that read one case a run meet a boardbench that is run in the same way.
-func (s *session) enterPrograms(ctx context.Context, workloads []*trial) (trials []*trial, err error) {
+func (s *session) programTrials(ctx context.Context, pools []*pool) (trials []*rounds.Trial, err error) {
 	const mostRuns, fewestRuns = 64, 2 // of a program that reads one case: in the pool, and in a sample
-	many := slices.DeleteFunc(slices.Clone(s.With), func(p Program) bool { return !p.Many })
-	single := slices.DeleteFunc(slices.Clone(s.With), func(p Program) bool { return p.Many })
-	for _, w := range workloads {
+	many := slices.DeleteFunc(slices.Clone(s.options.With), func(p Program) bool { return !p.Many })
+	single := slices.DeleteFunc(slices.Clone(s.options.With), func(p Program) bool { return p.Many })
+	for _, p := range pools {
 		if len(many) > 0 {
-			trials = append(trials, s.race(newTrial(w.subject, w.Info, w.pool, w.Cases), many, true))
+			p.minSlice = p.Cases()
+			trials = append(trials, s.race(p, many, p.Cases()))
 		}
-		if len(single) > 0 {
-			count := min(w.Cases, mostRuns)
-			t := newTrial(w.subject, w.Info, w.pool.part(0, count), min(count, fewestRuns))
-			if len(many) > 0 {
-				t.Name += ",one-a-run"
-			}
-			if w.Kind == result.Input && count < w.Cases {
-				t.Warnings = append(t.Warnings, fmt.Sprintf(
-					"At one case a run, only the first %d of %d cases are used. If a program reads many, say so with --many NAME.", count, w.Cases))
-			}
-			trials = append(trials, s.race(t, single, false))
+		if len(single) == 0 {
+			continue
 		}
+		part := p.part(0, min(p.Cases(), mostRuns))
+		part.minSlice = min(part.Cases(), fewestRuns)
+		if len(many) > 0 {
+			part.Name += ",one-a-run"
+		}
+		if p.Kind == result.Input && part.Cases() < p.Cases() {
+			part.warnings = []string{fmt.Sprintf("At one case a run, only the first %d of %d cases are used. "+
+				"If a program reads many, say so with --many NAME.", part.Cases(), p.Cases())}
+		}
+		trials = append(trials, s.race(part, single, 1))
 	}
-	startUp, err := s.startUpTrial(ctx, workloads[0].subject)
+	startUp, err := s.startUpPool(ctx, pools[0].subject)
 	if err != nil {
 		return nil, err
 	}
-	return append(trials, s.race(startUp, s.With, false)), nil
+	return append(trials, s.race(startUp, s.options.With, 1)), nil
 }
 
-// startUpTrial has one case: the shortest of some small random ones.
-func (s *session) startUpTrial(ctx context.Context, subject *Subject) (*trial, error) {
+// startUpPool has one case: the shortest of some small random ones.
+func (s *session) startUpPool(ctx context.Context, subject *Subject) (*pool, error) {
 	recipe := subject.recipes[slices.IndexFunc(subject.recipes, func(r workload.Recipe) bool { return r.Name == "random" })]
 	recipe.Cases, recipe.Shape.Size, recipe.Shape.Moves = 64, 4, 1
+	recipe.Info = result.Info{Name: "(start-up)", Kind: result.StartUp,
+		Why: "One case that ends at once: what it costs to start the program. Every other time includes this."}
 	p, err := subject.generate(ctx, recipe, s.Seed)
 	if err != nil {
 		return nil, err
@@ -113,70 +73,71 @@ func (s *session) startUpTrial(ctx context.Context, subject *Subject) (*trial, e
 			shortest = i
 		}
 	}
-	info := result.Info{Name: "(start-up)", Kind: result.StartUp,
-		Why: "One case that ends at once: what it costs to start the program. Every other time includes this."}
-	return newTrial(subject, info, p.part(shortest, 1), 1), nil
+	return p.part(shortest, 1), nil
 }
 
-func (s *session) race(t *trial, programs []Program, many bool) *trial {
-	t.arena, t.WholeProcess = processes{s, many}, true
-	solve := []string{s.program, "solve", t.Game, "--jobs", "1"}
-	if len(s.Engines) == 0 {
-		t.enter("boardbench", contender{command: solve})
+func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Trial {
+	arena := programArena{s, p, casesPerRun, map[string][]string{}}
+	t := p.trial(arena)
+	t.WholeProcess = true
+	enter := func(label string, command ...string) {
+		t.Enter(label, rounds.Contender{Name: label})
+		added := t.Contenders[len(t.Contenders)-1]
+		added.Name, arena.commands[added.Engine] = added.Engine, command
 	}
-	for _, engine := range s.Engines {
-		t.enter("boardbench:"+engine, contender{command: slices.Concat(solve, []string{"--engine", engine})})
+	if len(s.options.Engines) == 0 {
+		enter("boardbench", s.program, "solve", t.Game, "--jobs", "1")
 	}
-	for _, p := range programs {
-		t.enter(p.Name, contender{command: p.Command})
+	for _, engine := range s.options.Engines {
+		enter("boardbench:"+engine, s.program, "solve", t.Game, "--jobs", "1", "--engine", engine)
+	}
+	for _, other := range programs {
+		enter(other.Name, other.Command...)
 	}
 	return t
 }
 
-func (a processes) open(ctx context.Context, t *trial, _ int) (playFunc, func(), error) {
-	return func(c *contender, job worker.Job) (reply worker.Reply, err error) {
+func (a programArena) Open(ctx context.Context, t *rounds.Trial, _ int) (rounds.Play, func(), error) {
+	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
+		var total worker.Reply
 		for range job.Passes {
-			for first := job.First; first < job.First+job.Count; first += a.casesPerRun(t) {
+			for first := job.First; first < job.First+job.Count; first += a.casesPerRun {
 				elapsed, err := a.run(ctx, t, c, first, nil)
 				if err != nil {
-					return reply, err
+					return result.Sample{}, err
 				}
-				reply.Elapsed += elapsed
+				total.Elapsed += elapsed
 			}
 		}
-		return reply, nil
+		return a.pool.sample(job, total), nil
 	}, func() {}, nil
 }
 
-func (a processes) casesPerRun(t *trial) int {
-	if a.many {
-		return t.Cases
-	}
-	return 1
-}
-
-// check compares every program's output with boardbench's, token by token.
-func (a processes) check(ctx context.Context, t *trial) error {
-	step := a.casesPerRun(t)
+// Check compares every program's output with boardbench's, token by token.
+func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
+	step := a.casesPerRun
 	for first := 0; first < t.Cases; first += step {
 		var want [][]byte
-		for _, c := range t.contenders {
+		for _, c := range t.Contenders {
 			output, began := &capped{room: 1<<16 + 64*step}, time.Now()
 			if _, err := a.run(ctx, t, c, first, output); err != nil {
 				return err
 			}
-			c.poolTime += time.Since(began)
+			c.PoolTime += time.Since(began)
 			got := bytes.Fields(output.kept)
 			if want == nil {
 				want = got
 			}
-			if same := commonTokens(got, want); same < max(len(got), len(want)) {
-				what := fmt.Sprintf("%s printed %s where %s printed %s", result.Printable(c.Engine), token(got, same), t.contenders[0].Engine, token(want, same))
-				if a.many && same >= len(got) && step > 1 {
-					what += " (does it read many cases in one run?)"
-				}
-				return a.disagree(t, first+min(step-1, same*step/max(1, len(want))), what)
+			same := commonTokens(got, want)
+			if same == max(len(got), len(want)) {
+				continue
 			}
+			what := fmt.Sprintf("%s printed %s where %s printed %s",
+				result.Printable(c.Engine), token(got, same), t.Contenders[0].Engine, token(want, same))
+			if same >= len(got) && step > 1 {
+				what += " (does it read many cases in one run?)"
+			}
+			return a.disagree(t, a.pool, first+min(step-1, same*step/max(1, len(want))), what)
 		}
 	}
 	return nil
@@ -198,12 +159,13 @@ func token(tokens [][]byte, i int) string {
 
 // run runs a program once, with a file as its standard input. Without a stdout,
 // all its output is discarded.
-func (a processes) run(ctx context.Context, t *trial, c *contender, first int, stdout io.Writer) (time.Duration, error) {
-	p, err := program.New(c.command, a.Limit)
+func (a programArena) run(ctx context.Context, t *rounds.Trial, c *rounds.Contender, first int, stdout io.Writer,
+) (time.Duration, error) {
+	p, err := program.New(a.commands[c.Name], a.options.Limit)
 	if err != nil {
 		return 0, err
 	}
-	input, err := a.inputFile(t, first)
+	input, err := a.inputFile(first)
 	if err != nil {
 		return 0, fmt.Errorf("cannot write the programs' input: %w", err)
 	}
@@ -218,21 +180,23 @@ func (a processes) run(ctx context.Context, t *trial, c *contender, first int, s
 	case err != nil:
 		return 0, err
 	case run.Ending == program.TimedOut:
-		return 0, fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.Limit, t.title())
+		return 0, fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.options.Limit, t.Title())
 	case run.Ending == program.Crashed:
-		return 0, fmt.Errorf("%s failed on %s (%s) %s", name, t.title(), run.Cause, result.Printable(string(bytes.TrimSpace(complaint.kept))))
-	case a.record.Environment.Clock == "cpu":
+		said := result.Printable(string(bytes.TrimSpace(complaint.kept)))
+		return 0, fmt.Errorf("%s failed on %s (%s) %s", name, t.Title(), run.Cause, said)
+	case a.Record.Environment.Clock == "cpu":
 		return times.CPU, nil
 	}
 	return times.Wall, nil
 }
 
-func (a processes) inputFile(t *trial, first int) (*os.File, error) {
-	path := filepath.Join(a.scratch, fmt.Sprintf("%p-%d.in", t, first))
-	if file, err := os.Open(path); err == nil {
+func (a programArena) inputFile(first int) (*os.File, error) {
+	path := filepath.Join(a.Scratch, fmt.Sprintf("%p-%d.in", a.pool, first))
+	file, err := os.Open(path)
+	if err == nil {
 		return file, nil
 	}
-	if err := os.WriteFile(path, t.pool.slice(first, a.casesPerRun(t)), 0o600); err != nil {
+	if err := os.WriteFile(path, a.pool.slice(first, a.casesPerRun), 0o600); err != nil {
 		return nil, err
 	}
 	return os.Open(path)

@@ -22,8 +22,8 @@ import (
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/stats"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
@@ -36,8 +36,8 @@ func main() {
 	script.Main(func(ctx context.Context, scratch string) error {
 		if flag.Arg(0) == "worker" { // compare runs this program again
 			return game.Builtin().With(flag.Arg(1),
-				func(g *game.Stack) error { return worker.Serve(ctx, g, os.Stdin, os.Stdout) },
-				func(g *game.King) error { return worker.Serve(ctx, withSlowed(g), os.Stdin, os.Stdout) })
+				func(g *game.Stack) error { return g.Serve(ctx, os.Stdin, os.Stdout) },
+				func(g *game.King) error { return withSlowed(g).Serve(ctx, os.Stdin, os.Stdout) })
 		}
 		return (&lab{scratch: scratch}).run(ctx)
 	})
@@ -116,8 +116,10 @@ func (l *lab) compare(ctx context.Context, subject *compare.Subject, workloads s
 	l.runs++
 	dir, err := compare.Run(ctx, compare.Options{
 		Subjects: []*compare.Subject{subject}, Engines: engines, Workloads: regexp.MustCompile(workloads),
-		Seed: l.runs, Out: filepath.Join(l.scratch, strconv.FormatUint(l.runs, 10)), NoProfile: true,
-		Progress: os.Stderr, Warn: func(text string) { fmt.Fprintln(os.Stderr, text) },
+		Options: rounds.Options{
+			Seed: l.runs, Out: filepath.Join(l.scratch, strconv.FormatUint(l.runs, 10)), NoProfile: true,
+			Progress: os.Stderr, Warn: func(text string) { fmt.Fprintln(os.Stderr, text) },
+		},
 	})
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/ui/suggest"
@@ -16,6 +17,7 @@ import (
 // A Game has cases of type C and results of type R.
 type Game[C, R any] struct {
 	Name string
+	Rule stack.Rule // who may move; the king game has no use for it
 
 	Engines  []engines.Spec[C, R]
 	Families []gen.Family[C]

@@ -13,29 +13,27 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-// Header returns the lines that open bench.txt.
-func (e *Environment) Header() []byte {
-	return fmt.Appendf(nil, "goos: %s\ngoarch: %s\npkg: github.com/boardbench/boardbench/bench\ncpu: %s\n", e.OS, e.Arch, e.CPU)
-}
+// benchPackage is where "go test" runs the same engines on the same workloads.
+const benchPackage = "github.com/boardbench/boardbench/bench"
 
-// Round returns the lines of bench.txt for one sample of every series.
-func (m *Measurement) Round(samples []Sample) (text []byte) {
-	for i, series := range m.Series {
-		s := samples[i]
-		text = fmt.Appendf(text, "BenchmarkPlay/game=%s/workload=%s/engine=%s %d %s ns/op %s ns/move",
-			m.Game, escape(m.Name), escape(series.Engine), s.Ops, figure(s.NsPerOp), figure(s.NsPerMove))
-		if !m.WholeProcess {
-			text = fmt.Appendf(text, " %s B/op %s allocs/op", figure(s.BytesPerOp), figure(s.AllocsPerOp))
-		}
-		text = append(text, '\n')
+// lineOf returns a sample as a line of bench.txt.
+func lineOf(e *Environment, m *Measurement, series *Series, s Sample) *benchfmt.Result {
+	name := fmt.Sprintf("Play/game=%s/workload=%s/engine=%s", m.Game, escape(m.Name), escape(series.Engine))
+	line := &benchfmt.Result{Name: benchfmt.Name(name), Iters: s.Ops}
+	for _, pair := range [][2]string{{"goos", e.OS}, {"goarch", e.Arch}, {"pkg", benchPackage}, {"cpu", e.CPU}} {
+		line.Config = append(line.Config, benchfmt.Config{Key: pair[0], Value: []byte(pair[1]), File: true})
 	}
-	return text
+	line.Values = []benchfmt.Value{figure(s.NsPerOp, "ns/op"), figure(s.NsPerMove, "ns/move")}
+	if !m.WholeProcess {
+		line.Values = append(line.Values, figure(s.BytesPerOp, "B/op"), figure(s.AllocsPerOp, "allocs/op"))
+	}
+	return line
 }
 
-// figure keeps five significant digits, and writes no exponent.
-func figure(v float64) string {
+// figure keeps five significant digits.
+func figure(v float64, unit string) benchfmt.Value {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 5, 64), 64) // it parses what was just formatted
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	return benchfmt.Value{Value: rounded, Unit: unit}
 }
 
 // escape percent-encodes what would break a benchmark's name: a blank, a slash,
@@ -94,7 +92,8 @@ func parseLine(record *benchfmt.Result) line {
 	l := line{Sample: Sample{Ops: record.Iters}}
 	for _, part := range parts {
 		key, value, _ := strings.Cut(string(part), "=")
-		if plain, err := url.PathUnescape(value); err == nil && utf8.ValidString(plain) {
+		plain, err := url.PathUnescape(value)
+		if err == nil && utf8.ValidString(plain) {
 			value = plain
 		}
 		switch {

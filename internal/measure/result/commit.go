@@ -45,7 +45,8 @@ func checkoutCommit() string {
 	if exec.Command("git", "-C", dir, "ls-files", "--error-unmatch", source).Run() != nil {
 		return "unknown"
 	}
-	described, err := exec.Command("git", "-C", dir, "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes").Output()
+	describe := exec.Command("git", "-C", dir, "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes")
+	described, err := describe.Output()
 	if err != nil {
 		return "unknown"
 	}

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
 )
@@ -25,6 +28,8 @@ type Folder struct {
 	Dir   string
 	made  bool // Dir was not there before
 	bench *os.File
+	lines *benchfmt.Writer // to round
+	round bytes.Buffer
 	whole int64 // the length of bench.txt after the last whole write
 }
 
@@ -41,7 +46,8 @@ func Create(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the result folder: %w", err)
 	}
-	taken := fmt.Errorf("%s is not empty, and an earlier run is never overwritten: remove it, or name another folder with --out", dir)
+	taken := fmt.Errorf("%s is not empty, and an earlier run is never overwritten: "+
+		"remove it, or name another folder with --out", dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the result folder: %w", err)
@@ -58,20 +64,38 @@ func Create(dir string) (*Folder, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot write to the result folder: %w", err)
 	}
-	return &Folder{Dir: dir, bench: bench, made: made}, nil
+	f := &Folder{Dir: dir, bench: bench, made: made}
+	f.lines = benchfmt.NewWriter(&f.round)
+	return f, nil
 }
 
 func makeDefault() (string, error) {
 	stem := time.Now().Format("boardbench-20060102-150405")
 	dir := stem
 	for n := 2; ; n++ {
-		if err := os.Mkdir(dir, 0o777); err == nil {
+		err := os.Mkdir(dir, 0o777)
+		if err == nil {
 			return dir, atomicfile.Write(filepath.Join(dir, ".gitignore"), []byte("*\n"))
 		} else if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
 		dir = fmt.Sprintf("%s-%d", stem, n)
 	}
+}
+
+// AddRound saves a sample of each of the measurement's series, and adds it to that series.
+func (f *Folder) AddRound(e *Environment, m *Measurement, samples []Sample) error {
+	f.round.Reset()
+	for i, series := range m.Series {
+		_ = f.lines.Write(lineOf(e, m, series, samples[i])) // a buffer takes everything
+	}
+	if err := f.Append(f.round.Bytes()); err != nil {
+		return err
+	}
+	for i, series := range m.Series {
+		series.Samples = append(series.Samples, samples[i])
+	}
+	return nil
 }
 
 // Append adds text to bench.txt, wholly or not at all.
@@ -101,7 +125,8 @@ func (f *Folder) Close(keep bool) error {
 		_ = os.Remove(filepath.Join(f.Dir, RunFile))
 		_ = os.Remove(filepath.Join(f.Dir, ProfileDir))
 		_ = os.Remove(f.bench.Name())
-		if entries, _ := os.ReadDir(f.Dir); f.made && len(entries) == 1 {
+		entries, _ := os.ReadDir(f.Dir)
+		if f.made && len(entries) == 1 {
 			_ = os.Remove(filepath.Join(f.Dir, ".gitignore"))
 		}
 		if f.made {

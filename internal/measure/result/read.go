@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,6 +36,7 @@ func Read(dir string, describe Describer) (*Run, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", runPath, err)
 	}
+	run.fillDefaults()
 	if err := run.addSamples(benchPath, text); err != nil {
 		return nil, err
 	}
@@ -44,11 +46,29 @@ func Read(dir string, describe Describer) (*Run, error) {
 	return run, nil
 }
 
+// FirstHarness is the Profile.Harness of the first release, which did not record it.
+const FirstHarness = "github.com/boardbench/boardbench/internal/worker."
+
+// fillDefaults adds what the first release left unsaid.
+func (run *Run) fillDefaults() {
+	for i := range run.Profiles {
+		run.Profiles[i].Harness = cmp.Or(run.Profiles[i].Harness, FirstHarness)
+	}
+	for _, m := range run.Measurements {
+		for _, s := range m.Series {
+			s.Auto = s.Auto || s.Engine == "auto" && !m.WholeProcess
+		}
+	}
+}
+
 // checkFormat refuses a newer file. Other faults are for whoever needs the file.
 func checkFormat(path string) error {
 	var head struct{ Format int }
-	if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &head) == nil && head.Format > Format {
-		return fmt.Errorf("%s has format %d, and this boardbench reads formats up to %d: install a newer one", path, head.Format, Format)
+	text, _ := os.ReadFile(path)
+	_ = json.Unmarshal(text, &head)
+	if head.Format > Format {
+		return fmt.Errorf("%s has format %d, and this boardbench reads formats up to %d: install a newer one",
+			path, head.Format, Format)
 	}
 	return nil
 }
@@ -94,7 +114,8 @@ func (run *Run) addSamples(name string, text []byte) error {
 	for _, l := range lines {
 		m := run.find(l.game, l.workload)
 		if m == nil || m.Find(l.engine) == nil {
-			return fmt.Errorf("%s has samples of %q on %q that %s does not list: are they from another run?", name, l.engine, l.workload, RunFile)
+			return fmt.Errorf("%s has samples of %q on %q that %s does not list: are they from another run?",
+				name, l.engine, l.workload, RunFile)
 		}
 		series := m.Find(l.engine)
 		series.Samples = append(series.Samples, l.Sample)

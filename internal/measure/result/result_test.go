@@ -21,7 +21,7 @@ func saved(t *testing.T, name, engine string) string {
 	require.NoError(t, folder.Save(&Run{Format: Format, Complete: true, Measurements: []*Measurement{m}}))
 	for round := range 3 {
 		sample := Sample{Ops: 4, NsPerOp: 1.5e9, NsPerMove: 0.000125 * float64(round+1), BytesPerOp: 8, AllocsPerOp: 0.25}
-		require.NoError(t, folder.Append(m.Round([]Sample{sample, sample})))
+		require.NoError(t, folder.AddRound(&Environment{}, m, []Sample{sample, sample}))
 	}
 	require.NoError(t, folder.Close(true))
 	return folder.Dir

@@ -24,6 +24,7 @@ type Run struct {
 	Environment  Environment    `json:"environment"`
 	Measurements []*Measurement `json:"measurements"`
 	Profiles     []Profile      `json:"profiles"`
+	Warnings     []string       `json:"warnings,omitempty"`
 }
 
 // An Environment is where and how a run was made.
@@ -131,7 +132,8 @@ func cpuName() string {
 	}
 	text, _ := os.ReadFile("/proc/cpuinfo") // where there is none, the architecture must do
 	for line := range strings.Lines(string(text)) {
-		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+		key, value, _ := strings.Cut(line, ":")
+		if strings.TrimSpace(key) == "model name" {
 			return strings.TrimSpace(value)
 		}
 	}

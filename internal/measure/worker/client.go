@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,18 +11,21 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 // A Process is a running worker.
 type Process struct {
+	Harness string // how the names of the worker's own functions start
+
 	ctx     context.Context
 	command *exec.Cmd
 	stdin   io.Closer
 	stderr  bytes.Buffer
 	encoder *json.Encoder
-	decoder *json.Decoder
+	stdout  *bufio.Reader
 }
 
 // Start runs "program worker GAME", which must call Serve, on one thread, and
@@ -44,30 +49,43 @@ func Start(ctx context.Context, program, game string, cases []byte, layout uint6
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a measuring process: %w", err)
 	}
-	p.stdin, p.encoder, p.decoder = stdin, json.NewEncoder(stdin), json.NewDecoder(stdout)
+	p.stdin, p.encoder, p.stdout = stdin, json.NewEncoder(stdin), bufio.NewReader(stdout)
 	answer, err := exchange[hello](p, hello{Version: protocolVersion, Cases: cases, Layout: layout})
 	if err != nil {
 		return nil, err
 	}
 	if answer.Version != protocolVersion {
 		p.Close()
-		return nil, fmt.Errorf("the measuring process speaks version %d, and this build version %d", answer.Version, protocolVersion)
+		return nil, fmt.Errorf("the worker speaks version %d, and this build version %d", answer.Version, protocolVersion)
 	}
+	p.Harness = cmp.Or(answer.Harness, result.FirstHarness)
 	return p, nil
 }
 
+// exchange sends a question and reads the answer, which is one line of JSON.
 func exchange[Answer, Question any](p *Process, question Question) (answer Answer, err error) {
-	if err = p.encoder.Encode(question); err == nil {
-		err = p.decoder.Decode(&answer)
+	var line []byte
+	if p.encoder.Encode(question) == nil {
+		line, _ = p.stdout.ReadBytes('\n') // if the line is cut short, the worker has ended and says why below
 	}
-	if err == nil {
+	if json.Unmarshal(line, &answer) == nil {
 		return answer, nil
 	}
-	p.Close()
-	if p.ctx.Err() != nil {
-		return answer, p.ctx.Err()
+	stray := bytes.HasSuffix(line, []byte("\n"))
+	if stray {
+		_ = p.command.Process.Kill() // it may be blocked in printing more
 	}
-	return answer, fmt.Errorf("the measuring process failed (%v): %s", p.command.ProcessState, strings.TrimSpace(p.stderr.String()))
+	p.Close()
+	switch {
+	case p.ctx.Err() != nil:
+		return answer, p.ctx.Err()
+	case stray:
+		printed, _, _ := bytes.Cut(bytes.TrimSpace(line), []byte(`{"`))
+		return answer, fmt.Errorf("it printed %.60q to standard output, which carries the measurements: "+
+			"print to standard error instead", printed)
+	}
+	complaint := bytes.TrimSpace(p.stderr.Bytes())
+	return answer, fmt.Errorf("the measuring process failed (%v): %s", p.command.ProcessState, complaint)
 }
 
 func (p *Process) ask(r request) (Reply, error) {

@@ -15,6 +15,8 @@ type hello struct {
 	Version int
 	Cases   []byte
 	Layout  uint64 // seeds the padding of the heap
+
+	Harness string `json:",omitempty"` // from the worker: how the names of its own functions start
 }
 
 type operation int

@@ -1,47 +1,52 @@
 package worker
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"io"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
+	"reflect"
 	"runtime"
 	"time"
-
-	"github.com/pkg/profile"
-
-	"github.com/boardbench/boardbench/engines"
-	"github.com/boardbench/boardbench/internal/games/casefile"
-	"github.com/boardbench/boardbench/internal/games/game"
 )
 
 // PlayFrame is in the name of the function that calls the engine: what is
 // not below it in a profile is not the engine's.
 const PlayFrame = "]).playPasses"
 
-// Serve answers requests about one game until in ends.
-func Serve[C, R any](ctx context.Context, g *game.Game[C, R], in io.Reader, out io.Writer) error {
+// An Engine plays cases of type C, with results of type R.
+type Engine[C, R any] interface {
+	Accept(c *C) error
+	Run(ctx context.Context, cases []C, out []R) error
+}
+
+// A Task is all that a worker knows of what it plays.
+type Task[C, R any] struct {
+	Parse        func(text []byte) ([]C, error)
+	NewEngine    func(name string) (Engine[C, R], error)
+	AppendResult func(*R, []byte) []byte // two results are equal if this text is
+}
+
+// Serve answers requests until in ends.
+func Serve[C, R any](ctx context.Context, task Task[C, R], in io.Reader, out io.Writer) (err error) {
 	runtime.MemProfileRate = 0 // or an allocation profile would hold the parsing too
 	decoder, encoder := json.NewDecoder(in), json.NewEncoder(out)
 	var greeting hello
 	if err := decoder.Decode(&greeting); err != nil {
 		return fmt.Errorf("this command is for compare and profile to run: %w", err)
 	}
-	s := &server[C, R]{game: g, instances: map[instance]engines.Engine[C, R]{}, layout: rand.New(rand.NewPCG(greeting.Layout, 0))}
+	s := &server[C, R]{task: task, instances: map[instance]Engine[C, R]{}, layout: rand.New(rand.NewPCG(greeting.Layout, 0))}
 	if len(greeting.Cases) > 0 {
 		s.pad()
-		file, err := casefile.ReadAll(ctx, g.Syntax, "workload", bytes.NewReader(greeting.Cases))
-		if err != nil {
+		if s.cases, err = task.Parse(greeting.Cases); err != nil {
 			return err
 		}
-		s.cases, s.out = file.Cases, make([]R, len(file.Cases))
+		s.out = make([]R, len(s.cases))
 	}
-	if err := encoder.Encode(hello{Version: protocolVersion}); err != nil {
+	harness := reflect.TypeFor[hello]().PkgPath() + "."
+	if err := encoder.Encode(hello{Version: protocolVersion, Harness: harness}); err != nil {
 		return err
 	}
 
@@ -78,10 +83,10 @@ type instance struct {
 }
 
 type server[C, R any] struct {
-	game      *game.Game[C, R]
+	task      Task[C, R]
 	cases     []C
 	out       []R
-	instances map[instance]engines.Engine[C, R]
+	instances map[instance]Engine[C, R]
 	layout    *rand.Rand
 	padding   [][]byte
 }
@@ -99,12 +104,12 @@ func (s *server[C, R]) pad() {
 func (s *server[C, R]) answer(ctx context.Context, r request) (Reply, error) {
 	key := instance{r.Job.Engine, r.Job.Instance}
 	if s.instances[key] == nil {
-		spec, err := s.game.Engine(key.engine)
+		s.pad()
+		engine, err := s.task.NewEngine(key.engine)
 		if err != nil {
 			return Reply{Declined: err.Error()}, nil
 		}
-		s.pad()
-		s.instances[key] = spec.New()
+		s.instances[key] = engine
 	}
 	switch engine := s.instances[key]; r.Operation {
 	case opCheck:
@@ -118,7 +123,7 @@ func (s *server[C, R]) answer(ctx context.Context, r request) (Reply, error) {
 }
 
 // check plays every case, and times the whole pool well enough to plan the rounds.
-func (s *server[C, R]) check(ctx context.Context, engine engines.Engine[C, R]) (Reply, error) {
+func (s *server[C, R]) check(ctx context.Context, engine Engine[C, R]) (Reply, error) {
 	for i := range s.cases {
 		if err := engine.Accept(&s.cases[i]); err != nil {
 			return Reply{Declined: fmt.Sprintf("case %d: %v", i+1, err)}, nil
@@ -133,7 +138,7 @@ func (s *server[C, R]) check(ctx context.Context, engine engines.Engine[C, R]) (
 	digests := make([]uint64, len(s.out))
 	var text []byte
 	for i := range s.out {
-		text = s.game.AppendState(&s.out[i], s.game.AppendAnswer(&s.out[i], text[:0]))
+		text = s.task.AppendResult(&s.out[i], text[:0])
 		digest := fnv.New64a()
 		digest.Write(text)
 		digests[i] = digest.Sum64()
@@ -147,14 +152,15 @@ func (s *server[C, R]) check(ctx context.Context, engine engines.Engine[C, R]) (
 	return reply, err
 }
 
-func (s *server[C, R]) time(ctx context.Context, engine engines.Engine[C, R], job Job) (Reply, error) {
+func (s *server[C, R]) time(ctx context.Context, engine Engine[C, R], job Job) (Reply, error) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := now()
 	err := s.playPasses(ctx, engine, job)
 	elapsed := now() - start
 	runtime.ReadMemStats(&after)
-	reply := Reply{Passes: job.Passes, Elapsed: elapsed, Bytes: after.TotalAlloc - before.TotalAlloc, Allocs: after.Mallocs - before.Mallocs}
+	reply := Reply{Passes: job.Passes, Elapsed: elapsed}
+	reply.Bytes, reply.Allocs = after.TotalAlloc-before.TotalAlloc, after.Mallocs-before.Mallocs
 	if reply.Bytes > 1<<16 {
 		runtime.GC() // no engine pays for the garbage of the one before
 	}
@@ -162,7 +168,7 @@ func (s *server[C, R]) time(ctx context.Context, engine engines.Engine[C, R], jo
 }
 
 //go:noinline
-func (s *server[C, R]) playPasses(ctx context.Context, engine engines.Engine[C, R], job Job) error {
+func (s *server[C, R]) playPasses(ctx context.Context, engine Engine[C, R], job Job) error {
 	cases, out := s.cases[job.First:][:job.Count], s.out[job.First:][:job.Count]
 	for range job.Passes {
 		if err := engine.Run(ctx, cases, out); err != nil {
@@ -170,38 +176,4 @@ func (s *server[C, R]) playPasses(ctx context.Context, engine engines.Engine[C, 
 		}
 	}
 	return nil
-}
-
-// profile repeats the job for the given length of time, and at least once.
-func (s *server[C, R]) profile(ctx context.Context, engine engines.Engine[C, R], r request) (reply Reply, err error) {
-	// pkg/profile exits on a folder that it cannot write, so it gets a new one.
-	dir, err := os.MkdirTemp("", "boardbench-profile-")
-	if err != nil {
-		return reply, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	options := []func(*profile.Profile){profile.ProfilePath(dir), profile.Quiet, profile.NoShutdownHook}
-	var file string
-	switch r.Mode {
-	case Alloc:
-		file, options = "mem.pprof", append(options, profile.MemProfileRate(1), profile.MemProfileAllocs)
-	case Trace:
-		file, options = "trace.out", append(options, profile.TraceProfile)
-	default:
-		file, options = "cpu.pprof", append(options, profile.CPUProfile)
-	}
-
-	runtime.GC() // of what parsing left
-	recording := profile.Start(options...)
-	for start := now(); err == nil && (reply.Passes == 0 || now()-start < r.Length); reply.Passes += r.Job.Passes {
-		err = s.playPasses(ctx, engine, r.Job)
-	}
-	if r.Mode == Alloc {
-		runtime.GC() // allocations reach the profile only after a collection
-	}
-	recording.Stop()
-	if err == nil {
-		reply.Profile, err = os.ReadFile(filepath.Join(dir, file))
-	}
-	return reply, err
 }

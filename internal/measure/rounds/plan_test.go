@@ -1,4 +1,4 @@
-package compare
+package rounds
 
 import (
 	"testing"
@@ -31,19 +31,19 @@ func TestOrderIsBalanced(t *testing.T) {
 	}
 }
 
-// imagined has nine contenders, a hundredfold apart, on a machine that is so many times slower.
-func imagined(slowness int) *trial {
-	t := &trial{Measurement: &result.Measurement{Info: result.Info{Kind: result.Typical}, Cases: 1024}, minSlice: 256}
+// imagined has nine Contenders, a hundredfold apart, on a machine that is so many times slower.
+func imagined(slowness int) *Trial {
+	t := &Trial{Measurement: &result.Measurement{Info: result.Info{Kind: result.Typical}, Cases: 1024}, MinSlice: 256}
 	for _, perCase := range []int{100, 100, 60, 40, 30, 30, 30, 1, 1} {
-		t.contenders = append(t.contenders, &contender{poolTime: time.Duration(1024*perCase*slowness) * time.Microsecond})
+		t.Contenders = append(t.Contenders, &Contender{PoolTime: time.Duration(1024*perCase*slowness) * time.Microsecond})
 	}
 	return t
 }
 
 func TestPlansFitSlowerMachinesAndStayBalanced(t *testing.T) {
-	s := &session{}
+	s := &Session{}
 	for _, slowness := range []int{1, 2, 4, 8} {
-		var trials []*trial
+		var trials []*Trial
 		for range 12 {
 			trials = append(trials, imagined(slowness))
 		}
@@ -60,7 +60,7 @@ func TestPlansFitSlowerMachinesAndStayBalanced(t *testing.T) {
 }
 
 func TestSlicesCoverThePool(t *testing.T) {
-	trial := &trial{Measurement: &result.Measurement{Cases: 1000}}
+	trial := &Trial{Measurement: &result.Measurement{Cases: 1000}}
 	p := plan{slice: 300, processes: 6, perProcess: 1}
 	var starts []int
 	for round := range p.rounds() {

@@ -1,4 +1,4 @@
-package compare
+package rounds
 
 import (
 	"math"
@@ -10,28 +10,27 @@ import (
 
 // An effort is how thoroughly to measure one workload if there is time.
 type effort struct {
-	processes      int
-	perProcess     int           // rounds; odd, and at least three, so that the median drops upsets
-	sample         time.Duration // a faster engine plays its slice again to last this long
-	most           time.Duration // for the whole workload
-	profileSamples int
+	processes  int
+	perProcess int           // rounds; odd, and at least three, so that the median drops upsets
+	sample     time.Duration // a faster engine plays its slice again to last this long
+	most       time.Duration // for the whole workload
 }
 
 // fewestProcesses is what benchstat's interval needs.
 const fewestProcesses = 6
 
-func (o *Options) effort(kind result.Kind) effort {
+func (o *Options) effort(t *Trial) effort {
 	// Many short samples beat a few long ones: the closer a pair is in time, the more of its noise it shares.
-	e := effort{processes: 12, perProcess: 11, sample: 3 * time.Millisecond, most: 20 * time.Second, profileSamples: 300}
+	e := effort{processes: 12, perProcess: 11, sample: 3 * time.Millisecond, most: 20 * time.Second}
 	switch {
-	case kind == result.Scale:
+	case t.Kind == result.Scale:
 		e = effort{processes: fewestProcesses, perProcess: 1, sample: 3 * time.Millisecond}
 	case o.Quick:
-		e = effort{processes: fewestProcesses, perProcess: 3, sample: 2 * time.Millisecond, most: 4 * time.Second, profileSamples: 50}
-	case kind == result.Worst:
+		e = effort{processes: fewestProcesses, perProcess: 3, sample: 2 * time.Millisecond, most: 4 * time.Second}
+	case t.Kind == result.Worst:
 		e = effort{processes: 12, perProcess: 1, sample: 4 * time.Millisecond, most: 4 * time.Second}
 	}
-	if len(o.With) > 0 { // every sample is a process of its own
+	if t.WholeProcess { // every sample is a process of its own
 		e.processes, e.perProcess = 6*e.processes, 1
 	}
 	return e
@@ -39,15 +38,13 @@ func (o *Options) effort(kind result.Kind) effort {
 
 // budget is well inside the promised 3 minutes and 30 seconds: plans rest on estimates.
 func (o *Options) budget() time.Duration {
+	if o.Time > 0 {
+		return o.Time
+	}
 	if o.Quick {
 		return 22 * time.Second
 	}
 	return 150 * time.Second
-}
-
-// profileLength allows a tenth more than the profiler's 100 samples a second need.
-func (e effort) profileLength() time.Duration {
-	return time.Duration(e.profileSamples) * 11 * time.Millisecond
 }
 
 // A plan is how one workload will be measured.
@@ -60,8 +57,8 @@ func (p plan) rounds() int { return p.processes * p.perProcess }
 
 // planFor gives t its share of the time that is left for the trials still to
 // come, t included: an equal one, plus whatever the cheaper ones will not use.
-func (s *session) planFor(t *trial, toCome []*trial, left time.Duration) plan {
-	e := s.effort(t.Kind)
+func (s *Session) planFor(t *Trial, toCome []*Trial, left time.Duration) plan {
+	e := s.effort(t)
 	if !t.budgeted() {
 		return t.plan(e, e.most)
 	}
@@ -80,27 +77,27 @@ func (s *session) planFor(t *trial, toCome []*trial, left time.Duration) plan {
 
 // plan returns the most thorough plan that fits, or else the least that can
 // still reach a verdict. Rounds are given up before a slice gets small.
-func (t *trial) plan(e effort, budget time.Duration) plan {
+func (t *Trial) plan(e effort, budget time.Duration) plan {
 	p := plan{slice: t.Cases, sample: e.sample}
-	lastResort := t.minSlice
+	lastResort := t.MinSlice
 	if t.Kind == result.Typical && !t.WholeProcess {
-		lastResort = max(1, t.minSlice/2) // still fills the lanes, but seldom refills them
+		lastResort = max(1, t.MinSlice/2) // still fills the lanes, but seldom refills them
 	}
 	fewRounds := min(e.perProcess, 3)
 	for _, step := range []struct{ smallestSlice, processes, perProcess int }{
-		{2 * t.minSlice, e.processes, e.perProcess},
-		{2 * t.minSlice, e.processes, min(e.perProcess, 7)},
-		{2 * t.minSlice, e.processes, fewRounds},
-		{2 * t.minSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
-		{t.minSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
-		{t.minSlice, e.processes, 1},
-		{t.minSlice, max(fewestProcesses, e.processes/3), 1},
-		{t.minSlice, max(fewestProcesses, e.processes/6), 1},
-		{t.minSlice, fewestProcesses, 1},
+		{2 * t.MinSlice, e.processes, e.perProcess},
+		{2 * t.MinSlice, e.processes, min(e.perProcess, 7)},
+		{2 * t.MinSlice, e.processes, fewRounds},
+		{2 * t.MinSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
+		{t.MinSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
+		{t.MinSlice, e.processes, 1},
+		{t.MinSlice, max(fewestProcesses, e.processes/3), 1},
+		{t.MinSlice, max(fewestProcesses, e.processes/6), 1},
+		{t.MinSlice, fewestProcesses, 1},
 		{lastResort, fewestProcesses, 1},
 	} {
 		p.processes, p.perProcess = step.processes, step.perProcess
-		for p.rounds()%max(1, len(t.contenders)) != 0 { // everyone gets every position equally often
+		for p.rounds()%max(1, len(t.Contenders)) != 0 { // everyone gets every position equally often
 			p.processes++
 		}
 		for t.cost(p) > budget && p.slice > step.smallestSlice {
@@ -114,29 +111,30 @@ func (t *trial) plan(e effort, budget time.Duration) plan {
 }
 
 // cost estimates how long a plan takes.
-func (t *trial) cost(p plan) time.Duration {
-	perProcess := t.startCost
-	for _, c := range t.contenders {
+func (t *Trial) cost(p plan) time.Duration {
+	perProcess := t.StartCost
+	for _, c := range t.Contenders {
 		perProcess += time.Duration(p.perProcess*t.passes(c, p))*t.timeFor(c, p.slice) + t.timeFor(c, t.warmUp(c, p))
 	}
 	return time.Duration(p.processes) * perProcess
 }
 
-func (t *trial) timeFor(c *contender, cases int) time.Duration {
-	return max(1, time.Duration(float64(c.poolTime)*float64(cases)/float64(t.Cases)))
+func (t *Trial) timeFor(c *Contender, cases int) time.Duration {
+	return max(1, time.Duration(float64(c.PoolTime)*float64(cases)/float64(t.Cases)))
 }
 
-func (t *trial) passes(c *contender, p plan) int {
+func (t *Trial) passes(c *Contender, p plan) int {
 	return max(1, int(math.Round(float64(p.sample)/float64(t.timeFor(c, p.slice)))))
 }
 
 // warmUp returns how many cases a contender plays untimed in a new process: a
 // sample's time of them, or none if one case dwarfs the cost of a cold start.
-func (t *trial) warmUp(c *contender, p plan) int {
+func (t *Trial) warmUp(c *Contender, p plan) int {
 	if t.WholeProcess || t.timeFor(c, 1) > 20*time.Millisecond {
 		return 0
 	}
-	return int(max(1, min(float64(p.slice), float64(p.slice)*float64(p.sample)/float64(t.timeFor(c, p.slice)))))
+	share := min(1, float64(p.sample)/float64(t.timeFor(c, p.slice)))
+	return max(1, int(share*float64(p.slice)))
 }
 
 // order returns who plays when in a round. The rounds form a Williams square: in

@@ -1,0 +1,129 @@
+// Package rounds times contenders in interleaved rounds, profiles them, and saves
+// the raw data in a result folder. It does not know what they do: an Arena builds
+// them and plays them. docs/measuring.md gives the reasons for the method.
+package rounds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui/progress"
+)
+
+// Options are what every kind of comparison takes. docs/measuring.md describes the flags of the same names.
+type Options struct {
+	Out              string
+	Seed             uint64
+	Quick, NoProfile bool
+	Time             time.Duration // 0 for the usual budget
+
+	Arguments []string  // to record
+	Progress  io.Writer // gets a bar if it is a terminal
+	Warn      func(string)
+}
+
+// A Session is one run, which fills one result folder.
+type Session struct {
+	Options
+	Record  result.Run
+	Folder  *result.Folder
+	Scratch string // a folder that is removed at the end
+
+	bar *progress.Bar
+}
+
+// Run calls work with a new session, and returns the result folder. If work fails
+// after a round was saved, Run returns the folder as well as the error.
+func Run(o Options, work func(*Session) error) (dir string, err error) {
+	s := &Session{Options: o, Record: result.Run{Format: result.Format, Paired: true, Environment: result.Here(o.Seed)}}
+	s.Record.Environment.Arguments = o.Arguments
+	if s.Scratch, err = os.MkdirTemp("", "boardbench-"); err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(s.Scratch) }()
+	if s.Folder, err = result.Create(o.Out); err != nil {
+		return "", err
+	}
+	s.bar = progress.Start(o.Progress, "preparing", progress.Unknown)
+	defer func() { s.bar.Stop() }()
+
+	if err = work(s); err == nil {
+		s.Record.Complete = true
+		err = s.Folder.Save(&s.Record)
+	}
+	hasRounds := func(m *result.Measurement) bool { return len(m.Series) > 0 && len(m.Series[0].Samples) > 0 }
+	if err == nil || slices.ContainsFunc(s.Record.Measurements, hasRounds) {
+		dir = s.Folder.Dir
+	}
+	return dir, errors.Join(err, s.Folder.Close(dir != ""))
+}
+
+// Describe says on the progress bar what is going on.
+func (s *Session) Describe(activity string) { s.bar.Describe(activity) }
+
+// Note gives the user a warning, clear of the progress bar.
+func (s *Session) Note(text string) { s.bar.Aside(func() { s.Warn(text) }) }
+
+// Measure checks the trials, times them and profiles their contenders, within a
+// budget that counts from started.
+func (s *Session) Measure(ctx context.Context, trials []*Trial, started time.Time) error {
+	deadline := started.Add(s.budget())
+	for _, t := range trials {
+		began := time.Now()
+		if err := s.Check(ctx, t); err != nil {
+			return err
+		}
+		t.pair()
+		if !t.budgeted() {
+			deadline = deadline.Add(time.Since(began))
+		}
+	}
+	recordings := s.chooseRecordings(trials)
+	profiling := s.profilingTime(len(recordings))
+	deadline = deadline.Add(-profiling)
+	s.restartBar(trials, time.Until(deadline), profiling)
+
+	for i, t := range trials {
+		// Planning late lets a slow or busy machine catch up. No plan depends on a verdict.
+		p, began := s.planFor(t, trials[i:], time.Until(deadline)), time.Now()
+		if err := s.time(ctx, t, p); err != nil {
+			return err
+		}
+		if !t.budgeted() {
+			deadline = deadline.Add(time.Since(began))
+		}
+	}
+	return s.recordAll(ctx, recordings, profiling)
+}
+
+// Check has the trial's arena check its contenders, and passes on the warnings.
+func (s *Session) Check(ctx context.Context, t *Trial) error {
+	s.Describe("checking " + t.Title())
+	if err := t.Arena.Check(ctx, t); err != nil {
+		return err
+	}
+	for _, warning := range t.Warnings {
+		s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), warning))
+	}
+	return nil
+}
+
+// restartBar gives each trial its expected share of a new progress bar.
+func (s *Session) restartBar(trials []*Trial, left, profiling time.Duration) {
+	expected := profiling
+	for i, t := range trials {
+		t.weight = t.cost(s.planFor(t, trials[i:], left))
+		if t.budgeted() {
+			left -= t.weight
+		}
+		expected += t.weight
+	}
+	s.bar.Stop()
+	s.bar = progress.Start(s.Progress, "timing", int64(expected))
+}

@@ -1,0 +1,95 @@
+package rounds
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+// A Trial is one workload and those who play it.
+type Trial struct {
+	*result.Measurement
+	Arena      Arena
+	Contenders []*Contender
+	MinSlice   int           // the fewest cases that make a fair sample
+	StartCost  time.Duration // of Arena.Open
+
+	weight time.Duration // its part of the progress bar
+}
+
+// A Contender is what gets timed: an engine or a benchmark of some build, or an outside program.
+type Contender struct {
+	result.Series
+	Name     string        // by which its arena knows it; Series.Engine is its label in the results
+	Program  string        // that holds it
+	PoolTime time.Duration // about how long it takes for all the cases
+}
+
+// A Job asks a contender to play Count cases from First on, Passes times over.
+type Job struct{ First, Count, Passes int }
+
+// An Arena is where contenders play. Arenas differ only in that; the order of play,
+// the control and the budget are the same for all.
+type Arena interface {
+	// Check drops the contenders that decline, fails if one of the rest gives a
+	// wrong result, and sets their PoolTime.
+	Check(ctx context.Context, t *Trial) error
+	// Open prepares for the rounds that share a process.
+	Open(ctx context.Context, t *Trial, process int) (play Play, done func(), err error)
+}
+
+// Play times one job.
+type Play func(*Contender, Job) (result.Sample, error)
+
+// Title names the trial in messages.
+func (t *Trial) Title() string { return result.Printable(t.Game + " " + t.Name) }
+
+// budgeted is false for the worst cases and the sweeps, which come on top of the budget.
+func (t *Trial) budgeted() bool { return t.Kind != result.Worst && t.Kind != result.Scale }
+
+// Contender returns the contender with this label, or nil.
+func (t *Trial) Contender(label string) *Contender {
+	for _, c := range t.Contenders {
+		if c.Engine == label {
+			return c
+		}
+	}
+	return nil
+}
+
+// Enter adds a contender. A label that is taken gets a number.
+func (t *Trial) Enter(label string, c Contender) {
+	c.Engine = label
+	for n := 2; t.Contender(c.Engine) != nil; n++ {
+		c.Engine = fmt.Sprintf("%s#%d", label, n)
+	}
+	t.Contenders = append(t.Contenders, &c)
+}
+
+// pair settles the baselines and adds the control. Where the contenders came with
+// baselines, those that still play stay; otherwise the first is everyone's.
+func (t *Trial) pair() {
+	if len(t.Contenders) == 0 {
+		return
+	}
+	first := t.Contenders[0]
+	given := slices.ContainsFunc(t.Contenders, func(c *Contender) bool { return c.Baseline != "" })
+	for _, c := range t.Contenders {
+		if !given && c != first {
+			c.Baseline = first.Engine
+		} else if t.Contender(c.Baseline) == nil {
+			c.Baseline = ""
+		}
+	}
+	if t.Kind != result.Scale {
+		control := *first
+		control.Baseline, control.Control = first.Engine, true
+		t.Enter(first.Engine+"#control", control)
+	}
+	for _, c := range t.Contenders {
+		t.Series = append(t.Series, &c.Series)
+	}
+}
