@@ -16,9 +16,9 @@ import (
 )
 
 type compareCommand struct {
-	Games     []string `arg:"" optional:"" name:"game" help:"newgame (17780), newgame2 (17837) or king (1063); by default all."`
+	Games     []string `arg:"" optional:"" name:"game" help:"newgame, newgame2 or king; by default all."`
 	Quick     bool     `help:"Take 30 seconds at most, instead of 3 minutes."`
-	Engines   []string `placeholder:"A,B" help:"The engines; the first is the baseline. One named twice is compared with itself."`
+	Engines   []string `placeholder:"A,B" help:"The engines; the first is the baseline. One may be named twice."`
 	Workloads string   `placeholder:"REGEX" help:"Only the workloads whose names match."`
 	Input     string   `placeholder:"FILE" help:"Use the cases in this file as the workload."`
 	Out       string   `placeholder:"DIR" help:"The result folder, new or empty (default: a new one that git ignores)."`
@@ -28,10 +28,10 @@ type compareCommand struct {
 	NoProfile bool     `help:"Make no profiles."`
 
 	Base     string `placeholder:"REV" help:"Compare this git revision with the working tree. Needs git and go."`
-	FailOver string `placeholder:"5%" help:"Exit with status 1 if an engine is shown to be more than this much slower than its baseline."`
+	FailOver string `placeholder:"5%" help:"Exit with status 1 if a slowdown of more than this is shown."`
 
-	With  []string      `sep:"none" placeholder:"NAME=COMMAND" help:"Race an outside program against boardbench solve. Repeatable."`
-	Many  []string      `sep:"none" placeholder:"NAME" help:"This program reads many cases in one run, not just one. Repeatable."`
+	With  []string      `sep:"none" placeholder:"NAME=COMMAND" help:"Race an outside program. Repeatable."`
+	Many  []string      `sep:"none" placeholder:"NAME" help:"This program reads many cases in one run. Repeatable."`
 	Wall  bool          `help:"Time the programs by the wall clock, not by CPU time."`
 	Limit time.Duration `default:"1m" placeholder:"D" help:"Give up on a program's run after this long (default: 1m)."`
 }

@@ -13,10 +13,10 @@ type profileCommand struct {
 	Engine   string      `required:"" placeholder:"NAME" help:"The engine to profile."`
 	Workload string      `placeholder:"NAME" help:"The workload (default: endless, or random for the king)."`
 	Input    string      `placeholder:"FILE" help:"Use the cases in this file as the workload."`
-	Mode     worker.Mode `default:"cpu" enum:"cpu,alloc,trace" placeholder:"cpu|alloc|trace" help:"What to record (default: cpu)."`
+	Mode     worker.Mode `default:"cpu" enum:"cpu,alloc,trace" help:"What to record: cpu, alloc or trace."`
 	Quick    bool        `help:"Take 50 CPU samples instead of 300."`
 	Seed     uint64      `default:"1" placeholder:"S" help:"The seed of the workload (default: 1)."`
-	Out      string      `placeholder:"DIR" help:"The result folder, new or empty (default: a new one that git ignores)."`
+	Out      string      `placeholder:"DIR" help:"The result folder, new or empty (default: a new one)."`
 }
 
 func (*profileCommand) Help() string {
@@ -55,5 +55,6 @@ func printProfile(e *env, r *analysis, dir string) {
 		return
 	}
 	flames := r.Games[0].Flames
-	e.printf("%s\nFlame graphs: %s\nIn pprof: go tool pprof -http=localhost: %s\n", flames[len(flames)-1].Text(), pageIn(dir), file)
+	e.printf("%s\nFlame graphs: %s\n", flames[len(flames)-1].Text(), pageIn(dir))
+	e.printf("In pprof: go tool pprof -http=localhost: %s\n", file)
 }

@@ -126,7 +126,7 @@ func (s *session) readInput(ctx context.Context, subject *Subject) (*pool, error
 	}
 	if len(effects) > 0 && len(s.options.With) == 0 {
 		const warning = "So few cases (%d, with %d moves) that %s. Give %d or more cases for figures that carry over."
-		p.warnings = append(p.warnings, fmt.Sprintf(warning, cases, moves, strings.Join(effects, ", and "), workload.FullLanes))
+		p.warnings = []string{fmt.Sprintf(warning, cases, moves, strings.Join(effects, ", and "), workload.FullLanes)}
 	}
 	return p, nil
 }

@@ -78,7 +78,8 @@ func oddGame() *game.King {
 	reference := g.Reference()
 	g.Engines = g.Engines[:1]
 	for _, name := range []string{"picky", "lazy", "crashing", "wrong", "revised"} {
-		g.Engines = append(g.Engines, engines.Spec[king.Case, king.Result]{Name: name, New: func() kingEngine { return odd{reference.New(), name} }})
+		newOdd := func() kingEngine { return odd{reference.New(), name} }
+		g.Engines = append(g.Engines, engines.Spec[king.Case, king.Result]{Name: name, New: newOdd})
 	}
 	return g
 }
@@ -119,7 +120,8 @@ func TestAWrongResultIsSavedAndNothingIsTimed(t *testing.T) {
 		o := options(t, engine)
 		_, err := Run(t.Context(), o)
 		require.ErrorAs(t, err, new(*Disagreement))
-		assert.ErrorContains(t, err, fmt.Sprintf("%s and grid differ in the answer or the final state on case %d of king random", engine, index+1))
+		const want = "%s and grid differ in the answer or the final state on case %d of king random"
+		assert.ErrorContains(t, err, fmt.Sprintf(want, engine, index+1))
 
 		p, err := o.Subjects[0].generate(t.Context(), o.Subjects[0].recipes[0], o.Seed)
 		require.NoError(t, err)
@@ -180,12 +182,14 @@ func TestBaseFindsARegressionAndLeavesTheCheckoutAlone(t *testing.T) {
 	require.NoError(t, err)
 	t.Chdir(t.TempDir())
 	git := func(args ...string) string {
-		output, err := builds.Tool(t.Context(), "", nil, "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+		args = append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)
+		output, err := builds.Tool(t.Context(), "", nil, "git", args...)
 		require.NoError(t, err)
 		return output
 	}
 	write := func(slow string) {
-		require.NoError(t, os.WriteFile("cmd/boardbench/main.go", fmt.Appendf(nil, relay, self, slowVariable, slow), 0o666))
+		source := fmt.Appendf(nil, relay, self, slowVariable, slow)
+		require.NoError(t, os.WriteFile("cmd/boardbench/main.go", source, 0o666))
 	}
 	require.NoError(t, os.MkdirAll("cmd/boardbench", 0o777))
 	require.NoError(t, os.WriteFile("go.mod", []byte("module relay\n"), 0o666))

@@ -49,14 +49,16 @@ type host struct {
 	control bool
 }
 
+type workers map[host]*worker.Process
+
 // hostOf gives the control a process of its own where the two builds cannot share one either.
 func (a engineArena) hostOf(c *rounds.Contender) host {
 	return host{c.Program, c.Control && a.baseProgram != ""}
 }
 
 // start runs a worker for each host of the trial's contenders, and for this build.
-func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (map[host]*worker.Process, func(), error) {
-	running := map[host]*worker.Process{}
+func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (workers, func(), error) {
+	running := workers{}
 	done := func() {
 		for _, p := range running {
 			p.Close()

@@ -63,7 +63,8 @@ func (p *pool) part(first, count int) *pool {
 // trial returns a trial on this pool, as yet without contenders.
 func (p *pool) trial(arena rounds.Arena) *rounds.Trial {
 	m := &result.Measurement{
-		Game: p.subject.name, Info: p.Info, Cases: p.Cases(), Moves: p.Moves(0, p.Cases()), PerProcess: 1, Warnings: p.warnings,
+		Game: p.subject.name, Info: p.Info, Cases: p.Cases(), Moves: p.Moves(0, p.Cases()),
+		PerProcess: 1, Warnings: p.warnings,
 	}
 	return &rounds.Trial{Measurement: m, Arena: arena, MinSlice: p.minSlice}
 }

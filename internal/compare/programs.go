@@ -59,7 +59,8 @@ func (s *session) programTrials(ctx context.Context, pools []*pool) (trials []*r
 
 // startUpPool has one case: the shortest of some small random ones.
 func (s *session) startUpPool(ctx context.Context, subject *Subject) (*pool, error) {
-	recipe := subject.recipes[slices.IndexFunc(subject.recipes, func(r workload.Recipe) bool { return r.Name == "random" })]
+	isRandom := func(r workload.Recipe) bool { return r.Name == "random" }
+	recipe := subject.recipes[slices.IndexFunc(subject.recipes, isRandom)]
 	recipe.Cases, recipe.Shape.Size, recipe.Shape.Moves = 64, 4, 1
 	recipe.Info = result.Info{Name: "(start-up)", Kind: result.StartUp,
 		Why: "One case that ends at once: what it costs to start the program. Every other time includes this."}

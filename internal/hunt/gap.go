@@ -14,6 +14,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/rng"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
@@ -94,8 +95,11 @@ func (s *gapSearch[C, R]) time(ctx context.Context, c *C) (int64, error) {
 	}
 	folder, err := compare.Run(ctx, compare.Options{
 		Subjects: []*compare.Subject{compare.NewSubject(s.game, nil)}, Engines: []string{s.fast, s.slow},
-		Input: input, Out: filepath.Join(dir, "out"), Quick: true, NoProfile: true,
-		Progress: io.Discard, Warn: func(string) {},
+		Input: input,
+		Options: rounds.Options{
+			Out: filepath.Join(dir, "out"), Quick: true, NoProfile: true,
+			Progress: io.Discard, Warn: func(string) {},
+		},
 	})
 	if err != nil {
 		return unfit, err

@@ -50,7 +50,8 @@ type lab struct {
 }
 
 func (l *lab) run(ctx context.Context) error {
-	fmt.Print("| Check | faster | slower | same | unclear | Median noise floor | Target | |\n|---|--:|--:|--:|--:|--:|---|---|\n")
+	fmt.Print("| Check | faster | slower | same | unclear | Median noise floor | Target | |\n",
+		"|---|--:|--:|--:|--:|--:|---|---|\n")
 	if err := l.selfComparisons(ctx, "Against itself, idle"); err != nil {
 		return err
 	}
@@ -103,7 +104,8 @@ func (l *lab) plantedSlowdowns(ctx context.Context) error {
 	subject := compare.NewSubject(king, workload.King(king))
 	t := tally{verdicts: map[stats.Verdict]int{}}
 	for range *planted {
-		if err := l.compare(ctx, subject, "^random$", []string{honest(king).Name, slowedName}, &t, *planted); err != nil {
+		names := []string{honest(king).Name, slowedName}
+		if err := l.compare(ctx, subject, "^random$", names, &t, *planted); err != nil {
 			return err
 		}
 	}
@@ -112,7 +114,9 @@ func (l *lab) plantedSlowdowns(ctx context.Context) error {
 }
 
 // compare makes one run, and counts its verdicts until the tally has the most that are wanted.
-func (l *lab) compare(ctx context.Context, subject *compare.Subject, workloads string, engines []string, t *tally, most int) error {
+func (l *lab) compare(ctx context.Context, subject *compare.Subject, workloads string, engines []string,
+	t *tally, most int,
+) error {
 	l.runs++
 	dir, err := compare.Run(ctx, compare.Options{
 		Subjects: []*compare.Subject{subject}, Engines: engines, Workloads: regexp.MustCompile(workloads),

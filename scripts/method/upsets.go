@@ -22,7 +22,8 @@ func honest(g *game.King) engines.Spec[king.Case, king.Result] { return g.Engine
 // withSlowed adds an engine that does 5% more work than the honest one.
 func withSlowed(g *game.King) *game.King {
 	inner := honest(g).New
-	g.Engines = append(g.Engines, engines.Spec[king.Case, king.Result]{Name: slowedName, New: func() kingEngine { return slowed{inner()} }})
+	newSlowed := func() kingEngine { return slowed{inner()} }
+	g.Engines = append(g.Engines, engines.Spec[king.Case, king.Result]{Name: slowedName, New: newSlowed})
 	return g
 }
 

@@ -21,7 +21,7 @@ const (
 func champion(w *report.Workload) *report.Row {
 	best := w.Rows[0]
 	for _, row := range w.Rows {
-		if row.Engine != "auto" && row.NsPerMove < best.NsPerMove {
+		if !row.Auto && row.NsPerMove < best.NsPerMove {
 			best = row
 		}
 	}
@@ -39,14 +39,19 @@ func headline(r *report.Report) string {
 				continue
 			}
 			best, gain := champion(w), ""
-			if speedUp := best.Ratio.Inverse(); best != w.Rows[0] {
-				gain = fmt.Sprintf("%s [%s, %s]", report.Number(speedUp.Value), report.Number(speedUp.Low), report.Number(speedUp.High))
+			if best != w.Rows[0] {
+				speedUp := best.Ratio.Inverse()
+				gain = fmt.Sprintf("%s [%s, %s]",
+					report.Number(speedUp.Value), report.Number(speedUp.Low), report.Number(speedUp.High))
 			}
-			t.Rows = append(t.Rows, []string{g.Name, w.Name, report.Number(w.Rows[0].NsPerMove), best.Engine, report.Number(best.NsPerMove), gain})
+			t.Rows = append(t.Rows, []string{
+				g.Name, w.Name, report.Number(w.Rows[0].NsPerMove), best.Engine, report.Number(best.NsPerMove), gain,
+			})
 		}
 	}
 	return fmt.Sprintf("![Each engine's speed against the reference](%[1]s/%[2]s)\n\n%[3]s"+
-		"One thread on %[4]s; made by `go run ./scripts/results`. The worst cases and the scaling are in [%[1]s/%[5]s](%[1]s/%[5]s).\n\n"+
+		"One thread on %[4]s; made by `go run ./scripts/results`. "+
+		"The worst cases and the scaling are in [%[1]s/%[5]s](%[1]s/%[5]s).\n\n"+
 		"![Flame graphs of the reference and of the fastest engine](%[1]s/%[6]s)\n",
 		published, chartFile, t.Markdown(), r.Setting(), report.MarkdownFile, flameFile)
 }
@@ -60,7 +65,8 @@ func drawPictures(r *report.Report, dir string) error {
 // picture has a background of its own, so that it reads on a dark page too.
 func picture(height int, body string) []byte {
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
-		`font-family="system-ui,sans-serif" font-size="13" fill="#1b1f24"><rect width="100%%" height="100%%" rx="8" fill="#fff"/>`+
+		`font-family="system-ui,sans-serif" font-size="13" fill="#1b1f24">`+
+		`<rect width="100%%" height="100%%" rx="8" fill="#fff"/>`+
 		"\n%s</svg>\n", pictureWidth, height, body)
 }
 
@@ -68,22 +74,27 @@ func picture(height int, body string) []byte {
 func chart(r *report.Report) []byte {
 	const top, rowHeight, nameWidth, figureWidth = 58, 24, 76, 56
 	var svg strings.Builder
-	svg.WriteString(`<text x="12" y="22" font-size="15" font-weight="600">Speed as a multiple of the reference engine's, on one thread</text>`)
+	svg.WriteString(`<text x="12" y="22" font-size="15" font-weight="600">` +
+		`Speed as a multiple of the reference engine's, on one thread</text>`)
 	panel, rows := pictureWidth/len(r.Games), 0
 	for i, g := range r.Games {
 		w, left := g.Workloads[0], i*panel
 		speeds, most := make([]float64, len(w.Rows)), 1.0
 		for j, row := range w.Rows {
-			if speeds[j] = 1; j > 0 {
+			speeds[j] = 1
+			if j > 0 {
 				speeds[j] = 1 / row.Ratio.Value
 			}
 			most = max(most, speeds[j])
 		}
-		fmt.Fprintf(&svg, "\n"+`<text x="%d" y="%d" fill="#59636e">%s</text>`, left+12, top-10, html.EscapeString(g.Name+", "+w.Name))
+		fmt.Fprintf(&svg, "\n"+`<text x="%d" y="%d" fill="#59636e">%s</text>`,
+			left+12, top-10, html.EscapeString(g.Name+", "+w.Name))
 		for j, row := range w.Rows {
 			y, length := top+j*rowHeight, max(1, int(speeds[j]/most*float64(panel-nameWidth-figureWidth)))
-			fmt.Fprintf(&svg, "\n"+`<text x="%d" y="%d">%s</text><rect x="%d" y="%d" width="%d" height="18" rx="2" fill="#3d8fd6"/><text x="%d" y="%[2]d">%[8]s×</text>`,
-				left+12, y+14, html.EscapeString(row.Engine), left+nameWidth, y, length, left+nameWidth+length+5, report.Number(speeds[j]))
+			fmt.Fprintf(&svg, "\n"+`<text x="%d" y="%d">%s</text>`, left+12, y+14, html.EscapeString(row.Engine))
+			fmt.Fprintf(&svg, `<rect x="%d" y="%d" width="%d" height="18" rx="2" fill="#3d8fd6"/>`,
+				left+nameWidth, y, length)
+			fmt.Fprintf(&svg, `<text x="%d" y="%d">%s×</text>`, left+nameWidth+length+5, y+14, report.Number(speeds[j]))
 		}
 		rows = max(rows, len(w.Rows))
 	}
@@ -96,10 +107,12 @@ func flames(r *report.Report) []byte {
 	y := 0
 	for _, g := range r.Games {
 		for _, f := range g.Flames {
-			if w := g.Workloads[0]; g.Name != "newgame2" || f.Engine != w.Rows[0].Engine && f.Engine != champion(w).Engine {
+			w := g.Workloads[0]
+			if g.Name != "newgame2" || f.Engine != w.Rows[0].Engine && f.Engine != champion(w).Engine {
 				continue
 			}
-			fmt.Fprintf(&svg, `<text x="12" y="%d"><tspan font-weight="600">%s</tspan> on %s</text><svg x="12" y="%d" width="%d" height="%d">%s</svg>`+"\n",
+			fmt.Fprintf(&svg, `<text x="12" y="%d"><tspan font-weight="600">%s</tspan> on %s</text>`+
+				`<svg x="12" y="%d" width="%d" height="%d">%s</svg>`+"\n",
 				y+22, html.EscapeString(f.Engine), html.EscapeString(g.Name+" "+f.Workload+": "+f.Facts()),
 				y+30, pictureWidth-24, f.Graph.Height(), f.Graph.Boxes())
 			y += 34 + f.Graph.Height()

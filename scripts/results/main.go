@@ -36,7 +36,7 @@ const (
 
 var (
 	quick  = flag.Bool("quick", false, "make a quick run, to try the script out")
-	redraw = flag.Bool("redraw", false, "measure nothing: rebuild the reports, pictures and README from the data in results/")
+	redraw = flag.Bool("redraw", false, "measure nothing: redraw the reports and the README from results/")
 )
 
 func main() { script.Main(run) }
@@ -56,6 +56,7 @@ func run(ctx context.Context, scratch string) error {
 	if err != nil {
 		return err
 	}
+	r.OmitProfilePages()
 	if err := errors.Join(r.Write(ctx, dir), dropProgramPaths(r, dir), drawPictures(r, dir)); err != nil {
 		return err
 	}
@@ -93,7 +94,14 @@ func measure(ctx context.Context, scratch string) error {
 	if *quick {
 		arguments = append(arguments, "--quick")
 	}
-	return script.Run(ctx, os.Stdout, program, arguments...)
+	if err := script.Run(ctx, os.Stdout, program, arguments...); err != nil {
+		return err
+	}
+	pages, err := filepath.Glob(filepath.Join(staging, result.ProfileDir, "*.html"))
+	for _, page := range pages { // most of the folder's bytes, and "boardbench report" makes them again
+		err = errors.Join(err, os.Remove(page))
+	}
+	return err
 }
 
 func aroundHeadline() (before, after []byte, err error) {

@@ -34,7 +34,7 @@ func (r Repository) Head(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	changes, err := Tool(ctx, r.Root, nil, "git", "--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+	changes, err := Tool(ctx, r.Root, nil, "git", "--no-optional-locks", "status", "--porcelain", "-uno")
 	if changes != "" {
 		head += "+changes"
 	}

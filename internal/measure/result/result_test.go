@@ -1,6 +1,7 @@
 package result
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,7 +21,8 @@ func saved(t *testing.T, name, engine string) string {
 	require.NoError(t, err)
 	require.NoError(t, folder.Save(&Run{Format: Format, Complete: true, Measurements: []*Measurement{m}}))
 	for round := range 3 {
-		sample := Sample{Ops: 4, NsPerOp: 1.5e9, NsPerMove: 0.000125 * float64(round+1), BytesPerOp: 8, AllocsPerOp: 0.25}
+		sample := Sample{Ops: 4, NsPerOp: 1.5e9, NsPerMove: 0.000125 * float64(round+1),
+			BytesPerOp: 8, AllocsPerOp: 0.25}
 		require.NoError(t, folder.AddRound(&Environment{}, m, []Sample{sample, sample}))
 	}
 	require.NoError(t, folder.Close(true))
@@ -28,7 +30,8 @@ func saved(t *testing.T, name, engine string) string {
 }
 
 func TestAnyNameSurvives(t *testing.T) {
-	for _, name := range []string{`a<b>&"c.in`, "two words", "a/b=c", "gcc-12", "100%", "%41", "예제\u00a01", "line\nbreak", "-2"} {
+	names := []string{`a<b>&"c.in`, "two words", "a/b=c", "gcc-12", "100%", "%41", "예제\u00a01", "line\nbreak", "-2"}
+	for _, name := range names {
 		run, err := Read(saved(t, name, name), Undescribed)
 		require.NoError(t, err, name)
 		assert.True(t, run.Complete, name)
@@ -41,7 +44,7 @@ func TestATornRoundIsDropped(t *testing.T) {
 	path := filepath.Join(dir, BenchFile)
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
-	for cut := 1; cut < len(text)/3; cut += 7 {
+	for cut := 1; cut < (len(text)-bytes.Index(text, []byte("Benchmark")))/3; cut += 7 {
 		require.NoError(t, os.WriteFile(path, text[:len(text)-cut], 0o666))
 		run, err := Read(dir, Undescribed)
 		require.NoError(t, err)
@@ -63,7 +66,8 @@ func TestDamagedAndNewerFoldersAreRefused(t *testing.T) {
 		{RunFile, `{"format": 1}`, "from another run"},
 		{BenchFile, "", "no finished round"},
 		{BenchFile, "BenchmarkPlay/game=king/workload=w/engine=e 1 x ns/op\n", "bench.txt:1"},
-		{BenchFile, "BenchmarkPlay/game=king/workload=w/engine=e 1 0 ns/op NaN ns/move\n", "bench.txt:1: expected times above zero"},
+		{BenchFile, "BenchmarkPlay/game=king/workload=w/engine=e 1 0 ns/op NaN ns/move\n",
+			"bench.txt:1: expected times above zero"},
 	} {
 		dir := saved(t, "w", "e")
 		require.NoError(t, os.WriteFile(filepath.Join(dir, c.file), []byte(c.text), 0o666))

@@ -35,7 +35,8 @@ func TestOrderIsBalanced(t *testing.T) {
 func imagined(slowness int) *Trial {
 	t := &Trial{Measurement: &result.Measurement{Info: result.Info{Kind: result.Typical}, Cases: 1024}, MinSlice: 256}
 	for _, perCase := range []int{100, 100, 60, 40, 30, 30, 30, 1, 1} {
-		t.Contenders = append(t.Contenders, &Contender{PoolTime: time.Duration(1024*perCase*slowness) * time.Microsecond})
+		poolTime := time.Duration(1024*perCase*slowness) * time.Microsecond
+		t.Contenders = append(t.Contenders, &Contender{PoolTime: poolTime})
 	}
 	return t
 }

@@ -56,7 +56,7 @@ func Start(ctx context.Context, program, game string, cases []byte, layout uint6
 	}
 	if answer.Version != protocolVersion {
 		p.Close()
-		return nil, fmt.Errorf("the worker speaks version %d, and this build version %d", answer.Version, protocolVersion)
+		return nil, fmt.Errorf("the worker speaks version %d, and this build %d", answer.Version, protocolVersion)
 	}
 	p.Harness = cmp.Or(answer.Harness, result.FirstHarness)
 	return p, nil

@@ -37,7 +37,8 @@ func Serve[C, R any](ctx context.Context, task Task[C, R], in io.Reader, out io.
 	if err := decoder.Decode(&greeting); err != nil {
 		return fmt.Errorf("this command is for compare and profile to run: %w", err)
 	}
-	s := &server[C, R]{task: task, instances: map[instance]Engine[C, R]{}, layout: rand.New(rand.NewPCG(greeting.Layout, 0))}
+	s := &server[C, R]{task: task, instances: map[instance]Engine[C, R]{}}
+	s.layout = rand.New(rand.NewPCG(greeting.Layout, 0))
 	if len(greeting.Cases) > 0 {
 		s.pad()
 		if s.cases, err = task.Parse(greeting.Cases); err != nil {
