@@ -123,13 +123,9 @@ func requireEndless(t *testing.T, rule stack.Rule, c *stack.Case) {
 		var position [stack.JudgeMaxPieces]stack.Placed
 		g.AppendPosition(position[:0])
 		seen[position] = true
-		for mover := int32(0); int(mover) < len(c.Pieces) && len(seen) <= int(c.Turns); mover++ {
-			m := g.Plan(mover)
-			if _, height := g.Apply(&m); height >= c.Stack {
-				require.FailNow(t, "the game ends")
-			}
-		}
+		g.PlayTurn()
 	}
+	require.False(t, g.Ends, "the game ends")
 	require.Len(t, seen, int(c.Turns)+1, "the game repeats a position")
 }
 

@@ -108,22 +108,18 @@ func variationsOf(rule stack.Rule, game, goal string) fill[stack.Case] {
 	}
 }
 
-// cellsInUse marks the cells whose colour matters to some move within the judge's turns.
+// cellsInUse marks the cells whose colour matters to some move.
 func cellsInUse(rule stack.Rule, c *stack.Case) []bool {
 	var g rules.Stack
 	g.Reset(rule, c)
 	used := make([]bool, len(c.Cells))
-	for range stack.JudgeTurns {
-		for mover := range int32(len(c.Pieces)) {
-			m := g.Plan(mover)
-			for _, dir := range []stack.Direction{m.Faced, m.Faces} {
-				cell := g.Next(m.From, dir)
-				if m.Outcome != rules.Buried && g.OnBoard(cell) {
-					row, col := g.RowCol(cell)
-					used[row*c.Size+col] = true
-				}
+	for g.PlayMove() {
+		for _, dir := range []stack.Direction{g.Move.Faced, g.Move.Faces} {
+			cell := g.Next(g.Move.From, dir)
+			if g.Move.Outcome != rules.Buried && g.OnBoard(cell) {
+				row, col := g.RowCol(cell)
+				used[row*c.Size+col] = true
 			}
-			g.Apply(&m)
 		}
 	}
 	return used

@@ -18,15 +18,12 @@ func summarise(rule stack.Rule, c *stack.Case) []turnSummary {
 	var g rules.Stack
 	g.Reset(rule, c)
 	turns := make([]turnSummary, c.Turns)
-	for i := range turns {
-		for mover := range int32(len(c.Pieces)) {
-			m := g.Plan(mover)
-			load, height := g.Apply(&m)
-			turns[i].tallest = max(turns[i].tallest, height)
-			turns[i].carried += load
-			if m.Reverse {
-				turns[i].largestReversal = max(turns[i].largestReversal, load)
-			}
+	for g.PlayMove() {
+		turn, m := &turns[g.Turn-1], &g.Move
+		turn.tallest = max(turn.tallest, g.Height(m.To))
+		turn.carried += m.Load
+		if m.Reverse {
+			turn.largestReversal = max(turn.largestReversal, m.Load)
 		}
 	}
 	return turns

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
@@ -84,30 +81,12 @@ func (s *gapSearch[C, R]) round(ctx context.Context, seed uint64, _ int64) (_ in
 // time also checks both engines against the reference.
 func (s *gapSearch[C, R]) time(ctx context.Context, c *C) (int64, error) {
 	const copies = 64 // which fill the lanes of an engine that plays many at once
-	dir, err := os.MkdirTemp("", "boardbench-")
-	if err != nil {
+	effort := rounds.Options{Quick: true, Progress: io.Discard, Warn: func(string) {}}
+	options := compare.Options{Options: effort, Engines: []string{s.fast, s.slow}}
+	measured, err := compare.Time(ctx, s.game, options, slices.Repeat([]C{*c}, copies))
+	if err != nil || len(measured[0].Declined) > 0 {
 		return unfit, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	input := filepath.Join(dir, "case.in")
-	if err := os.WriteFile(input, slices.Repeat(s.game.AppendCase(c, nil), copies), 0o600); err != nil {
-		return unfit, err
-	}
-	folder, err := compare.Run(ctx, compare.Options{
-		Subjects: []*compare.Subject{compare.NewSubject(s.game, nil)}, Engines: []string{s.fast, s.slow},
-		Input: input,
-		Options: rounds.Options{
-			Out: filepath.Join(dir, "out"), Quick: true, NoProfile: true,
-			Progress: io.Discard, Warn: func(string) {},
-		},
-	})
-	if err != nil {
-		return unfit, err
-	}
-	run, err := result.Read(folder, nil)
-	if err != nil || len(run.Measurements[0].Declined) > 0 {
-		return unfit, err
-	}
-	m := run.Measurements[0]
+	m := measured[0]
 	return int64(gapUnit * stats.Paired(m.Series[1].Times(), m.Series[0].Times(), m.PerProcess, 1).Value), nil
 }

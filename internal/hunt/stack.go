@@ -112,22 +112,12 @@ func (h stackHunt) confirmCounted(ctx context.Context, best Scored[stack.Case]) 
 	}
 	var g rules.Stack
 	g.Reset(h.rule, &best.Case)
-	got := stack.Result{Turn: stack.NoStack}
-	for turn := int64(1); turn <= best.Case.Turns && got.Turn == stack.NoStack && ctx.Err() == nil; turn++ {
-		for mover := range int32(len(best.Case.Pieces)) {
-			move := g.Plan(mover)
-			_, height := g.Apply(&move)
-			if height >= best.Case.Stack {
-				got.Turn = turn
-				break
-			}
-		}
+	err = g.Play(ctx, nil)
+	got := stack.Result{Turn: g.Answer(), Pieces: g.AppendPosition(nil)}
+	if err == nil && !got.Equal(want) {
+		err = disagreement("ends in one position", "ends in another")
 	}
-	got.Pieces = g.AppendPosition(nil)
-	if !got.Equal(want) {
-		return best, cmp.Or(ctx.Err(), disagreement("ends in one position", "ends in another"))
-	}
-	return best, nil
+	return best, err
 }
 
 func (h stackHunt) gap(names string) (*Goal[stack.Case], error) {
