@@ -26,7 +26,7 @@ func (c *packCommand) Run(e *env) error {
 		return errors.New("--out must name a folder")
 	}
 	return e.games.With(c.Game,
-		func(g *game.Stack) error { return runPack(e, c, g, faults.Stack(game.RuleOf(g))) },
+		func(g *game.Stack) error { return runPack(e, c, g, faults.Stack(g.Rule)) },
 		func(g *game.King) error { return runPack(e, c, g, faults.King()) })
 }
 

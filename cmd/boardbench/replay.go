@@ -35,7 +35,7 @@ Examples:
 
 func (c *replayCommand) Run(e *env) error {
 	return e.games.With(c.Game,
-		func(g *game.Stack) error { return runReplay(e, c, g, replay.Stack(game.RuleOf(g))) },
+		func(g *game.Stack) error { return runReplay(e, c, g, replay.Stack(g.Rule)) },
 		func(g *game.King) error { return runReplay(e, c, g, replay.King()) })
 }
 

@@ -28,7 +28,7 @@ func main() {
 }
 
 func buildStack(g *game.Stack) error {
-	rule := game.RuleOf(g)
+	rule := g.Rule
 	ch := &chooser[stack.Case]{space: smallcase.Stack(rule), faults: faults.Stack(rule), lab: mutant.Stack(rule)}
 	long, err := longBoards(g, ch)
 	if err != nil {

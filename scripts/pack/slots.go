@@ -116,7 +116,7 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 		heaviest := slot[stack.Case]{name: "most-" + counter.name, c: late}
 		for step, most := 0, int64(0); step < 15_000; step++ {
 			next := ch.space.Vary(random, &heaviest.c)
-			counts, err := rules.CountStack(ctx, game.RuleOf(g), &next)
+			counts, err := rules.CountStack(ctx, g.Rule, &next)
 			if err != nil {
 				return nil, err
 			}

@@ -38,11 +38,11 @@ func Add(ctx context.Context, dir string, files []File, makeRoom func() error) e
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return cannot(err)
 	}
-	lock, err := lockFolder(ctx, dir)
+	unlock, err := Lock(ctx, dir)
 	if err != nil {
 		return cannot(err)
 	}
-	defer func() { _ = lock.Close() }() // exiting would free it too
+	defer unlock()
 	stage, err := os.MkdirTemp(dir, ".partial-")
 	if err != nil {
 		return cannot(err)
@@ -64,7 +64,8 @@ func Add(ctx context.Context, dir string, files []File, makeRoom func() error) e
 	return nil
 }
 
-func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
+// Lock waits until no other run holds the lock of the folder dir, and takes it.
+func Lock(ctx context.Context, dir string) (unlock func(), err error) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if runtime.GOOS == "windows" {
 		lock = flock.New(filepath.Join(dir, ".lock")) // a folder itself cannot be locked there
@@ -72,12 +73,12 @@ func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	// Some network file systems have no such locks; any error but a long wait means that.
-	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
+	_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, errors.New("another run is using it")
 	case errors.Is(err, context.Canceled):
 		return nil, err
 	}
-	return lock, nil
+	return func() { _ = lock.Close() }, nil // exiting would free it too
 }

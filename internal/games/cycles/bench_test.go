@@ -18,7 +18,7 @@ func BenchmarkFollow(b *testing.B) {
 			require.NoError(b, err)
 			cases := make([]stack.Case, 32)
 			require.NoError(b, family.Fill(b.Context(), family.Shape, 1, 0, cases))
-			player := cycles.NewPlayer(game.RuleOf(g))
+			player := cycles.NewPlayer(g.Rule)
 			b.Run(g.Name+"/"+name, func(b *testing.B) {
 				for b.Loop() {
 					for i := range cases {

@@ -27,30 +27,25 @@ const (
 
 // NewGame describes Baekjoon 17780.
 func NewGame() *Stack {
-	return stacking(newGameName, catalog.NewGame(), gen.NewGame())
+	return stacking(newGameName, stack.BottomMoves, catalog.NewGame(), gen.NewGame())
 }
 
 // NewGame2 describes Baekjoon 17837.
 func NewGame2() *Stack {
-	return stacking(newGame2Name, catalog.NewGame2(), gen.NewGame2())
+	return stacking(newGame2Name, stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
 }
 
-// RuleOf returns the rule by which a stacking game is played.
-func RuleOf(g *Stack) stack.Rule {
-	if g.Name == newGameName {
-		return stack.BottomMoves
-	}
-	return stack.AnyMoves
-}
+// RuleOf returns g.Rule.
+func RuleOf(g *Stack) stack.Rule { return g.Rule }
 
 // longGame is a number of goes that takes some milliseconds.
 const longGame = 1 << 20
 
-func stacking(name string,
+func stacking(name string, rule stack.Rule,
 	specs []engines.Spec[stack.Case, stack.Result], families []gen.Family[stack.Case],
 ) *Stack {
 	g := &Stack{
-		Name:    name,
+		Name: name, Rule: rule,
 		Engines: specs, Families: families, Syntax: casefile.Stack(),
 		ReferenceName: "queue", AutoName: "auto",
 		WithinJudgeLimits: (*stack.Case).WithinJudgeLimits,

@@ -25,7 +25,7 @@ func countStackMoves(ctx context.Context, g *Stack, cases []stack.Case, moves []
 	out := make([]stack.Result, len(cases))
 	err := g.Auto().New().Run(ctx, cases, out)
 	for i := 0; i < len(cases) && err == nil; i++ {
-		moves[i], err = countGame(ctx, RuleOf(g), &cases[i], out[i].Turn)
+		moves[i], err = countGame(ctx, g.Rule, &cases[i], out[i].Turn)
 	}
 	return err
 }

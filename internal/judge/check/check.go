@@ -40,7 +40,7 @@ type Checker[C, R any] struct {
 
 // Stack returns a checker for a stacking game.
 func Stack(g *game.Stack) *Checker[stack.Case, stack.Result] {
-	rule := game.RuleOf(g)
+	rule := g.Rule
 	return newChecker(g, smallcase.Stack(rule), replay.Stack(rule))
 }
 

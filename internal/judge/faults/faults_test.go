@@ -15,7 +15,7 @@ import (
 
 func TestWithoutFaultsTheAnswerIsRight(t *testing.T) {
 	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
-		requireRight(t, g, Stack(game.RuleOf(g)), smallcase.Stack(game.RuleOf(g)))
+		requireRight(t, g, Stack(g.Rule), smallcase.Stack(g.Rule))
 	}
 	requireRight(t, game.KingGame(), King(), smallcase.King())
 }

@@ -20,7 +20,7 @@ var masks = flag.Int("masks", 4, "how many held-out combinations of rules to mak
 
 func TestPacks(t *testing.T) {
 	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
-		rule := game.RuleOf(g)
+		rule := g.Rule
 		testPack(t, g, faults.Stack(rule), smallcase.Stack(rule), mutant.Stack(rule))
 	}
 	testPack(t, game.KingGame(), faults.King(), smallcase.King(), mutant.King())
@@ -93,7 +93,7 @@ func TestStackingPacksReachEveryLimit(t *testing.T) {
 		for _, entry := range entries {
 			c := entry.Case
 			c.Turns = stack.JudgeTurns + 1
-			for play.Start(game.RuleOf(g), &c); play.PlayMove(); {
+			for play.Start(g.Rule, &c); play.PlayMove(); {
 			}
 			shapes, turns = append(shapes, [2]int{c.Size, len(c.Pieces)}), append(turns, play.Answer())
 			endings = append(endings, [2]int{len(play.Load), play.Height(play.Move.To)})
