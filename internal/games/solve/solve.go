@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 	"sync/atomic"
 
 	"github.com/boardbench/boardbench/engines"
@@ -52,11 +51,10 @@ func New[C, R any](g *game.Game[C, R], options Options[C, R]) *Solver[C, R] {
 // A stream is the work on one file.
 type stream[C, R any] struct {
 	*Solver[C, R]
-	ctx         context.Context
-	stop        context.CancelCauseFunc // with io.EOF once all is written
-	name        string
-	reader      *casefile.Reader[C]
-	startOthers sync.Once
+	ctx    context.Context
+	stop   context.CancelCauseFunc // with io.EOF once all is written
+	name   string
+	reader *casefile.Reader[C]
 
 	writing turnstile.Turnstile
 	last    R      // where the last unfinished case stands
@@ -84,68 +82,40 @@ type buffer[C, R any] struct {
 	results []R
 	parts   []part
 	claimed []byte
-
-	end     error         // what follows the batch's cases, or nil if more do
-	written chan struct{} // has a token when the buffer is free
+	end     error // what follows the batch's cases, or nil if more do
 }
 
-func newBuffer[C, R any]() *buffer[C, R] {
-	buf := &buffer[C, R]{written: make(chan struct{}, 1)}
-	buf.written <- struct{}{}
-	return buf
-}
-
-// work answers batch after batch. It has a second buffer, for when the first still
-// waits its turn to be written: cores are seldom equally fast.
+// work answers batch after batch.
 func (f *stream[C, R]) work() {
-	buf, spare := newBuffer[C, R](), newBuffer[C, R]()
-	for f.ctx.Err() == nil {
-		if len(buf.written) == 0 {
-			buf, spare = spare, buf
-		}
-		<-buf.written
+	var buf buffer[C, R]
+	for f.ctx.Err() == nil && buf.end == nil {
 		buf.end = f.reader.Next(&buf.batch)
-		if buf.end == nil {
-			f.startOthers.Do(func() {
-				for range f.options.Jobs - 1 {
-					go f.work()
-				}
-			})
+		if buf.end == nil && buf.batch.Index == 0 { // a file of one batch needs no second worker
+			for range f.options.Jobs - 1 {
+				go f.work()
+			}
 		}
-		f.adjustAndAccept(buf)
-		isLast := buf.end != nil // read now: once it is posted, another goroutine has buf
-		f.answerBatch(buf)
-		if isLast {
-			return
-		}
+		f.adjustAndAccept(&buf)
+		f.answerBatch(&buf)
 	}
 }
 
 func (f *stream[C, R]) answerBatch(buf *buffer[C, R]) {
 	b := &buf.batch
 	buf.results = append(buf.results, make([]R, max(0, len(b.Cases)-len(buf.results)))...)
-	finish := func() {
-		if err := cmp.Or(f.write(buf), buf.end); err != nil {
-			f.stop(err)
-		}
-		buf.written <- struct{}{}
-	}
 	f.split(buf)
-	switch {
-	case b.Continues:
+	if b.Continues { // its start is known once the batch before is written
 		f.writing.Enter(b.Index)
 		f.game.Resume(&f.last, &b.Cases[0])
 		f.start(buf)
-	case len(buf.parts) > 1:
+	} else {
 		f.start(buf)
-		f.writing.Enter(b.Index) // the parts keep the cores busy meanwhile
-	default:
-		f.start(buf)
-		f.writing.Post(b.Index, finish)
-		return
+		f.writing.Enter(b.Index)
 	}
-	finish()
-	f.writing.Leave()
+	defer f.writing.Leave()
+	if err := cmp.Or(f.write(buf), buf.end); err != nil {
+		f.stop(err)
+	}
 }
 
 // adjustAndAccept adjusts the cases, and cuts the batch short at one that the engine declines.

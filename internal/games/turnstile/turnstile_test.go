@@ -9,20 +9,15 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestTicketsPassInOrderWhetherTheyWaitOrPost(t *testing.T) {
+func TestTicketsPassInOrder(t *testing.T) {
 	const tickets = 300
 	var gate Turnstile
 	var passed []int
 	var group sync.WaitGroup
 	for _, ticket := range rand.New(rand.NewPCG(1, 2)).Perm(tickets) {
-		pass := func() { passed = append(passed, ticket) }
 		group.Go(func() {
-			if ticket%3 != 0 {
-				gate.Post(ticket, pass)
-				return
-			}
 			gate.Enter(ticket)
-			pass()
+			passed = append(passed, ticket)
 			gate.Leave()
 		})
 	}
