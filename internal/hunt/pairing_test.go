@@ -8,14 +8,13 @@ import (
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/cycles"
-	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/rng"
 )
 
 // The records rest on this: arithmetic on two cycles names the turn that the reference finds by playing.
 func TestPairingsEndWhenTheArithmeticSays(t *testing.T) {
 	for _, g := range stackGames() {
-		h := stackHunt{game: g, rule: game.RuleOf(g)}
+		h := stackHunt{game: g, rule: g.Rule}
 		for _, halves := range halvings(h.rule, 8, 9, 9) {
 			m := newPairSearch(halves, 0)
 			_, _, err := m.parts.round(t.Context(), 1, 4000)

@@ -32,7 +32,7 @@ func ForStack(g *game.Stack, request Request) (*Goal[stack.Case], error) {
 		return nil, fmt.Errorf("%d pieces do not fit on a %dx%[2]d board", pieces, size)
 	}
 	fewest := cmp.Or(request.Pieces, min(stack.JudgeMinPieces, pieces))
-	h := stackHunt{g, game.RuleOf(g), request, wholeBoards(size, fewest, pieces, stack.JudgeTurns)}
+	h := stackHunt{g, g.Rule, request, wholeBoards(size, fewest, pieces, stack.JudgeTurns)}
 	goal, err := choose(g.Name, request.Goal, []goalKind[stack.Case]{
 		{"ends-at", "1000", h.endsAt},
 		{"longest", "", h.longest},

@@ -102,7 +102,7 @@ func stackingSweeps(g *game.Stack) (recipes []Recipe) {
 	}
 	for height := 4; height <= 4096; height *= 4 {
 		pieces := height
-		if game.RuleOf(g) == stack.BottomMoves {
+		if g.Rule == stack.BottomMoves {
 			pieces = max(height, height*height/1024) // beyond 1,024 pieces the family builds several towers
 		}
 		size := 8 + 2*int(math.Sqrt(float64(pieces)))

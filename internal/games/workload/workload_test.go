@@ -89,7 +89,7 @@ func TestShortcutsCountAsTheRulesDo(t *testing.T) {
 			pool, err := Build(t.Context(), g, r, result.DefaultSeed)
 			require.NoError(t, err)
 			for i := range pool.Cases {
-				want, err := rules.CountStack(t.Context(), game.RuleOf(g), &pool.Cases[i])
+				want, err := rules.CountStack(t.Context(), g.Rule, &pool.Cases[i])
 				require.NoError(t, err)
 				require.Equal(t, want.Moves, pool.Tally.Moves(i, 1), "%s\n%s", g.Name, pool.Cases[i].Append(nil))
 			}
