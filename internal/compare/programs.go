@@ -2,9 +2,9 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +22,7 @@ type programArena struct {
 	*session
 	pool        *pool
 	casesPerRun int
-	commands    map[string][]string // by the contender's label
+	programs    map[string]*program.Program // by the contender's name
 }
 
 // programTrials races the programs on each pool, and on next to no work. Those
@@ -78,13 +78,13 @@ func (s *session) startUpPool(ctx context.Context, subject *Subject) (*pool, err
 }
 
 func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Trial {
-	arena := programArena{s, p, casesPerRun, map[string][]string{}}
+	arena := programArena{s, p, casesPerRun, map[string]*program.Program{}}
 	t := p.trial(arena)
 	t.WholeProcess = true
 	enter := func(label string, command ...string) {
-		t.Enter(label, rounds.Contender{Name: label})
-		added := t.Contenders[len(t.Contenders)-1]
-		added.Name, arena.commands[added.Engine] = added.Engine, command
+		name := fmt.Sprint(len(t.Contenders)) // a label may be taken
+		t.Enter(label, rounds.Contender{Name: name})
+		arena.programs[name], _ = program.New(command, s.options.Limit) // ParsePrograms has found it
 	}
 	if len(s.options.Engines) == 0 {
 		enter("boardbench", s.program, "solve", t.Game, "--jobs", "1")
@@ -103,7 +103,7 @@ func (a programArena) Open(ctx context.Context, t *rounds.Trial, _ int) (rounds.
 		var total worker.Reply
 		for range job.Passes {
 			for first := job.First; first < job.First+job.Count; first += a.casesPerRun {
-				elapsed, err := a.run(ctx, t, c, first, nil)
+				elapsed, err := a.time(ctx, t, c, first)
 				if err != nil {
 					return result.Sample{}, err
 				}
@@ -120,12 +120,13 @@ func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
 	for first := 0; first < t.Cases; first += step {
 		var want [][]byte
 		for _, c := range t.Contenders {
-			output, began := &capped{room: 1<<16 + 64*step}, time.Now()
-			if _, err := a.run(ctx, t, c, first, output); err != nil {
+			began := time.Now()
+			output, err := a.output(ctx, t, c, first)
+			if err != nil {
 				return err
 			}
 			c.PoolTime += time.Since(began)
-			got := bytes.Fields(output.kept)
+			got := bytes.Fields(output)
 			if want == nil {
 				want = got
 			}
@@ -158,58 +159,42 @@ func token(tokens [][]byte, i int) string {
 	return fmt.Sprintf("%.40q", tokens[i])
 }
 
-// run runs a program once, with a file as its standard input. Without a stdout,
-// all its output is discarded.
-func (a programArena) run(ctx context.Context, t *rounds.Trial, c *rounds.Contender, first int, stdout io.Writer,
+// output runs a program once, for what it prints.
+func (a programArena) output(ctx context.Context, t *rounds.Trial, c *rounds.Contender, first int) ([]byte, error) {
+	run, err := a.programs[c.Name].Run(ctx, a.pool.slice(first, a.casesPerRun))
+	return run.Stdout, cmp.Or(err, a.failure(t, c, run))
+}
+
+// time runs a program once, and discards what it prints.
+func (a programArena) time(ctx context.Context, t *rounds.Trial, c *rounds.Contender, first int,
 ) (time.Duration, error) {
-	p, err := program.New(a.commands[c.Name], a.options.Limit)
-	if err != nil {
-		return 0, err
-	}
 	input, err := a.inputFile(first)
 	if err != nil {
 		return 0, fmt.Errorf("cannot write the programs' input: %w", err)
 	}
 	defer func() { _ = input.Close() }() // it was only read
-	var stderr io.Writer
-	complaint := &capped{room: 1 << 10}
-	if stdout != nil {
-		stderr = complaint
+	run, times, err := a.programs[c.Name].Time(ctx, input, nil, nil)
+	if a.Record.Environment.Clock == "cpu" {
+		times.Wall = times.CPU
 	}
-	run, times, err := p.Time(ctx, input, stdout, stderr)
-	switch name := result.Printable(c.Engine); {
-	case err != nil:
-		return 0, err
-	case run.Ending == program.TimedOut:
-		return 0, fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.options.Limit, t.Title())
-	case run.Ending == program.Crashed:
-		said := result.Printable(string(bytes.TrimSpace(complaint.kept)))
-		return 0, fmt.Errorf("%s failed on %s (%s) %s", name, t.Title(), run.Cause, said)
-	case a.Record.Environment.Clock == "cpu":
-		return times.CPU, nil
+	return times.Wall, cmp.Or(err, a.failure(t, c, run))
+}
+
+func (a programArena) failure(t *rounds.Trial, c *rounds.Contender, run program.Run) error {
+	name, said := result.Printable(c.Engine), result.Printable(string(bytes.TrimSpace(run.Stderr)))
+	switch run.Ending {
+	case program.TimedOut:
+		return fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.options.Limit, t.Title())
+	case program.Crashed:
+		return fmt.Errorf("%s failed on %s (%s) %.1000s", name, t.Title(), run.Cause, said)
 	}
-	return times.Wall, nil
+	return nil
 }
 
 func (a programArena) inputFile(first int) (*os.File, error) {
-	path := filepath.Join(a.Scratch, fmt.Sprintf("%p-%d.in", a.pool, first))
-	file, err := os.Open(path)
-	if err == nil {
-		return file, nil
-	}
+	path := filepath.Join(a.Scratch, "input.in")
 	if err := os.WriteFile(path, a.pool.slice(first, a.casesPerRun), 0o600); err != nil {
 		return nil, err
 	}
 	return os.Open(path)
-}
-
-// A capped keeps the start of what is written to it.
-type capped struct {
-	room int
-	kept []byte
-}
-
-func (c *capped) Write(data []byte) (int, error) {
-	c.kept = append(c.kept, data[:min(len(data), c.room-len(c.kept))]...)
-	return len(data), nil
 }

@@ -15,7 +15,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/games/game"
@@ -118,12 +117,10 @@ func (l *lab) compare(ctx context.Context, subject *compare.Subject, workloads s
 	t *tally, most int,
 ) error {
 	l.runs++
+	out, warn := filepath.Join(l.scratch, fmt.Sprint(l.runs)), func(text string) { fmt.Fprintln(os.Stderr, text) }
 	dir, err := compare.Run(ctx, compare.Options{
 		Subjects: []*compare.Subject{subject}, Engines: engines, Workloads: regexp.MustCompile(workloads),
-		Options: rounds.Options{
-			Seed: l.runs, Out: filepath.Join(l.scratch, strconv.FormatUint(l.runs, 10)), NoProfile: true,
-			Progress: os.Stderr, Warn: func(text string) { fmt.Fprintln(os.Stderr, text) },
-		},
+		Options: rounds.Options{Seed: l.runs, Out: out, NoProfile: true, Progress: os.Stderr, Warn: warn},
 	})
 	if err != nil {
 		return err

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
@@ -19,13 +21,8 @@ const (
 
 // champion returns the fastest engine with an idea of its own.
 func champion(w *report.Workload) *report.Row {
-	best := w.Rows[0]
-	for _, row := range w.Rows {
-		if !row.Auto && row.NsPerMove < best.NsPerMove {
-			best = row
-		}
-	}
-	return best
+	own := slices.DeleteFunc(slices.Clone(w.Rows), func(row *report.Row) bool { return row.Auto })
+	return slices.MinFunc(own, func(a, b *report.Row) int { return cmp.Compare(a.NsPerMove, b.NsPerMove) })
 }
 
 func headline(r *report.Report) string {

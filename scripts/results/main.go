@@ -8,16 +8,14 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/google/pprof/profile"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
 	"github.com/boardbench/boardbench/internal/measure/report"
@@ -42,7 +40,8 @@ var (
 func main() { script.Main(run) }
 
 func run(ctx context.Context, scratch string) error {
-	if _, _, err := aroundHeadline(); err != nil { // before minutes of measuring
+	before, after, err := aroundHeadline()
+	if err != nil {
 		return err
 	}
 	dir := published
@@ -57,26 +56,17 @@ func run(ctx context.Context, scratch string) error {
 		return err
 	}
 	r.OmitProfilePages()
-	if err := errors.Join(r.Write(ctx, dir), dropProgramPaths(r, dir), drawPictures(r, dir)); err != nil {
+	if err := errors.Join(r.Write(ctx, dir), drawPictures(r, dir)); err != nil {
 		return err
 	}
-	size, err := sizeOf(dir)
-	if err != nil {
-		return err
-	} else if size >= mostBytes {
+	size := sizeOf(dir)
+	if size >= mostBytes {
 		return fmt.Errorf("%s holds %d bytes, and the limit is %d", dir, size, mostBytes)
 	}
 	if dir != published {
-		if err := os.RemoveAll(published); err != nil {
+		if err := cmp.Or(os.RemoveAll(published), os.Rename(dir, published)); err != nil {
 			return err
 		}
-		if err := os.Rename(dir, published); err != nil {
-			return err
-		}
-	}
-	before, after, err := aroundHeadline()
-	if err != nil {
-		return err
 	}
 	fmt.Printf("%s/ holds %d bytes\n", published, size)
 	return atomicfile.Write(readme, slices.Concat(before, []byte(begin+"\n"+headline(r)+end), after))
@@ -84,16 +74,10 @@ func run(ctx context.Context, scratch string) error {
 
 func measure(ctx context.Context, scratch string) error {
 	program, err := script.Build(ctx, "./cmd/boardbench", scratch, "boardbench")
-	if err != nil {
+	if err := cmp.Or(err, os.RemoveAll(staging)); err != nil { // left by a run of this script that failed
 		return err
 	}
-	if err := os.RemoveAll(staging); err != nil { // left by a run of this script that failed
-		return err
-	}
-	arguments := []string{"compare", "--worst", "--scale", "--out", staging}
-	if *quick {
-		arguments = append(arguments, "--quick")
-	}
+	arguments := []string{"compare", "--worst", "--scale", "--out", staging, fmt.Sprint("--quick=", *quick)}
 	if err := script.Run(ctx, os.Stdout, program, arguments...); err != nil {
 		return err
 	}
@@ -117,42 +101,12 @@ func aroundHeadline() (before, after []byte, err error) {
 	return before, after, nil
 }
 
-// dropProgramPaths keeps this machine's folders out of what is published.
-func dropProgramPaths(r *report.Report, dir string) error {
-	for _, p := range r.Profiles {
-		path := filepath.Join(dir, p.File)
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		parsed, err := profile.ParseData(data)
-		if err != nil {
-			return err
-		}
-		for _, mapping := range parsed.Mapping {
-			mapping.File = filepath.Base(mapping.File)
-		}
-		var rewritten bytes.Buffer
-		if err := parsed.Write(&rewritten); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(path, rewritten.Bytes()); err != nil {
-			return err
-		}
+func sizeOf(dir string) (size int) {
+	files, _ := filepath.Glob(filepath.Join(dir, "*.*")) // the patterns are valid
+	profiles, _ := filepath.Glob(filepath.Join(dir, result.ProfileDir, "*"))
+	for _, file := range append(files, profiles...) {
+		data, _ := os.ReadFile(file)
+		size += len(data)
 	}
-	return nil
-}
-
-func sizeOf(dir string) (size int64, err error) {
-	err = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		info, err := entry.Info()
-		if err == nil {
-			size += info.Size()
-		}
-		return err
-	})
-	return size, err
+	return size
 }

@@ -14,18 +14,15 @@ func commit() string {
 	if !ok {
 		return "unknown"
 	}
-	revision, suffix := "", ""
+	settings := map[string]string{}
 	for _, setting := range info.Settings {
-		switch {
-		case setting.Key == "vcs.revision":
-			revision = setting.Value
-		case setting.Key == "vcs.modified" && setting.Value == "true":
-			suffix = "+changes"
-		}
+		settings[setting.Key] = setting.Value
 	}
 	switch {
-	case revision != "":
-		return revision + suffix
+	case settings["vcs.modified"] == "true":
+		return settings["vcs.revision"] + "+changes"
+	case settings["vcs.revision"] != "":
+		return settings["vcs.revision"]
 	case strings.HasPrefix(info.Main.Version, "v"): // installed by module path
 		return info.Main.Version
 	}

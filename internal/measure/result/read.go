@@ -13,12 +13,10 @@ import (
 
 // Read returns the run in a result folder, with its finished rounds.
 func Read(dir string, describe Describer) (*Run, error) {
-	for _, name := range []string{RunFile, SummaryFile} {
-		if err := checkFormat(filepath.Join(dir, name)); err != nil {
-			return nil, err
-		}
-	}
 	benchPath, runPath := filepath.Join(dir, BenchFile), filepath.Join(dir, RunFile)
+	if err := cmp.Or(checkFormat(runPath), checkFormat(filepath.Join(dir, SummaryFile))); err != nil {
+		return nil, err
+	}
 	text, err := os.ReadFile(benchPath)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a result folder: %w", dir, err)

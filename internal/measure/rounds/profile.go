@@ -128,14 +128,15 @@ func (s *Session) recordOne(ctx context.Context, r recording) (result.Profile, e
 		name = "input" // the file's own name may be anything
 	}
 	if parsed != nil {
+		for _, mapping := range parsed.Mapping {
+			mapping.File = filepath.Base(mapping.File) // folders are shared, and the path is a temporary one
+		}
 		var buffer bytes.Buffer
 		_ = parsed.Write(&buffer) // a buffer takes everything
 		raw.Data, saved.Source, extension = buffer.Bytes(), flame.ReadSource(parsed), ".pprof"
 	}
 	saved.File = path.Join(result.ProfileDir, t.Game+"-"+name+"-"+c.Engine+extension)
-	if err := os.MkdirAll(filepath.Join(s.Folder.Dir, result.ProfileDir), 0o777); err != nil {
-		return result.Profile{}, err
-	}
+	_ = os.Mkdir(filepath.Join(s.Folder.Dir, result.ProfileDir), 0o777) // it exists, or the write says why not
 	if err := atomicfile.Write(filepath.Join(s.Folder.Dir, saved.File), raw.Data); err != nil {
 		return result.Profile{}, err
 	}

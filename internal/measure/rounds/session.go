@@ -28,6 +28,9 @@ type Options struct {
 	Warn      func(string)
 }
 
+// trialWeight is a trial's part of the progress bar: about how long one takes.
+const trialWeight = 5 * time.Second
+
 // A Session is one run, which fills one result folder.
 type Session struct {
 	Options
@@ -87,7 +90,8 @@ func (s *Session) Measure(ctx context.Context, trials []*Trial, started time.Tim
 	recordings := s.chooseRecordings(trials)
 	profiling := s.profilingTime(len(recordings))
 	deadline = deadline.Add(-profiling)
-	s.restartBar(trials, time.Until(deadline), profiling)
+	s.bar.Stop()
+	s.bar = progress.Start(s.Progress, "timing", int64(time.Duration(len(trials))*trialWeight+profiling))
 
 	for i, t := range trials {
 		// Planning late lets a slow or busy machine catch up. No plan depends on a verdict.
@@ -112,18 +116,4 @@ func (s *Session) Check(ctx context.Context, t *Trial) error {
 		s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), warning))
 	}
 	return nil
-}
-
-// restartBar gives each trial its expected share of a new progress bar.
-func (s *Session) restartBar(trials []*Trial, left, profiling time.Duration) {
-	expected := profiling
-	for i, t := range trials {
-		t.weight = t.cost(s.planFor(t, trials[i:], left))
-		if t.budgeted() {
-			left -= t.weight
-		}
-		expected += t.weight
-	}
-	s.bar.Stop()
-	s.bar = progress.Start(s.Progress, "timing", int64(expected))
 }

@@ -53,7 +53,7 @@ func (s *Session) timeProcess(ctx context.Context, t *Trial, p plan, process int
 		if err := s.Folder.AddRound(&s.Record.Environment, t.Measurement, samples); err != nil {
 			return err
 		}
-		s.bar.Add(int64(t.weight) / int64(p.rounds()))
+		s.bar.Add(int64(trialWeight) / int64(p.rounds()))
 	}
 	return nil
 }

@@ -16,8 +16,6 @@ type Trial struct {
 	Contenders []*Contender
 	MinSlice   int           // the fewest cases that make a fair sample
 	StartCost  time.Duration // of Arena.Open
-
-	weight time.Duration // its part of the progress bar
 }
 
 // A Contender is what gets timed: an engine or a benchmark of some build, or an outside program.

@@ -54,9 +54,7 @@ func Build(ctx context.Context, source, scratch, name string) (string, error) {
 	if _, err := os.Stat(filepath.Join("cmd", "boardbench")); err != nil {
 		return "", errors.New("run this from the root of the checkout")
 	}
-	if err := os.Setenv("CGO_ENABLED", "0"); err != nil {
-		return "", err
-	}
+	_ = os.Setenv("CGO_ENABLED", "0") // the name is valid
 	program := filepath.Join(scratch, name+".exe")
 	return program, Run(ctx, nil, "go", "build", "-trimpath", "-buildvcs=auto", "-o", program, source)
 }
