@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -26,10 +27,8 @@ func (s *session) buildBoth(ctx context.Context) error {
 		return fmt.Errorf("cannot copy out %s: %w", s.options.Base, err)
 	}
 	s.program, s.baseProgram = filepath.Join(s.Scratch, "work.exe"), filepath.Join(s.Scratch, "base.exe")
-	if err := s.build(ctx, "the working tree", repository.Root, s.program); err != nil {
-		return err
-	}
-	return s.build(ctx, s.options.Base, tree, s.baseProgram)
+	return cmp.Or(s.build(ctx, "the working tree", repository.Root, s.program),
+		s.build(ctx, "--base", tree, s.baseProgram))
 }
 
 func (s *session) build(ctx context.Context, name, dir, program string) error {

@@ -13,21 +13,14 @@ import (
 )
 
 // Having returns the subjects that have all the named engines. If none does, it
-// returns the one that comes closest, whose error will be the most telling.
+// returns those that come closest, whose errors will be the most telling.
 func Having(subjects []*Subject, engines []string) []*Subject {
-	missing := func(s *Subject) (n int) {
-		for _, name := range engines {
-			if !slices.Contains(s.engines, name) {
-				n++
-			}
-		}
-		return n
+	missing := func(s *Subject) int {
+		has := func(name string) bool { return slices.Contains(s.engines, name) }
+		return len(slices.DeleteFunc(slices.Clone(engines), has))
 	}
-	having := slices.DeleteFunc(slices.Clone(subjects), func(s *Subject) bool { return missing(s) > 0 })
-	if len(having) > 0 {
-		return having
-	}
-	return []*Subject{slices.MinFunc(subjects, func(a, b *Subject) int { return missing(a) - missing(b) })}
+	fewest := missing(slices.MinFunc(subjects, func(a, b *Subject) int { return missing(a) - missing(b) }))
+	return slices.DeleteFunc(slices.Clone(subjects), func(s *Subject) bool { return missing(s) > fewest })
 }
 
 func (o *Options) validate() error {

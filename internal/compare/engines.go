@@ -64,14 +64,12 @@ func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w
 			p.Close()
 		}
 	}
-	hosts := []host{{program: a.program}}
-	for _, c := range t.Contenders {
-		if !slices.Contains(hosts, a.hostOf(c)) {
-			hosts = append(hosts, a.hostOf(c))
+	for i, c := range append([]*rounds.Contender{{Program: a.program}}, t.Contenders...) {
+		h := a.hostOf(c)
+		if running[h] != nil {
+			continue
 		}
-	}
-	for i, h := range hosts {
-		p, err := worker.Start(ctx, h.program, t.Game, a.pool.text, a.Seed+uint64(process*len(hosts)+i))
+		p, err := worker.Start(ctx, h.program, t.Game, a.pool.text, a.Seed+uint64(process<<8+i))
 		if err != nil {
 			done()
 			if h.program == a.baseProgram {

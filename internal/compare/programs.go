@@ -192,7 +192,10 @@ func (a programArena) failure(t *rounds.Trial, c *rounds.Contender, run program.
 }
 
 func (a programArena) inputFile(first int) (*os.File, error) {
-	path := filepath.Join(a.Scratch, "input.in")
+	path := filepath.Join(a.Scratch, fmt.Sprintf("%p-%d.in", a.pool, first))
+	if file, err := os.Open(path); err == nil {
+		return file, nil
+	}
 	if err := os.WriteFile(path, a.pool.slice(first, a.casesPerRun), 0o600); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,18 +35,13 @@ func commit() string {
 func checkoutCommit() string {
 	program, _ := os.Executable()
 	_, source, _, _ := runtime.Caller(0)
-	if !strings.Contains(program, "go-build") || !filepath.IsAbs(source) {
-		return "unknown"
-	}
-	// Listing this file fails in the module cache, even if that lies in some repository.
 	dir := filepath.Dir(source)
-	if exec.Command("git", "-C", dir, "ls-files", "--error-unmatch", source).Run() != nil {
+	// Listing this file fails in the module cache, even if that lies in some repository.
+	list := exec.Command("git", "-C", dir, "ls-files", "--error-unmatch", source)
+	if !strings.Contains(program, "go-build") || list.Run() != nil {
 		return "unknown"
 	}
 	describe := exec.Command("git", "-C", dir, "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes")
-	described, err := describe.Output()
-	if err != nil {
-		return "unknown"
-	}
-	return strings.TrimSpace(string(described))
+	described, _ := describe.Output()
+	return cmp.Or(strings.TrimSpace(string(described)), "unknown")
 }

@@ -3,7 +3,7 @@
 package result
 
 import (
-	"fmt"
+	"cmp"
 	"os"
 	"runtime"
 	"strings"
@@ -127,9 +127,6 @@ func Here(seed uint64) Environment {
 }
 
 func cpuName() string {
-	if name := systemCPUName(); name != "" {
-		return name
-	}
 	text, _ := os.ReadFile("/proc/cpuinfo") // where there is none, the architecture must do
 	for line := range strings.Lines(string(text)) {
 		key, value, _ := strings.Cut(line, ":")
@@ -137,5 +134,5 @@ func cpuName() string {
 			return strings.TrimSpace(value)
 		}
 	}
-	return fmt.Sprintf("unknown %s processor", runtime.GOARCH)
+	return cmp.Or(systemCPUName(), "unknown "+runtime.GOARCH+" processor")
 }

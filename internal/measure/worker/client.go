@@ -90,16 +90,13 @@ func exchange[Answer, Question any](p *Process, question Question) (answer Answe
 
 func (p *Process) ask(r request) (Reply, error) {
 	reply, err := exchange[Reply](p, r)
-	switch {
-	case p.ctx.Err() != nil:
-		return reply, p.ctx.Err()
-	case err == nil && reply.Failure != "":
+	if reply.Failure != "" {
 		err = errors.New(reply.Failure)
 	}
 	if err != nil {
 		err = fmt.Errorf("engine %s: %w", r.Job.Engine, err)
 	}
-	return reply, err
+	return reply, cmp.Or(p.ctx.Err(), err)
 }
 
 // Check has an engine play every case, unless it declines one.
