@@ -10,8 +10,8 @@ import "context"
 // An Engine plays cases of type C and reports results of type R.
 //
 // An instance owns its scratch memory and serves one goroutine at a time. Once
-// it has played a batch, playing that batch again allocates nothing. It never
-// remembers a result from one Run to the next.
+// it has played a batch, playing that batch again allocates nothing, unless its
+// Spec says so. It never remembers a result from one Run to the next.
 type Engine[C, R any] interface {
 	// Accept returns nil, or the reason why this engine cannot play c. An engine
 	// declines what it cannot hold; it does not hand the case to another one.
@@ -35,6 +35,9 @@ type Spec[C, R any] struct {
 	// Available returns nil, or what this machine or build lacks. Leave it nil
 	// for an engine that runs everywhere.
 	Available func() error
+	// Allocates declares that the engine allocates even when it plays a batch again.
+	// enginetest then allows it, and its times include the garbage collector's.
+	Allocates bool
 	// New returns a fresh instance. Call it only if Usable returns nil.
 	New func() Engine[C, R]
 }

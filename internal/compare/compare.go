@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/measure/clock"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
@@ -49,7 +50,7 @@ func inSession(ctx context.Context, o Options, work func(*session) error) (dir s
 	}
 	return rounds.Run(o.Options, func(core *rounds.Session) error {
 		s := &session{Session: core, options: o}
-		s.Record.Environment.Clock = worker.Clock
+		s.Record.Environment.Clock = clock.Name
 		if o.WallClock {
 			s.Record.Environment.Clock = "wall"
 		}

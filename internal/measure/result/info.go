@@ -3,13 +3,14 @@ package result
 // A Kind says what a workload is for.
 type Kind string
 
-// The kinds. The first three are ranked against each other in a report.
+// The kinds. Only Scale and StartUp are not ranked in a report.
 const (
-	Typical Kind = "typical"
-	Worst   Kind = "worst"    // some engine's worst known input
-	Input   Kind = "input"    // the user's file
-	Scale   Kind = "scale"    // one point of a sweep
-	StartUp Kind = "start-up" // next to no work, for whole processes
+	Typical   Kind = "typical"
+	Worst     Kind = "worst"     // some engine's worst known input
+	Input     Kind = "input"     // the user's file
+	Scale     Kind = "scale"     // one point of a sweep
+	Benchmark Kind = "benchmark" // of any Go package
+	StartUp   Kind = "start-up"  // next to no work, for whole processes
 )
 
 // Info describes a workload in a result folder.

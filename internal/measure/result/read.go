@@ -76,7 +76,7 @@ func (run *Run) validate() error {
 		return errors.New("it names no format")
 	}
 	for _, m := range run.Measurements {
-		if m == nil || m.PerProcess < 1 || slices.Contains(m.Series, nil) || m.Kind == Scale && m.X < 1 {
+		if m == nil || m.PerProcess < 1 || m.Layouts < 0 || slices.Contains(m.Series, nil) || m.Kind == Scale && m.X < 1 {
 			return errors.New("a measurement is incomplete")
 		}
 		for _, s := range m.Series {
@@ -105,21 +105,11 @@ func (run *Run) find(game, name string) *Measurement {
 // addSamples keeps the rounds in which every contender has a sample, and the
 // measurements that have such a round or that every engine declined.
 func (run *Run) addSamples(name string, text []byte) error {
-	lines, _, err := parseLines(name, text)
-	if err != nil {
+	if err := run.readSamples(name, text); err != nil {
 		return err
 	}
-	for _, l := range lines {
-		m := run.find(l.game, l.workload)
-		if m == nil || m.Find(l.engine) == nil {
-			return fmt.Errorf("%s has samples of %q on %q that %s does not list: are they from another run?",
-				name, l.engine, l.workload, RunFile)
-		}
-		series := m.Find(l.engine)
-		series.Samples = append(series.Samples, l.Sample)
-	}
 	run.Measurements = slices.DeleteFunc(run.Measurements, func(m *Measurement) bool {
-		rounds := len(lines)
+		rounds := len(text)
 		for _, s := range m.Series {
 			rounds = min(rounds, len(s.Samples))
 		}

@@ -35,7 +35,7 @@ func TestAnyNameSurvives(t *testing.T) {
 		run, err := Read(saved(t, name, name), Undescribed)
 		require.NoError(t, err, name)
 		assert.True(t, run.Complete, name)
-		assert.Equal(t, Sample{4, 1.5e9, 0.00025, 8, 0.25}, run.Measurements[0].Find(name).Samples[1], name)
+		assert.Equal(t, Sample{4, 1.5e9, 0.00025, 8, 0.25, nil}, run.Measurements[0].Find(name).Samples[1], name)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
 // Format is the version of the folder that this build writes, and the newest it reads.
@@ -25,7 +27,21 @@ type Run struct {
 	Measurements []*Measurement `json:"measurements"`
 	Profiles     []Profile      `json:"profiles"`
 	Warnings     []string       `json:"warnings,omitempty"`
+
+	Layouts   int      `json:"layouts,omitempty"`   // the most that any measurement used; 0 is one
+	Precision float64  `json:"precision,omitempty"` // the half-width of an interval that was asked for
+	History   []Commit `json:"history,omitempty"`   // of --base A..B, oldest first
 }
+
+// A Commit is one step of a history.
+type Commit struct {
+	ID      string `json:"id"`
+	Subject string `json:"subject"`
+}
+
+// Margin returns the difference within which two contenders are the same. Whoever asks for a finer
+// precision than the usual margin cares about finer differences.
+func (run *Run) Margin() float64 { return min(stats.Margin, cmp.Or(run.Precision, stats.Margin)) }
 
 // An Environment is where and how a run was made.
 type Environment struct {
@@ -38,6 +54,7 @@ type Environment struct {
 	BaseCommit string   `json:"base_commit,omitempty"`
 	Seeds      []uint64 `json:"seeds"`
 	Clock      string   `json:"clock,omitempty"`
+	ClockStep  float64  `json:"clock_step,omitempty"` // in nanoseconds
 	Started    string   `json:"started,omitempty"`
 	Arguments  []string `json:"arguments,omitempty"`
 }
@@ -54,6 +71,14 @@ type Measurement struct {
 	WholeProcess bool     `json:"whole_process,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"`
 
+	Layouts int     `json:"layouts,omitempty"` // process p ran layout p mod Layouts; 0 is one
+	Seconds float64 `json:"seconds,omitempty"` // spent on its rounds
+	Narrows string  `json:"narrows,omitempty"` // the measurement in whose range of commits it looks closer
+
+	// Of kind Benchmark. Game is then the package too, and a move is an op.
+	Package   string `json:"package,omitempty"`
+	Benchmark string `json:"benchmark,omitempty"`
+
 	Series   []*Series  `json:"series"`
 	Declined []Declined `json:"declined,omitempty"`
 }
@@ -64,6 +89,9 @@ type Series struct {
 	Baseline string `json:"baseline,omitempty"` // what it is compared with, if anything
 	Control  bool   `json:"control,omitempty"`  // it is its baseline over again
 	Auto     bool   `json:"auto,omitempty"`     // it hands each case to one of the other engines
+	Outside  bool   `json:"outside,omitempty"`  // it came from --package
+	Idea     string `json:"idea,omitempty"`
+	Commit   string `json:"commit,omitempty"` // if it was built from one
 
 	Samples []Sample `json:"-"`
 }
@@ -73,12 +101,20 @@ type Sample struct {
 	Ops                     int
 	NsPerOp, NsPerMove      float64
 	BytesPerOp, AllocsPerOp float64
+	Custom                  []Metric
+}
+
+// A Metric is a figure in a benchmark's own unit.
+type Metric struct {
+	Unit  string
+	Value float64
 }
 
 // Declined says why an engine did not play a workload.
 type Declined struct {
 	Engine string `json:"engine"`
 	Reason string `json:"reason"`
+	Failed bool   `json:"failed,omitempty"` // a benchmark that failed or hung
 }
 
 // A Profile is a file under profiles/.
@@ -103,6 +139,22 @@ func (m *Measurement) Find(engine string) *Series {
 		}
 	}
 	return nil
+}
+
+// Ratio returns the time of one series over another's, as one of so many comparisons that are to hold together.
+func (m *Measurement) Ratio(of, to *Series, comparisons int) stats.Ratio {
+	return stats.ByLayout(of.Times(), to.Times(), m.PerProcess, m.Layouts, comparisons)
+}
+
+// ToBaseline returns the ratio of a series to its baseline.
+func (m *Measurement) ToBaseline(of *Series) stats.Ratio {
+	comparisons := 0
+	for _, s := range m.Series {
+		if s.Baseline != "" {
+			comparisons++
+		}
+	}
+	return m.Ratio(of, m.Find(of.Baseline), comparisons)
 }
 
 // Times returns the nanoseconds per move of each sample.

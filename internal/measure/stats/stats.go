@@ -25,6 +25,9 @@ type Ratio struct{ Value, Low, High float64 }
 // Bounded reports whether there were enough samples for an interval.
 func (r Ratio) Bounded() bool { return !math.IsInf(r.High, 0) }
 
+// HalfWidth returns how far the interval reaches to either side, as a fraction.
+func (r Ratio) HalfWidth() float64 { return math.Sqrt(r.High/r.Low) - 1 }
+
 // Inverse returns the ratio the other way round.
 func (r Ratio) Inverse() Ratio { return Ratio{1 / r.Value, 1 / r.High, 1 / r.Low} }
 
@@ -34,14 +37,22 @@ func (r Ratio) Inverse() Ratio { return Ratio{1 / r.Value, 1 / r.High, 1 / r.Low
 // interval is Yuen's for the trimmed mean of those, widened so that the given
 // number of such intervals all hold together (Bonferroni).
 func Paired(times, base []float64, perProcess, comparisons int) Ratio {
+	return trimmed(processMedians(times, base, perProcess), comparisons)
+}
+
+func processMedians(times, base []float64, perProcess int) (medians []float64) {
 	logs := make([]float64, min(len(times), len(base)))
 	for i := range logs {
 		logs[i] = math.Log(times[i] / base[i])
 	}
-	var medians []float64
 	for process := range slices.Chunk(logs, perProcess) {
 		medians = append(medians, Median(process))
 	}
+	return medians
+}
+
+// trimmed returns the ratio whose logarithm the independent medians estimate. It overwrites them.
+func trimmed(medians []float64, comparisons int) Ratio {
 	slices.Sort(medians)
 	n := len(medians)
 	trim := n / 8 // from each end; with fewer than 8, trimming costs more power than it saves
@@ -112,10 +123,13 @@ const (
 
 // Judge calls a difference only if the interval excludes 1 and the estimate is
 // outside both the noise floor and the margin.
-func Judge(r Ratio, floor float64) Verdict {
-	bar := 1 + max(floor, Margin)
+func Judge(r Ratio, floor float64) Verdict { return JudgeWithin(r, floor, Margin) }
+
+// JudgeWithin is Judge with another margin.
+func JudgeWithin(r Ratio, floor, margin float64) Verdict {
+	bar := 1 + max(floor, margin)
 	switch {
-	case r.Low >= 1/(1+Margin) && r.High <= 1+Margin:
+	case r.Low >= 1/(1+margin) && r.High <= 1+margin:
 		return Same
 	case r.High < 1 && r.Value < 1/bar:
 		return Faster
@@ -123,6 +137,18 @@ func Judge(r Ratio, floor float64) Verdict {
 		return Slower
 	}
 	return Unclear
+}
+
+// TimesLonger returns about how many times the measuring an unclear ratio needs for a verdict,
+// if its estimate is the truth. An interval narrows with the root of the time.
+func TimesLonger(r Ratio, floor float64) float64 {
+	const safety = 0.7 // the next estimate will be off too
+	distance := math.Abs(math.Log(r.Value))
+	needed, now := distance, max(r.HalfWidth(), floor)
+	if distance < Margin { // the verdict in reach is "same"
+		needed, now = max(Margin-distance, Margin/4), r.HalfWidth()
+	}
+	return max(2, math.Pow(now/(safety*needed), 2))
 }
 
 // Exponent returns the k for which y = c·x^k fits best, by least squares on the logarithms.

@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -119,4 +120,18 @@ func TestKnownIntervals(t *testing.T) {
 func TestGrowth(t *testing.T) {
 	assert.InDelta(t, 0.5, Exponent([]float64{1, 100, 10000}, []float64{3, 30, 300}), 1e-9)
 	assert.InDelta(t, 100, Crossing(10, 0.5, 1000, 2), 1e-9)
+}
+
+func TestTwinLayoutsCancelAndRepeatsDoNotNarrow(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	luck := make([]float64, 16)
+	for n := range luck {
+		luck[n] = (1 + 0.01*random.NormFloat64()) * []float64{1.1, 1 / 1.1}[n%2]
+	}
+	ones := slices.Repeat([]float64{1}, 10*len(luck))
+	once := ByLayout(luck, ones, 1, len(luck), 1)
+	assert.Equal(t, Same, Judge(once, 0))
+	assert.Equal(t, Unclear, Judge(Paired(luck, ones, 1, 1), 0), "without the pairing")
+	assert.Equal(t, once, ByLayout(slices.Repeat(luck, 10), ones, 1, len(luck), 1))
+	assert.Equal(t, ByLayout(luck[:14], ones, 1, 16, 1), ByLayout(luck[:15], ones, 1, 16, 1), "a lone twin")
 }

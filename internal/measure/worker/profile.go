@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
+
+	"github.com/boardbench/boardbench/internal/measure/clock"
 )
 
 // profile repeats the job for the given length of time, and at least once.
@@ -25,7 +27,7 @@ func (s *server[C, R]) profile(ctx context.Context, engine Engine[C, R], r reque
 	default:
 		stop, err = pprof.StopCPUProfile, pprof.StartCPUProfile(&recorded)
 	}
-	for start := now(); err == nil && (reply.Passes == 0 || now()-start < r.Length); reply.Passes += r.Job.Passes {
+	for start := clock.Now(); err == nil && (reply.Passes == 0 || clock.Now()-start < r.Length); reply.Passes += r.Job.Passes {
 		err = s.playPasses(ctx, engine, r.Job)
 	}
 	stop()

@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"runtime"
 	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/clock"
 )
 
 // PlayFrame is in the name of the function that calls the engine: what is
@@ -156,9 +158,9 @@ func (s *server[C, R]) check(ctx context.Context, engine Engine[C, R]) (Reply, e
 func (s *server[C, R]) time(ctx context.Context, engine Engine[C, R], job Job) (Reply, error) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	start := now()
+	start := clock.Now()
 	err := s.playPasses(ctx, engine, job)
-	elapsed := now() - start
+	elapsed := clock.Now() - start
 	runtime.ReadMemStats(&after)
 	reply := Reply{Passes: job.Passes, Elapsed: elapsed}
 	reply.Bytes, reply.Allocs = after.TotalAlloc-before.TotalAlloc, after.Mallocs-before.Mallocs

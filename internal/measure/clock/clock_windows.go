@@ -1,4 +1,4 @@
-package worker
+package clock
 
 import (
 	"sync"
@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Clock names what samples are timed by. On Windows both CPU time and time.Now
+// Name says what samples are timed by. On Windows both CPU time and time.Now
 // advance in steps of milliseconds, so it is the performance counter.
-const Clock = "wall"
+const Name = "wall"
 
 var performanceCounter = sync.OnceValues(func() (*windows.LazyProc, int64) {
 	kernel := windows.NewLazySystemDLL("kernel32.dll")
@@ -19,7 +19,8 @@ var performanceCounter = sync.OnceValues(func() (*windows.LazyProc, int64) {
 	return kernel.NewProc("QueryPerformanceCounter"), frequency
 })
 
-func now() time.Duration {
+// Now returns the time by which samples are taken, from an arbitrary start.
+func Now() time.Duration {
 	counter, frequency := performanceCounter()
 	var ticks int64
 	_, _, _ = counter.Call(uintptr(unsafe.Pointer(&ticks))) // it cannot fail

@@ -1,6 +1,6 @@
 //go:build unix
 
-package worker
+package clock
 
 import (
 	"time"
@@ -8,11 +8,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Clock names what samples are timed by. CPU time leaves out the time for which
+// Name says what samples are timed by. CPU time leaves out the time for which
 // a neighbour had the core, and includes the garbage collector.
-const Clock = "cpu"
+const Name = "cpu"
 
-func now() time.Duration {
+// Now returns the time by which samples are taken, from an arbitrary start.
+func Now() time.Duration {
 	var t unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &t) // it fails only for an unknown clock
 	return time.Duration(t.Nano())

@@ -1,0 +1,17 @@
+package clock
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestStepOfACoarseClock(t *testing.T) {
+	var elapsed time.Duration
+	coarse := func() time.Duration {
+		elapsed += 300 * time.Microsecond
+		return elapsed.Truncate(10 * time.Millisecond)
+	}
+	assert.Equal(t, 10*time.Millisecond, Step(coarse))
+}
