@@ -1,70 +1,43 @@
 // Package report draws conclusions from a run's raw data, and writes them for a
 // terminal, as Markdown, as JSON and as one offline page.
+//
+// New works out every figure once. The outputs only arrange them: each factor
+// that they show is the ratio of a Pair, and each time is the median of a Row.
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
 // A Report is a run and what follows from it.
 type Report struct {
 	*result.Run
 	Games []*Game
+	// Reasons are sentences on why the times differ, the most important first.
+	Reasons []string
 }
 
-// A Game is the part of a report that is about one game.
+// A Game is the part of a report that is about one game, or one package of benchmarks.
 type Game struct {
 	Name      string
 	Workloads []*Workload // all but the sweeps, in the order measured
 	Sweeps    []*Sweep
 	Flames    []*Flame
 
-	engines []string // all that played anything
-}
-
-// A Workload is a measurement, analysed.
-type Workload struct {
-	*result.Measurement
-	ID      string // for links
-	Rows    []*Row // the baseline first; without the control
-	Control *Row
-	Floor   float64
-
-	// Winners are the fastest row and those that are not shown to be slower than it.
-	Winners []*Row
-	// Next is the fastest of the rest, if any, and Lead its time over the first winner's.
-	Next *Row
-	Lead stats.Ratio
-
-	paired bool
-}
-
-// A Row is one contender on one workload. The figures are medians.
-type Row struct {
-	*result.Series
-	NsPerOp, NsPerMove, BytesPerOp, AllocsPerOp float64
-
-	Ratio   stats.Ratio   // to its baseline, if it has one
-	Verdict stats.Verdict // "" if it has none
+	measured []*Workload // with the points of the sweeps
 }
 
 // New analyses a run.
 func New(run *result.Run) *Report {
 	r := &Report{Run: run}
 	for i, m := range run.Measurements {
-		w, g := analyse(m, run.Paired), r.game(m.Game)
+		w, g := r.analyse(m), r.game(m.Game)
 		w.ID = fmt.Sprintf("w%d", i)
-		for _, row := range w.Rows {
-			if !slices.Contains(g.engines, row.Engine) {
-				g.engines = append(g.engines, row.Engine)
-			}
-		}
+		g.measured = append(g.measured, w)
 		if m.Kind == result.Scale {
 			g.addPoint(w)
 		} else {
@@ -73,8 +46,9 @@ func New(run *result.Run) *Report {
 	}
 	for _, g := range r.Games {
 		for _, sweep := range g.Sweeps {
-			sweep.fit(g.engines)
+			sweep.fit()
 		}
+		g.trace(run.History)
 	}
 	return r
 }
@@ -89,6 +63,11 @@ func find[T any](items []*T, match func(*T) bool) *T {
 	return nil
 }
 
+// filter returns the items that match, in a new slice.
+func filter[T any](items []T, match func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !match(item) })
+}
+
 // game returns the named game, which it adds if it is new.
 func (r *Report) game(name string) *Game {
 	g := find(r.Games, func(g *Game) bool { return g.Name == name })
@@ -99,94 +78,76 @@ func (r *Report) game(name string) *Game {
 	return g
 }
 
-func analyse(m *result.Measurement, paired bool) *Workload {
-	w := &Workload{Measurement: m, paired: paired}
-	comparisons := 0
-	for _, series := range m.Series {
-		if series.Baseline != "" {
-			comparisons++
-		}
-	}
-	for _, series := range m.Series {
-		median := func(figure func(result.Sample) float64) float64 { return stats.Median(series.Values(figure)) }
-		row := &Row{
-			Series:      series,
-			NsPerMove:   stats.Median(series.Times()),
-			NsPerOp:     median(func(s result.Sample) float64 { return s.NsPerOp }),
-			BytesPerOp:  median(func(s result.Sample) float64 { return s.BytesPerOp }),
-			AllocsPerOp: median(func(s result.Sample) float64 { return s.AllocsPerOp }),
-		}
-		if series.Baseline != "" {
-			row.Ratio = w.ratio(series, m.Find(series.Baseline), comparisons)
-		}
-		if series.Control {
-			w.Control, w.Floor = row, stats.Floor(row.Ratio)
-		} else {
-			w.Rows = append(w.Rows, row)
-		}
-	}
-	for _, row := range w.Rows {
-		if row.Baseline != "" {
-			row.Verdict = stats.Judge(row.Ratio, w.Floor)
-		}
-	}
-	w.rank()
-	return w
+// Ranked returns the workloads that count for the outcome. Start-up does not,
+// nor does a closer look at some commits of another workload.
+func (g *Game) Ranked() []*Workload {
+	return filter(g.Workloads, func(w *Workload) bool { return w.Kind != result.StartUp && w.Narrows == "" })
 }
 
-func (w *Workload) ratio(of, to *result.Series, comparisons int) stats.Ratio {
-	if w.paired {
-		return stats.Paired(of.Times(), to.Times(), w.PerProcess, comparisons)
-	}
-	return stats.Unpaired(of.Times(), to.Times(), comparisons)
-}
-
-// anyPair compares two rows that were picked after seeing the data, so it is
-// corrected for every pair that might have been picked.
-func (w *Workload) anyPair(of, to *Row) stats.Ratio {
-	n := len(w.Series)
-	return w.ratio(of.Series, to.Series, n*(n-1)/2)
-}
-
-func (w *Workload) rank() {
-	byTime := func(a, b *Row) int { return cmp.Compare(a.NsPerMove, b.NsPerMove) }
-	ranked := slices.SortedStableFunc(slices.Values(w.Rows), byTime)
-	for _, row := range ranked {
-		lead := w.anyPair(row, ranked[0])
-		if stats.Judge(lead, w.Floor) != stats.Slower {
-			w.Winners = append(w.Winners, row)
-		} else if w.Next == nil {
-			w.Next, w.Lead = row, lead
-		}
-	}
-}
-
-// All returns the rows and the control.
-func (w *Workload) All() []*Row {
-	if w.Control == nil {
-		return w.Rows
-	}
-	return append(slices.Clip(w.Rows), w.Control)
-}
-
-// Row returns the named contender's row, or nil.
-func (w *Workload) Row(engine string) *Row {
-	return find(w.Rows, func(row *Row) bool { return row.Engine == engine })
-}
-
-// Regressions describes the engines that are shown to be slower than their
-// baselines by more than the given fraction.
-func (r *Report) Regressions(over float64) (found []string) {
+func (r *Report) ranked() (all []*Workload) {
 	for _, g := range r.Games {
-		for _, w := range g.Ranked() {
-			for _, row := range w.Rows {
-				if row.Verdict == stats.Slower && row.Ratio.Low > 1+over {
-					least := math.Floor(1000*(row.Ratio.Low-1)) / 10
-					found = append(found, result.Printable(fmt.Sprintf("%s %s: %s takes at least %.1f%% longer than %s",
-						g.Name, w.Name, row.Engine, least, row.Baseline)))
-				}
+		all = append(all, g.Ranked()...)
+	}
+	return all
+}
+
+// pairs returns each contender against its baseline, on the ranked workloads.
+func (r *Report) pairs() (all []Pair) {
+	for _, w := range r.ranked() {
+		all = append(all, w.pairs()...)
+	}
+	return all
+}
+
+// OfBenchmarks reports whether the run measured ordinary Go benchmarks, and no engines.
+func (r *Report) OfBenchmarks() bool {
+	isGame := func(m *result.Measurement) bool { return m.Kind != result.Benchmark }
+	return len(r.Measurements) > 0 && !slices.ContainsFunc(r.Measurements, isGame)
+}
+
+// OfChanges reports whether the run asks what changed between versions, and not who is fastest.
+func (r *Report) OfChanges() bool {
+	if r.Paired {
+		return r.Environment.BaseCommit != "" || len(r.History) > 0
+	}
+	hasSides := func(m *result.Measurement) bool { return len(m.Series)+len(m.Declined) > 1 }
+	return r.OfBenchmarks() && slices.ContainsFunc(r.Measurements, hasSides)
+}
+
+// shortName leaves out the folders that all the packages of the run share.
+func (r *Report) shortName(game string) string {
+	shared := game[:strings.LastIndex(game, "/")+1]
+	for _, g := range r.Games {
+		for !strings.HasPrefix(g.Name, shared) {
+			shared = shared[:strings.LastIndex(shared[:len(shared)-1], "/")+1]
+		}
+	}
+	return game[len(shared):]
+}
+
+// Engines returns one row for each engine of the game, in the order in which they first played.
+func (g *Game) Engines() (engines []*Row) {
+	for _, w := range g.measured {
+		for _, row := range w.Rows {
+			if find(engines, func(known *Row) bool { return known.Engine == row.Engine }) == nil {
+				engines = append(engines, row)
 			}
 		}
 	}
-	return found
+	return engines
 }
+
+// Ideas returns the engines that say how they work, each once however many revisions of it played.
+func (g *Game) Ideas() (ideas []Idea) {
+	for _, row := range slices.Backward(g.Engines()) { // the newest revision speaks
+		name := row.withoutRevision()
+		if row.Idea != "" && !slices.ContainsFunc(ideas, func(idea Idea) bool { return idea.Engine == name }) {
+			ideas = append(ideas, Idea{name, row.Idea})
+		}
+	}
+	slices.Reverse(ideas)
+	return ideas
+}
+
+// An Idea says in a line how an engine works.
+type Idea struct{ Engine, Text string }

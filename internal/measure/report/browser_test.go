@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,11 +12,39 @@ import (
 	"github.com/boardbench/boardbench/internal/testutil/browsertest"
 )
 
+// unfold opens all but the later workloads, which are more of the same.
+const unfold = `document.querySelectorAll("details:not(.workload:nth-of-type(n+4))")
+	.forEach((d) => d.open = true), true`
+
+// assertLegible checks the page on a phone, a tablet and a desktop.
+func assertLegible(t *testing.T, page *browsertest.Page, name string) {
+	t.Helper()
+	for _, width := range []int64{390, 880, 1440} {
+		page.Resize(width, 800)
+		browsertest.Eval[bool](page, `document.querySelectorAll("details").forEach((d) => d.open = false), true`)
+		page.Screenshot(fmt.Sprint(name, "-", width))
+		assert.Less(t, browsertest.Eval[int](page, "document.documentElement.scrollHeight"), 4000, "folded")
+
+		browsertest.Eval[bool](page, unfold)
+		assert.LessOrEqual(t, browsertest.Eval[int64](page, "document.documentElement.scrollWidth"), width)
+		assert.Empty(t, browsertest.Eval[[]string](page, `Array.from(document.querySelectorAll(".wide .scroll, .says"))
+			.filter((e) => e.checkVisibility() && e.scrollWidth > e.clientWidth + 1)
+			.map((e) => e.textContent)`), "cut off")
+		assert.Greater(t, browsertest.Eval[float64](page, `Math.min(...Array.from(document.querySelectorAll(".ratio"))
+			.filter((e) => e.checkVisibility()).map((e) => e.getBoundingClientRect().width))`), 120.0, "charts")
+	}
+}
+
 func TestPageInABrowser(t *testing.T) {
 	dir := rebuilt(t)
 	page := browsertest.Open(t, filepath.Join(dir, PageFile))
 	page.Screenshot("report")
-	assert.Equal(t, oddName, browsertest.Eval[string](page, `document.querySelector(".outcome .name").textContent`))
+	assert.Equal(t, "king "+oddName, browsertest.Eval[string](page, `document.querySelector(".where").textContent`))
+
+	const isUnfolded = `document.getElementById("w0").checkVisibility()`
+	assert.False(t, browsertest.Eval[bool](page, isUnfolded))
+	assert.True(t, browsertest.Eval[bool](page, `document.querySelector(".finding").click(), `+isUnfolded))
+	browsertest.Eval[bool](page, unfold)
 
 	links := browsertest.Eval[[]string](page, `Array.from(document.links, (a) => a.getAttribute("href"))`)
 	require.Contains(t, links, "profiles/king-input-grid.html")
@@ -41,12 +70,15 @@ func TestPageInABrowser(t *testing.T) {
 	assert.InDelta(t, 1, widths[1], 0.01, "zoomed in")
 	assert.InDelta(t, widths[0], widths[2], 0.01, "zoomed out")
 
-	const phone = 360
-	page.Resize(phone, 740)
-	page.Screenshot("report-phone")
-	assert.LessOrEqual(t, browsertest.Eval[int](page, "document.documentElement.scrollWidth"), phone)
+	assertLegible(t, page, "engines")
+	others := map[string]*Report{"benchmarks": manyBenchmarks(), "history": history(), "programs": programs()}
+	for name, r := range others {
+		other := t.TempDir()
+		require.NoError(t, r.Write(t.Context(), other))
+		page.Load(filepath.Join(other, PageFile))
+		assertLegible(t, page, name)
+	}
 
-	page.Resize(1280, 800)
 	page.Load(filepath.Join(dir, "profiles", "king-input-grid.html"))
 	page.Screenshot("report-pprof")
 	assert.Contains(t, browsertest.Eval[string](page, `document.getElementById("stack-chart").textContent`), "Run")

@@ -88,55 +88,85 @@ func (d *drawing) done() template.HTML { return template.HTML(d.String() + "</sv
 
 const ratioTicks = 5
 
-func (w *Workload) ratioAxis() logAxis {
+// A RatioAxis is shared by the charts of some pairs, so that their bars can be compared.
+type RatioAxis struct{ logAxis }
+
+func axisOfPairs(pairs []Pair) RatioAxis {
 	values := []float64{1}
-	for _, row := range w.All() {
-		r := row.Ratio
-		if row.Baseline != "" && r.Bounded() {
+	for _, p := range pairs {
+		r := p.Ratio
+		if p.To != nil && r.Bounded() {
 			values = append(values, max(r.Low, r.Value/4), min(r.High, r.Value*4))
-		} else if row.Baseline != "" {
+		} else if p.To != nil {
 			values = append(values, r.Value)
 		}
 	}
-	return axisOver(values)
+	return RatioAxis{axisOver(values)}
 }
 
-// RatioChart draws one row: a bar from 1 to its ratio, and the interval, over the noise floor.
-func (w *Workload) RatioChart(row *Row) template.HTML {
-	axis, d := w.ratioAxis(), newDrawing("ratio", 28, "ratio "+row.RatioText())
-	if w.Floor > 0 {
-		low, high := axis.at(1/(1+w.Floor)), axis.at(1+w.Floor)
-		d.add(`<rect class="floor" x="%.1f%%" width="%.1f%%" height="28"/>`, low, high-low)
+// RatioAxis spans the workload's rows and its control.
+func (w *Workload) RatioAxis() RatioAxis {
+	pairs := w.pairs()
+	if w.Control != nil {
+		pairs = append(pairs, w.Control.Pair)
 	}
-	for _, tick := range axis.ticks(ratioTicks) {
-		d.add(`<line class="grid" x1="%.1f%%" x2="%.1[1]f%%" y2="28"/>`, axis.at(tick))
+	return axisOfPairs(pairs)
+}
+
+// RatioAxis spans the findings.
+func (a Answer) RatioAxis() RatioAxis {
+	var pairs []Pair
+	for _, f := range a.Findings {
+		pairs = append(pairs, f.Pair)
 	}
-	one := axis.at(1)
-	d.add(`<line class="one" x1="%.1f%%" x2="%.1[1]f%%" y2="28"/>`, one)
-	if row.Baseline != "" {
-		x, low, high := axis.at(row.Ratio.Value), axis.at(row.Ratio.Low), axis.at(row.Ratio.High)
-		d.add(`<rect class="bar %s" x="%.1f%%" width="%.1f%%" y="6" height="16"/>`,
-			row.Verdict, min(x, one), math.Abs(x-one))
-		d.add(`<line class="interval" x1="%.1f%%" x2="%.1f%%" y1="14" y2="14"/>`, low, high)
-		d.add(`<circle cx="%.1f%%" cy="14" r="3"/>`, x)
+	return axisOfPairs(pairs)
+}
+
+// Chart draws a bar from 1 to the pair's ratio, and the interval, over the noise floor.
+func (a RatioAxis) Chart(p Pair) template.HTML {
+	if p.To == nil {
+		return ""
+	}
+	d := newDrawing("ratio", 24, p.Says())
+	low, high := a.at(1/(1+p.Workload.Floor)), a.at(1+p.Workload.Floor)
+	d.add(`<rect class="floor" x="%.1f%%" width="%.1f%%" height="24"/>`, low, high-low)
+	for _, tick := range a.ticks(ratioTicks) {
+		d.add(`<line class="grid" x1="%.1f%%" x2="%.1[1]f%%" y2="24"/>`, a.at(tick))
+	}
+	x, one := a.at(p.Ratio.Value), a.at(1)
+	d.add(`<line class="one" x1="%.1f%%" x2="%.1[1]f%%" y2="24"/>`, one)
+	d.add(`<rect class="bar %s" x="%.1f%%" width="%.1f%%" y="5" height="14"/>`, p.Verdict, min(x, one), math.Abs(x-one))
+	d.add(`<line class="interval" x1="%.1f%%" x2="%.1f%%" y1="12" y2="12"/>`, a.at(p.Ratio.Low), a.at(p.Ratio.High))
+	d.add(`<circle cx="%.1f%%" cy="12" r="3"/>`, x)
+	return d.done()
+}
+
+// Scale labels the axis. To the left of 1 it counts times faster, as the verdicts do.
+func (a RatioAxis) Scale() template.HTML {
+	d := newDrawing("scale", 16, "times faster or slower, on a log scale")
+	for _, tick := range a.ticks(ratioTicks) {
+		d.add(`<text x="%.1f%%" y="12" text-anchor="middle">%s×</text>`, a.at(tick), tickLabel(max(tick, 1/tick)))
 	}
 	return d.done()
 }
 
-// RatioScale labels the axis of RatioChart.
-func (w *Workload) RatioScale() template.HTML {
-	axis, d := w.ratioAxis(), newDrawing("scale", 16, "time over the baseline's, on a log scale")
-	for _, tick := range axis.ticks(ratioTicks) {
-		d.add(`<text x="%.1f%%" y="12" text-anchor="middle">%s</text>`, axis.at(tick), tickLabel(tick))
+// ticks are round factors on both sides of 1.
+func (a RatioAxis) ticks(most int) []float64 {
+	reach := max(a.high, 1/a.low)
+	share := math.Log(reach) / math.Log(a.high/a.low) // of the axis that the longer side takes
+	ticks := []float64{1}
+	for _, times := range (logAxis{1, reach}).ticks(max(2, int(share*float64(most)))) {
+		ticks = append(ticks, times, 1/times)
 	}
-	return d.done()
+	slices.Sort(ticks)
+	return filter(slices.Compact(ticks), func(v float64) bool { return a.low <= v && v <= a.high })
 }
 
 // RoundsChart draws the samples in order, from 20% below their median to 25% above.
 func (row *Row) RoundsChart() template.HTML {
 	times, axis := row.Times(), logAxis{0.8, 1.25}
 	median := stats.Median(times)
-	d := newDrawing("rounds", 28, plural(len(times), "round"))
+	d := newDrawing("rounds", 24, plural(len(times), "round"))
 	d.add(`<svg viewBox="0 0 %d 100" preserveAspectRatio="none"><path class="grid" d="M0 50H%[1]d"/>`,
 		max(1, len(times)-1))
 	d.add(`<polyline points="`)
@@ -146,44 +176,3 @@ func (row *Row) RoundsChart() template.HTML {
 	d.add(`"/></svg>`)
 	return d.done()
 }
-
-// Chart draws the curves on log axes. Each has a colour and a dash of its own.
-func (s *Sweep) Chart() template.HTML {
-	const height = 240
-	var xs, ys []float64
-	for _, c := range s.Curves {
-		xs, ys = append(xs, c.X...), append(ys, c.NsPerMove...)
-	}
-	if len(xs) == 0 {
-		return ""
-	}
-	across, up := axisOver(xs), axisOver(ys)
-	y := func(v float64) float64 { return height * (1 - up.at(v)/100) }
-	d := newDrawing("sweep", height+36, "ns/move against the "+s.Title())
-	for _, tick := range up.ticks(6) {
-		d.add(`<line class="grid" x2="100%%" y1="%.1f" y2="%.1[1]f"/>`, y(tick))
-		d.add(`<text x="-6" y="%.1f" dy="4" text-anchor="end">%s</text>`, y(tick), tickLabel(tick))
-	}
-	for _, tick := range across.ticks(6) {
-		d.add(`<line class="grid" x1="%.1f%%" x2="%.1[1]f%%" y2="%d"/>`, across.at(tick), height)
-		d.add(`<text x="%.1f%%" y="%d" dy="15" text-anchor="middle">%s</text>`,
-			across.at(tick), height, tickLabel(tick))
-	}
-	d.add(`<text x="50%%" y="%d" text-anchor="middle">ns/move against %s</text>`, height+32, html.EscapeString(s.Axis))
-	for _, c := range s.Curves {
-		d.add(`<g class="curve c%d"><title>%s</title>`, c.Style, html.EscapeString(c.Engine))
-		d.add(`<svg height="%d" viewBox="0 0 100 %[1]d" preserveAspectRatio="none"><polyline points="`, height)
-		for j, x := range c.X {
-			d.add("%.1f,%.1f ", across.at(x), y(c.NsPerMove[j]))
-		}
-		d.add(`"/></svg>`)
-		for j, x := range c.X {
-			d.add(`<circle cx="%.1f%%" cy="%.1f" r="3"/>`, across.at(x), y(c.NsPerMove[j]))
-		}
-		d.add(`</g>`)
-	}
-	return d.done()
-}
-
-// curveStyles is how many classes c0, c1... the style sheet has.
-const curveStyles = 8

@@ -1,54 +1,64 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
-// markdown returns the report for a pull request: the outcomes, and the rest folded away.
+// markdown returns the report for a pull request: the answer, and the rest folded away.
 func (r *Report) markdown() string {
-	var md strings.Builder
-	block := func(format string, args ...any) { fmt.Fprintf(&md, format+"\n\n", args...) }
-	block("## boardbench results")
-	block("%s", inert(r.Setting()))
-	for _, caution := range r.Cautions() {
-		block("> **Caution.** %s", caution)
+	a := r.Answer()
+	md := "## " + paragraph(a.Headline) + paragraph("boardbench on "+r.Setting())
+	md += a.Table().Markdown() + paragraph(a.Note())
+	for _, s := range append(a.Sections, Section{"Warnings", r.Warnings}) {
+		if len(s.Lines) > 0 {
+			md += "**" + s.Title + "**\n\n" + list(s.Lines)
+		}
 	}
-	md.WriteString(r.Overview().Markdown())
 	for _, g := range r.Games {
-		block("### %s", inert(g.Name))
-		if len(g.Workloads) > 0 {
-			block("<details><summary>Every engine on every workload</summary>")
-			for _, w := range g.Workloads {
-				block("#### %s", inert(w.Name))
-				block("%s", inert(strings.TrimSpace(strings.Join(append([]string{w.Why}, w.Warnings...), " "))))
-				block("%s.", inert(w.Facts()))
-				md.WriteString(w.Table().Markdown())
-				for _, d := range w.Declined {
-					block("- %s declined: %s", inert(d.Engine), inert(d.Reason))
-				}
-			}
-			block("</details>")
-		}
-		worst := g.WorstCases()
-		if len(worst.Rows) > 0 {
-			block("#### Worst beside typical")
-			md.WriteString(worst.Markdown())
-		}
-		for _, s := range g.Sweeps {
-			block("#### Time of a move against the %s", inert(s.Title()))
-			md.WriteString(s.Table().Markdown())
-			block("%s", inert(strings.Join(s.Sentences(), " ")))
-		}
-		if len(g.Sweeps) > 0 {
-			block("%s", g.Sweeps[0].GrowthLegend())
-		}
-		md.WriteString(g.profilesMarkdown())
+		md += g.markdown()
 	}
-	return md.String() + r.Legend() + "\n"
+	return md + r.Legend() + "\n"
+}
+
+func (g *Game) markdown() string {
+	var ideas []string
+	for _, idea := range g.Ideas() {
+		ideas = append(ideas, idea.Engine+": "+idea.Text)
+	}
+	var md strings.Builder
+	md.WriteString("### " + paragraph(g.Name) + list(ideas))
+	if len(g.measured) > 0 {
+		md.WriteString("<details><summary>Every table</summary>\n\n")
+		for _, d := range g.details() {
+			md.WriteString("#### " + paragraph(d.title) + paragraph(d.about))
+			for _, t := range d.tables {
+				md.WriteString(t.Markdown())
+			}
+			md.WriteString(list(d.lines))
+		}
+		md.WriteString("</details>\n\n")
+	}
+	return md.String() + g.profilesMarkdown()
+}
+
+func paragraph(text string) string {
+	if text == "" {
+		return ""
+	}
+	return inert(text) + "\n\n"
+}
+
+func list(items []string) (md string) {
+	if len(items) == 0 {
+		return ""
+	}
+	for _, item := range items {
+		md += "- " + inert(item) + "\n"
+	}
+	return md + "\n"
 }
 
 // Markdown returns the table and a blank line, or "" if it has no rows.
@@ -70,7 +80,7 @@ func (t Table) Markdown() string {
 	for _, row := range t.Rows {
 		md += line(row)
 	}
-	return md + "\n"
+	return md + "\n" + paragraph(t.Note)
 }
 
 // inert keeps text from being read as Markdown or HTML.

@@ -19,7 +19,8 @@ type Sweep struct {
 	Curves     []*Curve    `json:"curves"`
 	Crossovers []Crossover `json:"crossovers"`
 
-	points []*Workload
+	points  []*Workload
+	unnamed int // crossings of the drawn curves that are no crossovers
 }
 
 // A Curve is one engine in a sweep, at the points that it accepts.
@@ -31,15 +32,16 @@ type Curve struct {
 	Exponent *float64 `json:"exponent"`
 	Top      *float64 `json:"top_exponent"`
 
-	Style int `json:"-"` // the same for an engine in all of a game's charts
-	auto  bool
+	auto bool
 }
 
-// A Crossover is where one engine overtakes another.
+// A Crossover is where one engine overtakes another: a place where their drawn curves cross.
 type Crossover struct {
 	Engine    string  `json:"engine"`
 	Overtakes string  `json:"overtakes"`
 	Near      float64 `json:"near"`
+	// Until is where the drawn curves cross back, if they do and that is not shown to be more than noise.
+	Until float64 `json:"until,omitempty"`
 }
 
 func (g *Game) addPoint(w *Workload) {
@@ -51,13 +53,12 @@ func (g *Game) addPoint(w *Workload) {
 	s.points = append(s.points, w)
 }
 
-// fit takes the names of the game's engines, to choose styles by.
-func (s *Sweep) fit(engines []string) {
+func (s *Sweep) fit() {
 	for _, point := range s.points {
 		for _, row := range point.Rows {
 			c := find(s.Curves, func(c *Curve) bool { return c.Engine == row.Engine })
 			if c == nil {
-				c = &Curve{Engine: row.Engine, Style: slices.Index(engines, row.Engine) % curveStyles, auto: row.Auto}
+				c = &Curve{Engine: row.Engine, auto: row.Auto}
 				s.Curves = append(s.Curves, c)
 			}
 			c.X, c.NsPerMove = append(c.X, float64(point.X)), append(c.NsPerMove, row.NsPerMove)
@@ -74,36 +75,46 @@ func (s *Sweep) fit(engines []string) {
 			}
 		}
 	}
-	slices.SortStableFunc(s.Crossovers, func(a, b Crossover) int { return int(a.Near - b.Near) })
+	slices.SortStableFunc(s.Crossovers, func(a, b Crossover) int { return cmp.Compare(a.Near, b.Near) })
 }
 
-// cross names a crossover only if the order of a and b is shown on both sides of it.
+// cross goes along the curves of a and b as they are drawn. Of the places where they
+// cross, it names one only if the order of the two is shown on both sides of it.
 func (s *Sweep) cross(a, b string) {
 	var lastX, lastRatio float64
+	var leader string       // at the last point where the order is shown
+	var crossings []float64 // since that point
+	named := -1             // the index of the last crossover of the two
 	for _, point := range s.points {
-		if point.Row(a) == nil || point.Row(b) == nil {
+		rowA, rowB := point.Row(a), point.Row(b)
+		if rowA == nil || rowB == nil {
 			continue
 		}
-		ratio := point.ratio(point.Find(a), point.Find(b), len(s.points))
-		verdict := stats.Judge(ratio, sweepFloor)
-		if verdict != stats.Faster && verdict != stats.Slower {
+		x, ratio := float64(point.X), rowA.NsPerMove/rowB.NsPerMove
+		if lastX > 0 && (lastRatio < 1) != (ratio < 1) {
+			crossings = append(crossings, stats.Crossing(lastX, lastRatio, x, ratio))
+			s.unnamed++
+		}
+		lastX, lastRatio = x, ratio
+		ahead, behind := rowA, rowB
+		if ratio >= 1 {
+			ahead, behind = rowB, rowA
+		}
+		if stats.Judge(point.compare(ahead, behind, len(s.points)).Ratio, sweepFloor) != stats.Faster {
 			continue
 		}
-		if lastX > 0 && (lastRatio < 1) != (ratio.Value < 1) {
-			c := Crossover{a, b, stats.Crossing(lastX, lastRatio, float64(point.X), ratio.Value)}
-			if verdict == stats.Slower {
-				c.Engine, c.Overtakes = b, a
-			}
-			s.Crossovers = append(s.Crossovers, c)
+		if leader == behind.Engine {
+			named = len(s.Crossovers)
+			near := crossings[len(crossings)-1]
+			s.Crossovers = append(s.Crossovers, Crossover{Engine: ahead.Engine, Overtakes: behind.Engine, Near: near})
+			s.unnamed--
 		}
-		lastX, lastRatio = float64(point.X), ratio.Value
+		leader, crossings = ahead.Engine, nil
 	}
-}
-
-// GrowthLegend explains the last two columns of Table.
-func (*Sweep) GrowthLegend() string {
-	return "Growth is the k for which ns/move goes as x^k, over all points and over the last two: " +
-		"0 is a constant cost per move, +1 a cost in proportion to x, and -1 a constant cost per case."
+	if named >= 0 && len(crossings) > 0 {
+		s.Crossovers[named].Until = crossings[0]
+		s.unnamed--
+	}
 }
 
 // Title says what is swept.
@@ -117,14 +128,25 @@ var axisTitles = map[string]string{
 	"turns":  "turn limit of random boards",
 }
 
-// Sentences names the crossovers.
+// Sentences accounts for every place where the curves of two engines cross.
 func (s *Sweep) Sentences() (sentences []string) {
 	for _, c := range s.Crossovers {
-		near := s.Axis + " = " + roughly(c.Near)
-		sentences = append(sentences, fmt.Sprintf("%s overtakes %s near %s.", c.Engine, c.Overtakes, near))
+		text := fmt.Sprintf("%s overtakes %s near %s = %s", c.Engine, c.Overtakes, s.Axis, roughly(c.Near))
+		if c.Until > 0 {
+			text += fmt.Sprintf("; from about %s on, neither is shown to be ahead", roughly(c.Until))
+		}
+		sentences = append(sentences, text+".")
+	}
+	if s.unnamed > 0 {
+		sentences = append(sentences, fmt.Sprintf("Not named: %s where one side shows no lead of %.0f%%.",
+			plural(s.unnamed, "crossing"), 100*sweepFloor))
 	}
 	if len(sentences) == 0 {
-		return []string{"No engine is shown to overtake another."}
+		sentences = []string{"No two engines' curves cross."}
+	}
+	auto := find(s.Curves, func(c *Curve) bool { return c.auto })
+	if auto != nil {
+		sentences[len(sentences)-1] += " That leaves out " + auto.Engine + ", which changes engines."
 	}
 	return sentences
 }
@@ -138,6 +160,8 @@ func roughly(x float64) string {
 // Table gives each engine's range and growth.
 func (s *Sweep) Table() Table {
 	t := Table{Head: []string{"engine", s.Axis, "ns/move", "growth", "at top"}, Figures: []int{3, 4}}
+	t.Note = "Growth is the k for which ns/move goes as x^k, over all points and over the last two: " +
+		"0 is a constant cost per move, +1 a cost in proportion to x, and -1 a constant cost per case."
 	power := func(k *float64) string {
 		if k == nil {
 			return ""

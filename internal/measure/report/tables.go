@@ -1,10 +1,7 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/perf/benchmath"
 	"golang.org/x/perf/benchunit"
@@ -17,7 +14,8 @@ import (
 type Table struct {
 	Head    []string
 	Rows    [][]string
-	Figures []int // the columns to align right
+	Figures []int  // the columns to align right
+	Note    string // what a reader must know to set its figures beside others
 }
 
 func (t *Table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
@@ -25,22 +23,80 @@ func (t *Table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 // IsFigure reports whether a column is aligned right.
 func (t Table) IsFigure(column int) bool { return slices.Contains(t.Figures, column) }
 
-// Overview has a row for the outcome of each workload.
-func (r *Report) Overview() Table {
-	t := Table{Head: []string{"game", "workload", "winner", "by how much", "how sure"}}
-	for _, g := range r.Games {
-		for _, w := range g.Ranked() {
-			o := r.Outcome(w)
-			t.add(g.Name, w.Name, o.Who, strings.TrimSpace(o.Factor+" "+o.HowMuch), o.HowSure)
+func (t Table) withoutEmptyColumns() Table {
+	kept := Table{Rows: make([][]string, len(t.Rows)), Note: t.Note}
+	for column, title := range t.Head {
+		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
+		if t.IsFigure(column) {
+			kept.Figures = append(kept.Figures, len(kept.Head))
+		}
+		kept.Head = append(kept.Head, title)
+		for i, row := range t.Rows {
+			kept.Rows[i] = append(kept.Rows[i], row[column])
+		}
+	}
+	return kept
+}
+
+// MetricsTable gives each row's figures beside the time, with a column for each unit.
+func (w *Workload) MetricsTable() Table {
+	t := Table{Head: []string{w.report.ContenderNoun()}}
+	for _, row := range w.Rows {
+		for _, m := range row.Metrics {
+			if !slices.Contains(t.Head[1:], m.Unit) {
+				t.Head, t.Figures = append(t.Head, m.Unit), append(t.Figures, len(t.Head))
+			}
+		}
+	}
+	for _, row := range w.All() {
+		cells := []string{row.Engine}
+		for _, unit := range t.Head[1:] {
+			cells = append(cells, row.metric(unit).String())
+		}
+		t.add(cells...)
+	}
+	return t
+}
+
+// Table adds each row's time and verdict to MetricsTable.
+func (w *Workload) Table() Table {
+	t := w.MetricsTable()
+	t.Figures = append(t.Figures, len(t.Head))
+	t.Head = append(t.Head, "median time", "verdict", "95% interval", "")
+	for i, row := range w.All() {
+		verdict := row.Sentence()
+		if row.Control {
+			verdict = row.Says()
+		}
+		t.Rows[i] = append(t.Rows[i], w.Time(row), verdict, row.Interval(), row.Needs())
+	}
+	return t.withoutEmptyColumns()
+}
+
+// EveryPair sets each outside program against each faster one. It has no rows for engines, or for only two programs.
+func (w *Workload) EveryPair() Table {
+	t := Table{Head: []string{"program", "against", "verdict", "95% interval"}}
+	if !w.WholeProcess || len(w.Rows) < 3 {
+		return t
+	}
+	for i, row := range w.Ranking {
+		for _, ahead := range w.Ranking[:i] {
+			p := w.Versus(row, ahead)
+			t.add(row.Engine, ahead.Engine, p.Says(), p.Interval())
 		}
 	}
 	return t
 }
 
-// Table sets benchstat's columns beside our own.
-func (w *Workload) Table() Table {
-	t := Table{Figures: []int{1, 2, 3, 5}}
-	t.Head = []string{"engine", "sec/op", "±", "vs base", "", "ns/move", "ratio [95%]", "verdict"}
+// Benchstat has the cells that benchstat prints for sec/op.
+func (w *Workload) Benchstat() Table {
+	t := Table{
+		Head: []string{w.report.ContenderNoun(), "sec/op", "±", "vs base", ""}, Figures: []int{1, 2, 3},
+		Note: "benchstat divides two medians and takes no account of rounds, layouts or the control, " +
+			"so its change can differ from the verdict above, even in sign. Go by the verdict.",
+	}
 	var centers []float64
 	for _, row := range w.All() {
 		centers = append(centers, row.NsPerOp/1e9)
@@ -49,13 +105,11 @@ func (w *Workload) Table() Table {
 	for _, row := range w.All() {
 		own := benchmath.AssumeNothing.Summary(row.seconds(), stats.Confidence)
 		var delta, p string
-		if row.Baseline != "" {
-			base := w.Row(row.Baseline)
-			test := benchmath.AssumeNothing.Compare(base.seconds(), row.seconds())
-			delta, p = test.FormatDelta(base.NsPerOp/1e9, own.Center), "("+test.String()+")"
+		if row.To != nil {
+			test := benchmath.AssumeNothing.Compare(row.To.seconds(), row.seconds())
+			delta, p = test.FormatDelta(row.To.NsPerOp/1e9, own.Center), "("+test.String()+")"
 		}
-		t.add(row.Engine, scaler.Format(own.Center), own.PctRangeString(), delta, p,
-			Number(row.NsPerMove), row.RatioText(), row.Says())
+		t.add(row.Engine, scaler.Format(own.Center), own.PctRangeString(), delta, p)
 	}
 	return t
 }
@@ -66,55 +120,26 @@ func (row *Row) seconds() *benchmath.Sample {
 	return benchmath.NewSample(values, &benchmath.DefaultThresholds)
 }
 
-// Details is Table with allocations, which are known for engines alone, in place of the verdict.
-func (w *Workload) Details() Table {
-	t := w.Table()
-	if !w.WholeProcess {
-		t.Head, t.Figures = append(t.Head[:7], "B/op", "allocs/op"), append(t.Figures, 7, 8)
-		for i, row := range w.All() {
-			t.Rows[i] = append(t.Rows[i][:7], Number(row.BytesPerOp), Number(row.AllocsPerOp))
-		}
-	}
-	return t
+// A detail is a part of the long report, for the terminal and for Markdown.
+type detail struct {
+	title  string
+	about  string // prose that the terminal leaves out
+	tables []Table
+	lines  []string
 }
 
-// WorstCases sets each engine's worst known input beside its typical one, and
-// says where it is furthest behind. It has no rows if the run has no worst cases.
-func (g *Game) WorstCases() (t Table) {
-	ranked := g.Ranked()
-	if !slices.ContainsFunc(ranked, func(w *Workload) bool { return w.Kind == result.Worst }) {
-		return t
+func (g *Game) details() (details []detail) {
+	for _, w := range g.Workloads {
+		tables, lines := []Table{w.Table(), w.EveryPair()}, slices.Concat(w.Absences(), w.Warnings)
+		details = append(details, detail{w.Title() + ": " + w.Facts(), w.Why, tables, lines})
 	}
-	t.Head = []string{"engine", "typical ns/move", "on", "worst ns/move", "on", "worst/typical", "loses most"}
-	t.Figures = []int{1, 3, 5}
-	for _, engine := range g.engines {
-		played := slices.DeleteFunc(slices.Clone(ranked), func(w *Workload) bool { return w.Row(engine) == nil })
-		if len(played) == 0 {
-			continue
-		}
-		time := func(w *Workload) float64 { return w.Row(engine).NsPerMove }
-		slowest := slices.MaxFunc(played, func(a, b *Workload) int { return cmp.Compare(time(a), time(b)) })
-		own := find(played, func(w *Workload) bool { return w.Against == engine })
-		typical, worst := played[0], cmp.Or(own, slowest)
-		cells := []string{engine, "", "", Number(time(worst)), worst.Name, "", loss(engine, played)}
-		if typical.Kind == result.Typical {
-			cells[1], cells[2], cells[5] = Number(time(typical)), typical.Name, Number(time(worst)/time(typical))+"×"
-		}
-		t.add(cells...)
+	worst := g.WorstCases()
+	if len(worst.Rows) > 0 {
+		details = append(details, detail{title: g.Name + ", worst beside typical", tables: []Table{worst}})
 	}
-	return t
-}
-
-// loss says where an engine is furthest behind the winner.
-func loss(engine string, played []*Workload) string {
-	text, most := "nowhere", 1.0
-	for _, w := range played {
-		row := w.Row(engine)
-		behind := w.anyPair(row, w.Winners[0])
-		if !slices.Contains(w.Winners, row) && behind.Value > most {
-			most = behind.Value
-			text = fmt.Sprintf("%s slower than %s on %s", factor(behind), w.Winners[0].Engine, w.Name)
-		}
+	for _, s := range g.Sweeps {
+		title := g.Name + ", time of a move against the " + s.Title()
+		details = append(details, detail{title: title, tables: []Table{s.Table()}, lines: s.Sentences()})
 	}
-	return text
+	return details
 }

@@ -6,7 +6,6 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
-	"math"
 	"path/filepath"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
@@ -51,22 +50,11 @@ func (r *Report) Write(ctx context.Context, dir string) error {
 }
 
 func (r *Report) html() ([]byte, error) {
-	functions := template.FuncMap{"number": Number, "duration": duration, "flame": flameChart, "meter": r.meter()}
+	functions := template.FuncMap{"number": Number, "duration": duration, "plural": plural, "flame": flameChart}
 	t := template.Must(template.New("report.html").Funcs(functions).ParseFS(page, "page/*"))
 	var html bytes.Buffer
 	if err := t.Execute(&html, r); err != nil {
 		return nil, fmt.Errorf("cannot draw %s: %w", PageFile, err)
 	}
 	return html.Bytes(), nil
-}
-
-// meter returns a function that gives a gain's bar in percent, on one log scale for the whole page.
-func (r *Report) meter() func(gain float64) int {
-	most := 2.0
-	for _, g := range r.Games {
-		for _, w := range g.Ranked() {
-			most = max(most, r.Outcome(w).Gain)
-		}
-	}
-	return func(gain float64) int { return int(math.Ceil(100 * math.Log(gain) / math.Log(most))) }
 }

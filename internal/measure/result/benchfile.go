@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/perf/benchfmt"
 )
@@ -131,76 +129,7 @@ func escape(name string) string {
 	return escaped.String()
 }
 
-// A line is one result in the Go benchmark format.
-type line struct {
-	game, workload, engine string
-	procs                  string // such as "-2"
-	Sample
-}
-
-// parseLines returns the results that are named as ours are, and the machine
-// that the file describes. A last line with no newline was torn, and is dropped.
-func parseLines(name string, text []byte) (lines []line, env Environment, err error) {
-	reader := benchfmt.NewReader(bytes.NewReader(text[:bytes.LastIndexByte(text, '\n')+1]), name)
-	for reader.Scan() {
-		switch record := reader.Result().(type) {
-		case *benchfmt.SyntaxError:
-			return nil, env, record
-		case *benchfmt.Result:
-			l := parseLine(record)
-			if l.game == "" || l.workload == "" || l.engine == "" {
-				continue
-			}
-			if !isTime(l.NsPerMove) || !isTime(l.NsPerOp) {
-				_, number := record.Pos()
-				return nil, env, fmt.Errorf("%s:%d: expected times above zero in ns/op and ns/move", name, number)
-			}
-			env.CPU, env.OS, env.Arch = record.GetConfig("cpu"), record.GetConfig("goos"), record.GetConfig("goarch")
-			lines = append(lines, l)
-		}
-	}
-	return lines, env, reader.Err()
-}
-
 func isTime(v float64) bool { return v > 0 && !math.IsInf(v, 0) }
-
-func parseLine(record *benchfmt.Result) line {
-	_, parts := record.Name.Parts()
-	l := line{Sample: Sample{Ops: record.Iters}}
-	for _, part := range parts {
-		key, value, _ := strings.Cut(string(part), "=")
-		plain, err := url.PathUnescape(value)
-		if err == nil && utf8.ValidString(plain) {
-			value = plain
-		}
-		switch {
-		case key == "/game":
-			l.game = value
-		case key == "/workload":
-			l.workload = value
-		case key == "/engine":
-			l.engine = value
-		case strings.HasPrefix(key, "-"):
-			l.procs = key
-		}
-	}
-	for _, v := range record.Values {
-		if v.OrigUnit != "" {
-			v.Unit, v.Value = v.OrigUnit, v.OrigValue
-		}
-		switch v.Unit {
-		case "ns/op":
-			l.NsPerOp = v.Value
-		case "ns/move":
-			l.NsPerMove = v.Value
-		case "B/op":
-			l.BytesPerOp = v.Value
-		case "allocs/op":
-			l.AllocsPerOp = v.Value
-		}
-	}
-	return l
-}
 
 // Printable returns a user's text with whatever could steer a terminal or break
 // a line written as an escape.

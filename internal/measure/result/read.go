@@ -93,15 +93,6 @@ func (run *Run) validate() error {
 	return nil
 }
 
-func (run *Run) find(game, name string) *Measurement {
-	for _, m := range run.Measurements {
-		if m.Game == game && m.Name == name {
-			return m
-		}
-	}
-	return nil
-}
-
 // addSamples keeps the rounds in which every contender has a sample, and the
 // measurements that have such a round or that every engine declined.
 func (run *Run) addSamples(name string, text []byte) error {

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+// Made-up runs, for the other tests.
+
+type timing struct {
+	engine string
+	ns     float64
+}
+
+// noisy makes up a measurement of ten seconds. The first engine is the baseline.
+func noisy(noise float64, info result.Info, timings ...timing) *result.Measurement {
+	random := rand.New(rand.NewPCG(1, 2))
+	m := &result.Measurement{Game: "newgame", Info: info, Cases: 1, Slice: 1, Rounds: 12, PerProcess: 1, Seconds: 10}
+	for i, t := range append(timings, timing{"control", timings[0].ns}) {
+		series := &result.Series{Engine: t.engine, Control: i == len(timings), Auto: t.engine == "auto"}
+		if i > 0 {
+			series.Baseline = timings[0].engine
+		}
+		for range m.Rounds {
+			ns := t.ns * math.Exp(noise*random.NormFloat64())
+			series.Samples = append(series.Samples, result.Sample{Ops: int(1e6 / t.ns), NsPerOp: ns, NsPerMove: ns})
+		}
+		m.Series = append(m.Series, series)
+	}
+	return m
+}
+
+func measured(info result.Info, timings ...timing) *result.Measurement {
+	return noisy(0.001, info, timings...)
+}
+
+func paired(measurements ...*result.Measurement) *result.Run {
+	env := result.Environment{CPU: "Some CPU", OS: "linux", Arch: "amd64"}
+	return &result.Run{Complete: true, Paired: true, Environment: env, Measurements: measurements}
+}
+
+func analysed(measurements ...*result.Measurement) *Report { return New(paired(measurements...)) }
+
+// benchmark makes up one that took 100 ns at the base revision.
+func benchmark(name string, noise, ns float64) *result.Measurement {
+	m := noisy(noise, result.Info{Name: name, Kind: result.Benchmark}, timing{"base", 100}, timing{"work", ns})
+	m.Game, m.Package, m.Benchmark, m.Cases, m.Slice = "example.com/shop/cart", "example.com/shop/cart", name, 0, 0
+	return m
+}
+
+func againstBase(measurements ...*result.Measurement) *Report {
+	run := paired(measurements...)
+	run.Environment.BaseCommit = "v1.0.0"
+	return New(run)
+}
+
+func absent(name string, failed bool) *result.Measurement {
+	m := benchmark(name, 0, 1)
+	m.Series, m.Declined = nil, []result.Declined{{Engine: "work", Reason: "it hung\ngoroutine 1", Failed: failed}}
+	return m
+}
+
+// manyBenchmarks has some of everything, and too much of each for a screen.
+func manyBenchmarks() *Report {
+	var all []*result.Measurement
+	for i := range 30 {
+		name := fmt.Sprintf("/items=%d", i)
+		other := benchmark("Encode"+name, 0.001, 80)
+		other.Game, other.Package = "example.com/shop/wire", "example.com/shop/wire"
+		all = append(all, benchmark("Same"+name, 0.001, 100), benchmark("Noisy"+name, 0.2, 110), other,
+			absent("Hangs"+name, true), absent("Gone"+name, false))
+	}
+	total := benchmark("Total", 0.001, 150)
+	for i := range total.Rounds {
+		total.Find("work").Samples[i].AllocsPerOp = 2
+		total.Find("work").Samples[i].Custom = []result.Metric{{Unit: "probes/op", Value: 9}}
+		total.Find("base").Samples[i].Custom = []result.Metric{{Unit: "probes/op", Value: 4}}
+	}
+	r := againstBase(append(all, total)...)
+	r.Complete, r.Precision, r.Environment.ClockStep = false, 0.01, 10_000_000
+	r.Reasons = strings.Fields("one two three four five six seven eight nine")
+	return r
+}
+
+// along makes up a measurement of commits, each of which has the one before as its baseline.
+func along(name, narrows string, timings ...timing) *result.Measurement {
+	m := measured(result.Info{Name: name, Kind: result.Benchmark}, timings...)
+	m.Game, m.Narrows = "example.com/shop", narrows
+	for i, series := range m.Series[:len(timings)] {
+		series.Commit = series.Engine
+		if i > 0 {
+			series.Baseline = timings[i-1].engine
+		}
+	}
+	return m
+}
+
+// inHistory has the commits c0 to c8.
+func inHistory(measurements ...*result.Measurement) *Report {
+	run := paired(measurements...)
+	for i := range 9 {
+		run.History = append(run.History, result.Commit{ID: fmt.Sprint("c", i), Subject: fmt.Sprint("Step ", i)})
+	}
+	return New(run)
+}
+
+// history has Sort become slower in c6, and Find faster somewhere in c1 to c4.
+func history() *Report {
+	return inHistory(
+		along("Sort", "", timing{"c0", 10}, timing{"c4", 10}, timing{"c8", 15}),
+		along("Find", "", timing{"c0", 10}, timing{"c4", 5}, timing{"c8", 5}),
+		along("Sort c4..c8", "Sort", timing{"c4", 20}, timing{"c6", 30}, timing{"c8", 30}), // on a slower day
+		along("Sort c4..c6", "Sort c4..c8", timing{"c4", 10}, timing{"c5", 10}, timing{"c6", 15}))
+}
+
+func programs() *Report {
+	m := measured(result.Info{Name: "random"},
+		timing{"boardbench", 1e3}, timing{"py", 8e4}, timing{"c", 4e3}, timing{"java", 8e3})
+	m.WholeProcess = true
+	return analysed(m)
+}
