@@ -35,6 +35,7 @@ func (r *Report) Answer() Answer {
 	sections := []Section{
 		{"Failed", r.failures()},
 		{"Not compared", r.uncompared()},
+		{"Without a time", r.untimedLines()},
 		{"Unclear", r.doubts()},
 		{"Worst cases", r.worstLines()},
 		{"Start-up, which every time includes", r.startUpLines()},
@@ -131,7 +132,7 @@ func tally(pairs []Pair) string {
 
 func (r *Report) raceHeadline() string {
 	contests := filter(r.contests(), func(w *Workload) bool { return len(w.Rows) > 1 })
-	if len(contests) == 0 && len(r.ranked()) == 0 {
+	if len(r.ranked()) == 0 {
 		return "Only sweeps were measured."
 	} else if len(contests) == 0 {
 		return fmt.Sprintf("%s timed, with nothing to compare.", plural(len(r.contests()), r.WorkloadNoun()))
@@ -179,7 +180,7 @@ func (r *Report) uncompared() (lines []string) {
 			d := w.Declined[0]
 			reason, _, _ := strings.Cut(d.Reason, "\n")
 			lines = append(lines, fmt.Sprintf("%s, in %s: %s", w.Title(), d.Engine, reason))
-		case len(w.Rows) == 0:
+		case len(w.Rows)+len(w.Untimed) == 0:
 			lines = append(lines, w.Title()+" was declined by every engine")
 		case r.OfChanges() && len(alone) > 0:
 			lines = append(lines, w.Title()+": "+strings.Join(alone, ", ")+" played on one side only")

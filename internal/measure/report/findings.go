@@ -86,9 +86,7 @@ func (w *Workload) Outcome() Finding {
 		if w.Kind == result.Benchmark && len(w.Declined) == 0 {
 			f.Who = "" // of a single file
 		}
-		for _, m := range w.Best.Metrics {
-			f.Remark = join(", ", f.Remark, m.String()+" "+m.Unit)
-		}
+		f.Remark = w.Best.metricsText()
 		return f
 	}
 	f.Pair = w.Best.Pair
@@ -133,7 +131,7 @@ func (w *Workload) followers(all bool) (findings []Finding) {
 // Gist sums up a workload in a few words.
 func (w *Workload) Gist() string {
 	if len(w.Rows) == 0 {
-		return "not measured"
+		return "not timed"
 	}
 	pairs := worstFirst(w.pairs())
 	if !w.report.OfChanges() || len(pairs) == 0 {

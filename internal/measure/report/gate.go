@@ -51,15 +51,17 @@ func (p Pair) doubt() string {
 		p.Subject(), most, p.To.Engine, join(", ", p.Says(), p.Needs()))
 }
 
-// failures names the benchmarks that failed or hung, each with the first line of its reason.
+// failures names the benchmarks that failed or hung, each with the first line of its latest reason.
 func (r *Report) failures() (lines []string) {
-	for _, w := range r.ranked() {
+	for _, w := range filter(r.ranked(), (*Workload).failed) {
+		var sides, reason string
 		for _, d := range w.Declined {
 			if d.Failed {
-				reason, _, _ := strings.Cut(d.Reason, "\n")
-				lines = append(lines, fmt.Sprintf("%s failed in %s: %s", w.Title(), d.Engine, reason))
+				sides = join(" and ", sides, d.Engine)
+				reason, _, _ = strings.Cut(d.Reason, "\n")
 			}
 		}
+		lines = append(lines, fmt.Sprintf("%s failed in %s: %s", w.Title(), sides, reason))
 	}
 	return lines
 }

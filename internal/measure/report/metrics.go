@@ -71,6 +71,28 @@ func (row *Row) metric(unit string) *Metric {
 	return find(row.Metrics, func(m *Metric) bool { return m.Unit == unit })
 }
 
+// metricsText words all the figures, such as "16 B/op, 1 allocs/op".
+func (row *Row) metricsText() (text string) {
+	for _, m := range row.Metrics {
+		text = join(", ", text, m.String()+" "+m.Unit)
+	}
+	return text
+}
+
+// untimedLines gives the figures of the benchmarks that report no time, from one file to the next.
+func (r *Report) untimedLines() (lines []string) {
+	for _, w := range r.ranked() {
+		var figures []string
+		for _, row := range w.Untimed {
+			figures = append(figures, row.metricsText())
+		}
+		if len(figures) > 0 {
+			lines = append(lines, w.Title()+": "+strings.Join(figures, " → "))
+		}
+	}
+	return lines
+}
+
 // metricChanges words the figures that differ, such as "0 → 2 allocs/op".
 func (p Pair) metricChanges() (changes []string) {
 	for _, now := range p.Of.Metrics {

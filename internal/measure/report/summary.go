@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/stats"
@@ -173,11 +174,12 @@ func (w *Workload) standing() Standing {
 			s.Ranking = append(s.Ranking, w.Versus(row, w.Ranking[i-1]).estimate())
 		}
 		s.NsPerMove[row.Engine], s.NsPerOp[row.Engine] = row.NsPerMove, row.NsPerOp
+	}
+	for _, row := range slices.Concat(w.Rows, w.Untimed) {
+		figures := map[string]float64{}
 		for _, m := range row.Metrics {
-			if s.Metrics[row.Engine] == nil {
-				s.Metrics[row.Engine] = map[string]float64{}
-			}
-			s.Metrics[row.Engine][m.Unit] = m.median()
+			figures[m.Unit] = m.median()
+			s.Metrics[row.Engine] = figures
 		}
 	}
 	if w.Kind == result.Benchmark {

@@ -28,6 +28,8 @@ type Workload struct {
 	Next *Row
 
 	Tracks []*Track // in a history
+	// Untimed stands in for Rows if an imported benchmark reports other figures only.
+	Untimed []*Row
 
 	report *Report
 }
@@ -62,6 +64,9 @@ func (r *Report) analyse(m *result.Measurement) *Workload {
 		if series.Baseline != "" {
 			comparisons++
 		}
+	}
+	if slices.ContainsFunc(w.Rows, func(row *Row) bool { return slices.Contains(row.Times(), 0) }) {
+		w.Rows, w.Untimed = nil, w.Rows
 	}
 	if w.Control != nil { // first, since the other verdicts need its floor
 		w.Control.Pair = w.compare(w.Control, w.Row(w.Control.Baseline), comparisons)
@@ -188,7 +193,7 @@ func (w *Workload) hasFloor() bool { return w.Control != nil && w.Control.Ratio.
 // Facts says how a workload was measured.
 func (w *Workload) Facts() string {
 	if len(w.Rows) == 0 {
-		return "not measured"
+		return "not timed"
 	}
 	rounds := len(w.Rows[0].Samples)
 	if !w.report.Paired {

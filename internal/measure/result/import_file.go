@@ -14,7 +14,7 @@ import (
 // An importedFile is one output of "go test -bench".
 type importedFile struct {
 	label    string
-	results  []*benchfmt.Result // each has a time
+	results  []*benchfmt.Result
 	failures []failure
 	warnings []string
 }
@@ -52,12 +52,11 @@ func (f *importedFile) parse(text string) error {
 				skipped = append(skipped, f.at(record.Line, "skipped a torn line: "+record.Msg))
 			}
 		case *benchfmt.Result:
-			seconds, _ := record.Value("sec/op")
 			_, number := record.Pos()
-			if isTime(seconds) {
+			if isWhole(record) {
 				f.results = append(f.results, record.Clone())
 			} else {
-				skipped = append(skipped, f.at(number, "skipped a line with no time in ns/op"))
+				skipped = append(skipped, f.at(number, "skipped a torn line: expected a time above zero in ns/op"))
 			}
 		}
 	}
@@ -68,6 +67,15 @@ func (f *importedFile) parse(text string) error {
 	f.warnings = skipped
 	f.findFailures(lines)
 	return reader.Err()
+}
+
+// isWhole allows a result that has no time, unless its line ends in the middle of "ns/op".
+func isWhole(r *benchfmt.Result) bool {
+	seconds, isTimed := r.Value("sec/op")
+	if isTimed {
+		return isTime(seconds)
+	}
+	return !strings.HasPrefix("ns/op", cmp.Or(r.Values[0].OrigUnit, r.Values[0].Unit))
 }
 
 func (f *importedFile) at(line int, warning string) string {
@@ -106,7 +114,7 @@ func (f *importedFile) findFailures(lines []string) {
 			}
 			pkg = strings.TrimSpace(line[len("pkg:"):])
 		case failed != nil:
-			waiting = append(waiting, failure{name: failed[1], reason: reasonAfter(lines[i+1:])})
+			waiting = append(waiting, failure{name: failed[1], reason: reasonAt(lines, i)})
 		case crashed != nil && crashed[1] != "":
 			waiting = append(waiting, failure{name: crashed[1], reason: crashed[2]})
 		case crashed != nil:
@@ -123,10 +131,12 @@ func (f *importedFile) findFailures(lines []string) {
 	endPackage("")
 }
 
-// reasonAfter returns the first line of the log that go test indents under a failure.
-func reasonAfter(lines []string) string {
-	if len(lines) > 0 && strings.HasPrefix(lines[0], "    ") && !failedLine.MatchString(lines[0]) {
-		return strings.TrimSpace(lines[0])
+// reasonAt returns a line of the log that go test indents under a failure, or above it with -v.
+func reasonAt(lines []string, failed int) string {
+	for _, i := range []int{failed + 1, failed - 1} {
+		if 0 <= i && i < len(lines) && strings.HasPrefix(lines[i], "    ") && !failedLine.MatchString(lines[i]) {
+			return strings.TrimSpace(lines[i])
+		}
 	}
 	return "go test gave no reason"
 }

@@ -72,9 +72,9 @@ func nsPerMove(s Sample) float64 {
 
 // isEngine reports whether a result is compared with others of its own file.
 func (im *importer) isEngine(r *benchfmt.Result) bool {
-	name := parseEngineName(r)
+	name, sample := parseEngineName(r), SampleOf(r)
 	isNamed := name.game != "" && name.workload != "" && name.engine != ""
-	return len(im.files) == 1 && isNamed && isTime(nsPerMove(SampleOf(r)))
+	return len(im.files) == 1 && isNamed && isTime(sample.NsPerOp) && isTime(nsPerMove(sample))
 }
 
 func (im *importer) findSuffixes() {

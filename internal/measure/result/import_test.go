@@ -135,8 +135,9 @@ func TestImportNamesFailures(t *testing.T) {
 pkg: a
 BenchmarkSum-2   100   20 ns/op
 BenchmarkLate-2   	--- FAIL: BenchmarkLate-2
---- FAIL: BenchmarkSub/big
+BenchmarkSub/big
     a_test.go:20: too big
+--- FAIL: BenchmarkSub/big
 --- FAIL: BenchmarkSub
 FAIL
 FAIL	a	0.1s
@@ -156,7 +157,7 @@ FAIL	c [build failed]
 		"b Crash: go test failed (panic: oops)",
 	}, outline(run))
 	require.Len(t, run.Warnings, 1)
-	assert.Contains(t, run.Warnings[0], ":17: FAIL c [build failed]")
+	assert.Contains(t, run.Warnings[0], ":18: FAIL c [build failed]")
 }
 
 func TestImportTakesLabelsAndStandardInput(t *testing.T) {
