@@ -6,6 +6,7 @@ import (
 	stackavx2 "github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
 	"github.com/boardbench/boardbench/engines/stack/linked"
+	"github.com/boardbench/boardbench/engines/stack/orbit"
 	"github.com/boardbench/boardbench/engines/stack/packed"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 	"github.com/boardbench/boardbench/engines/stack/tree"
@@ -21,6 +22,7 @@ func NewGame() []engines.Spec[stack.Case, stack.Result] {
 		tree.Spec(rule),
 		cycle.Spec(rule),
 		stackavx2.Spec(rule),
-		stackAutoSpec(rule),
+		orbit.Spec(),
+		newGameAutoSpec(),
 	}
 }
