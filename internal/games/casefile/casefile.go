@@ -50,10 +50,10 @@ type Batch[C any] struct {
 
 // A store is the memory behind the cases of a batch.
 type store struct {
-	cells       []stack.Colour
-	pieces      []stack.Piece
-	moves       []king.Move
-	whiteBoards [maxCleanSize + 1][]uint64
+	cells  []stack.Colour
+	pieces []stack.Piece
+	moves  []king.Move
+	stops  stopList
 }
 
 func (b *Batch[C]) reset() {

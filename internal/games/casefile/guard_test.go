@@ -4,11 +4,13 @@ package casefile
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/testutil/casetest"
 )
 
@@ -23,11 +25,24 @@ func TestMovesStayWithinTheirBuffers(t *testing.T) {
 			want, text = append(want, move), append(text, move.String()+"\n"...)
 		}
 		for _, atEnd := range []bool{false, true} {
-			for _, wanted := range []int{1, count/2 + 1, count} {
-				moves := casetest.Against(moveFence, atEnd, make([]king.Move, wanted+moveSlack))
-				_, n := cleanMoves(casetest.Against(textFence, atEnd, text), 0, moves, wanted)
-				require.Equal(t, want[:wanted], moves[:n])
-			}
+			fenced := casetest.Against(textFence, atEnd, append([]byte("0\n"), text...))
+			moves := casetest.Against(moveFence, atEnd, make([]king.Move, len(text)/2+moveSlack))
+			end, n := scanMoves(fenced, 2, moves, new(stopList), 1)[0].lineStart(fenced)
+			require.Equal(t, want[:n], moves[:n])
+			require.Less(t, len(fenced)-end, vectorBlock+len("RT"))
+		}
+	}
+}
+
+func TestRowsStayWithinTheirBuffers(t *testing.T) {
+	textFence, cellFence := casetest.NewFence(t, 1024), casetest.NewFence(t, 1024)
+	for size := 1; size < 14; size++ {
+		board := strings.Repeat(strings.Repeat("2 ", size-1)+"1\n", size) + "1 1 1\n"
+		for length := 1; length <= len(board); length++ {
+			cells := casetest.Against(cellFence, true, make([]stack.Colour, size*size+rowSlack))
+			end, rows := cleanRows(casetest.Against(textFence, true, []byte(board[:length])), 0, size, cells)
+			require.Equal(t, 2*size*rows, end)
+			require.GreaterOrEqual(t, rows, min(size, (length-6)/(2*size)))
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package casefile
 
 import (
-	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/simd"
 )
 
 // findKingHeader looks for a line that starts with a square.
@@ -19,112 +18,118 @@ func findKingHeader(text []byte) int {
 	return -1
 }
 
+// cleanKingCases scans the moves of many cases at once, and only then reads the
+// headers between them, so that no case waits to learn where the one before ends.
 func cleanKingCases(text []byte, line int, b *Batch[king.Case]) (used, nextLine int) {
+	run := kingRun{text: text, line: line}
+	// What was scanned past an untidy line is wasted, so the scans start short.
+	for wanted := 1; ; wanted = min(2*wanted, maxStops) {
+		header, _ := skipBlankLines(text, run.used)
+		count, at := cleanMoveCount(text, header)
+		if at == 0 || count > (len(text)-at)/2 {
+			break
+		}
+		b.moves = reserve(b.moves, (len(text)-at)/2+moveSlack)
+		run.moves, run.first = b.moves[len(b.moves):cap(b.moves)], 0
+		stops := scanMoves(text, at, run.moves, &b.stops, wanted)
+		run.addCases(stops, b)
+		b.moves = b.moves[:len(b.moves)+run.first]
+		if run.used < at || len(stops) < wanted {
+			break
+		}
+	}
+	return run.used, run.line
+}
+
+// A kingRun makes cases of scanned moves.
+type kingRun struct {
+	text       []byte
+	used, line int // where the last case ends
+	moves      []king.Move
+	first      int // the next case's first move
+}
+
+// addCases goes on for as long as each case has the moves that its header declares.
+func (r *kingRun) addCases(stops []stop, b *Batch[king.Case]) {
+	b.Cases, b.Lines = slices.Grow(b.Cases, len(stops)), slices.Grow(b.Lines, len(stops))
+	for len(stops) > 0 {
+		before := len(b.Cases)
+		n := r.usualCases(stops, b.Cases[before:cap(b.Cases)], b.Lines[before:cap(b.Lines)])
+		b.Cases, b.Lines, stops = b.Cases[:before+n], b.Lines[:before+n], stops[n:]
+		if len(stops) == 0 || !r.addCase(stops[0], b) {
+			return
+		}
+		stops = stops[1:]
+	}
+}
+
+// addCase adds the case that ends at the stop, and reports whether the run may go on.
+func (r *kingRun) addCase(s stop, b *Batch[king.Case]) bool {
+	header, blanks := skipBlankLines(r.text, r.used)
+	end, last := s.lineStart(r.text)
+	if end <= header {
+		return true // it is the stop of a blank line, or of the header after one
+	}
+	count, at := cleanMoveCount(r.text, header)
+	k, stone, isClean := cleanSquares(wordAt(r.text, header))
+	if at == 0 || !isClean || count != last-r.first {
+		return false
+	}
+	b.Cases = append(b.Cases, king.Case{King: k, Stone: stone, Moves: r.moves[r.first:last:last]})
+	b.Lines = append(b.Lines, r.line+blanks)
+	r.used, r.line, r.first = end, r.line+blanks+1+count, last
+	return true
+}
+
+// usualCases does what addCase does, in a third of the time, while the cases follow
+// each other directly and their headers end in two digits and a line break. It
+// returns how many it stored.
+func (r *kingRun) usualCases(stops []stop, cases []king.Case, lines []int) int {
+	const (
+		digitBits = 0x0f0f
+		sixes     = 0x0606 // carries out of a digit above 9
+	)
+	cases, lines = cases[:len(stops)], lines[:len(stops)]
+	text := unsafe.Pointer(unsafe.SliceData(r.text))
+	for i, s := range stops {
+		if int(s.at)-r.used < 16 { // which keeps the loads within the text
+			return i
+		}
+		header, ending := loadWord(text, r.used), uint16(loadWord(text, r.used+8))
+		digits := header>>48 ^ 0x3030
+		count := int(digits&15*10 + digits>>8)
+		k, stone, isClean := cleanSquares(header)
+		if !isClean || (digits|(digits+sixes))&^digitBits != 0 || byte(ending) != '\n' && ending != '\r'|'\n'<<8 {
+			return i
+		}
+		end := int(s.at) - int(loadWord(text, int(s.at)-8)>>62&1) // as in stop.lineStart
+		if *(*byte)(unsafe.Add(text, end-1)) != '\n' || int(s.moves) != r.first+count {
+			return i
+		}
+		c := &cases[i]
+		c.King, c.Stone, c.Moves, lines[i] = k, stone, r.moves[r.first:s.moves:s.moves], r.line
+		r.used, r.line, r.first = end, r.line+1+count, int(s.moves)
+	}
+	return len(stops)
+}
+
+// cleanSquares reads the start of a header from the low bytes of a word.
+func cleanSquares(word uint64) (k, stone king.Square, isClean bool) {
 	const (
 		template   = 0x20_3141_20_3141 // "A1 A1 "
-		squareBits = 0x00_0707_00_0707
+		squareBits = 0xffff_00_0707_00_0707
 	)
-	// Copies, which spare the loop its write barriers.
-	cases, lines, free := b.Cases, b.Lines, b.moves[len(b.moves):cap(b.moves)]
-	for {
-		at, blanks := skipBlankLines(text, used)
-		if len(text)-at < 8 {
-			break
-		}
-		// A byte below the template's borrows, which leaves high bits set in it.
-		squares := (binary.LittleEndian.Uint64(text[at:]) - template) & (1<<48 - 1)
-		k, stone := king.Square(squares&7|squares>>5&56), king.Square(squares>>24&7|squares>>29&56)
-		declared, at := cleanNumber(text, at+6)
-		if squares&^squareBits != 0 || k == stone || uint64(declared) > uint64(len(text)-at)/2 || text[at] != '\n' {
-			break
-		}
-		count := int(declared)
-		if len(free) < count+moveSlack {
-			// Make room for a block of cases like this one at once.
-			alike := (len(text)-at)/(8+2*count) + 1
-			b.moves = reserve(b.moves[:cap(b.moves)], alike*count+moveSlack)
-			cases, lines, free = slices.Grow(cases, alike), slices.Grow(lines, alike), b.moves[:cap(b.moves)]
-		}
-		at, read := at+1, 0
-		if hasVectorMoves && count > 0 && len(text)-at >= vectorBlock {
-			var length int
-			length, read = scanMoves(&text[at], len(text)-at, &free[0], count)
-			at += length
-		}
-		if read < count {
-			var more int
-			at, more = cleanMoves(text, at, free[read:], count-read)
-			if read+more < count {
-				break
-			}
-		}
-		cases = append(cases, king.Case{King: k, Stone: stone, Moves: free[:count:count]})
-		lines = append(lines, line+blanks)
-		used, line, free = at, line+blanks+1+count, free[count:]
-	}
-	b.Cases, b.Lines, b.moves = cases, lines, b.moves[:cap(b.moves)-len(free)]
-	return used, line
+	x := word - template // a byte below the template's borrows, which leaves high bits set in it
+	squares := x | x>>5
+	k, stone = king.Square(squares&63), king.Square(squares>>24&63)
+	return k, stone, x&^squareBits == 0 && k != stone
 }
 
-const (
-	vectorBlock = 64 // the text that scanMoves reads at a time
-	moveSlack   = 40 // how far it may write past the moves that it reads
-)
-
-var hasVectorMoves = simd.CanParse()
-
-// cleanMoves reads up to want clean lines of moves from text[at:], which starts
-// a line. It returns where they end and how many there are.
-func cleanMoves(text []byte, at int, moves []king.Move, want int) (end, n int) {
-	for n < want && at < len(text) {
-		// The vector kernel looks two bytes back, and stops near the end of the text.
-		if hasVectorMoves && at >= 2 && len(text)-at >= vectorBlock {
-			used, read := scanMoves(&text[at], len(text)-at, &moves[n], want-n)
-			at, n = at+used, n+read
-			if n == want {
-				break
-			}
-		}
-		var line uint32
-		if at+4 <= len(text) {
-			line = binary.LittleEndian.Uint32(text[at:])
-		} else {
-			line = uint32(paddedWord(text[at:]))
-		}
-		move, length := cleanMove(line)
-		if length == 0 {
-			break
-		}
-		moves[n] = move
-		at, n = at+length, n+1
-	}
-	return at, n
-}
-
-// moveLines holds the eight lines at the slots that moveHash gives them.
-var moveLines = [8]struct {
-	line uint32
-	move king.Move
-}{
-	{'L' | 'B'<<8 | '\n'<<16, king.LB},
-	{'L' | 'T'<<8 | '\n'<<16, king.LT},
-	{'R' | '\n'<<8, king.R},
-	{'R' | 'B'<<8 | '\n'<<16, king.RB},
-	{'B' | '\n'<<8, king.B},
-	{'R' | 'T'<<8 | '\n'<<16, king.RT},
-	{'T' | '\n'<<8, king.T},
-	{'L' | '\n'<<8, king.L},
-}
-
-const moveHash = 0xbcc99ae9
-
-// cleanMove reads the line in the low bytes of a word. Its length is 0 if it is no move.
-func cleanMove(word uint32) (move king.Move, length int) {
-	long := word >> 14 & 1 // a letter has bit 6 set and a line break does not
-	line := word & (0xffff | -long&0xff0000)
-	slot := &moveLines[line*moveHash>>29]
-	if slot.line != line {
+// cleanMoveCount reads the rest of a header.
+func cleanMoveCount(text []byte, header int) (count, end int) {
+	declared, at := cleanNumber(text, header+len("A1 A2 "))
+	if declared < 0 || declared > king.MaxMoves {
 		return 0, 0
 	}
-	return slot.move, int(2 + long)
+	return int(declared), lineEnd(text, at)
 }

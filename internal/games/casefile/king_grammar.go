@@ -32,6 +32,7 @@ type kingGrammar struct {
 	c        king.Case // with the moves that have not gone out in a segment
 	declared int
 	missing  int
+	stops    stopList
 }
 
 func (g *kingGrammar) begin() { g.header, g.c.Moves = 0, g.c.Moves[:0] }
@@ -102,11 +103,17 @@ func (g *kingGrammar) endLine() error {
 }
 
 func (g *kingGrammar) bulk(text []byte) (used, lines int) {
-	moves := slices.Grow(g.c.Moves, min(g.missing, len(text)/2)+moveSlack)
-	used, lines = cleanMoves(text, 0, moves[len(moves):cap(moves)], g.missing)
-	g.c.Moves = moves[:len(moves)+lines]
-	g.missing -= lines
-	return used, lines
+	first, at := cleanMove(text, 0)
+	if at == 0 {
+		return 0, 0
+	}
+	// No line is shorter than two bytes, so this cannot hold more moves than are missing.
+	text = text[:min(len(text), at+2*(g.missing-1))]
+	moves := append(slices.Grow(g.c.Moves, len(text)/2+moveSlack), first)
+	used, more := scanMoves(text, at, moves[len(moves):cap(moves)], &g.stops, 1)[0].lineStart(text)
+	g.c.Moves = moves[:len(moves)+more]
+	g.missing -= 1 + more
+	return used, 1 + more
 }
 
 func (g *kingGrammar) wants() string {
@@ -161,10 +168,8 @@ func readMove(token []byte) (king.Move, bool) {
 		return 0, false
 	}
 	const upper = ^byte(0x20)
-	line := uint32(token[0]&upper) | '\n'<<8
-	if len(token) == 2 {
-		line = line&0xff | uint32(token[1]&upper)<<8 | '\n'<<16
+	if len(token) == 1 {
+		return moveNamed(token[0]&upper, 0)
 	}
-	move, length := cleanMove(line)
-	return move, length > 0
+	return moveNamed(token[0]&upper, token[1]&upper)
 }

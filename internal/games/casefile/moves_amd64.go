@@ -2,10 +2,18 @@
 
 package casefile
 
-import "github.com/boardbench/boardbench/engines/king"
+import (
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
+)
 
-// scanMoves reads clean lines of moves, and returns their bytes and their number.
-// text must be at least vectorBlock long, and come after two bytes that end a line.
+// scanVectors is scanMoves for at least vectorBlock bytes. It returns the number of stops.
 //
 //go:noescape
-func scanMoves(text *byte, length int, moves *king.Move, want int) (used, read int)
+func scanVectors(text *byte, at, length int, moves *king.Move, stops *stopList, wanted int) (found int)
+
+// readRowVectors reads a board whose lines are width bytes long, at most rowVector,
+// and end as the first does. It reads rowVector bytes of every row.
+//
+//go:noescape
+func readRowVectors(text *byte, size, width int, colours *stack.Colour) (isClean bool)

@@ -4,181 +4,403 @@
 
 #include "textflag.h"
 
-// func scanMoves(text *byte, length int, moves *byte, want int) (used int, read int)
-// Requires: AVX, AVX2, BMI, BMI2, POPCNT
-TEXT ·scanMoves(SB), NOSPLIT, $0-48
-	MOVQ    text+0(FP), AX
-	MOVQ    length+8(FP), CX
-	MOVQ    moves+16(FP), DX
-	MOVQ    want+24(FP), BX
-	LEAQ    -64(AX)(CX*1), CX
-	VMOVDQU letters<>+0(SB), Y0
-	VMOVDQU kinds<>+0(SB), Y1
-	VMOVDQU mayFollow<>+0(SB), Y2
-	VMOVDQU lastLetter<>+0(SB), Y3
+// func scanVectors(text *byte, at int, length int, moves *byte, stops *uint64, wanted int) (found int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·scanVectors(SB), NOSPLIT, $16-56
+	VMOVDQU tabShift<>+0(SB), Y0
+	VMOVDQU letters<>+0(SB), Y1
+	VMOVDQU follows<>+0(SB), Y2
+	VMOVDQU precedes<>+0(SB), Y3
 	VMOVDQU firstLetter<>+0(SB), Y4
-	VMOVDQU moveOfSum<>+0(SB), Y5
+	VMOVDQU moveOfCode<>+0(SB), Y5
 	VPXOR   Y6, Y6, Y6
-	LEAQ    packings<>+0(SB), SI
+	MOVQ    text+0(FP), AX
+	MOVQ    moves+24(FP), BX
+	LEAQ    packings<>+0(SB), DX
+	XORQ    SI, SI
+	XORQ    R8, R8
+	MOVQ    at+8(FP), CX
+	MOVQ    stops+32(FP), DI
+	MOVQ    wanted+40(FP), R9
+	MOVQ    length+16(FP), R10
+	LEAQ    (DI)(R9*8), R9
+	MOVQ    R9, (SP)
+	SUBQ    $0x40, R10
+	MOVQ    R10, 8(SP)
+	VPXOR   Y7, Y7, Y7
+	XORQ    R9, R9
+	PCALIGN $+32
+
+clean:
+	VMOVDQU      (AX)(CX*1), Y8
+	VMOVDQU      -1(AX)(CX*1), Y9
+	VPSHUFB      Y8, Y0, Y10
+	VPAVGB       Y10, Y8, Y10
+	VPSHUFB      Y9, Y0, Y11
+	VPAVGB       Y11, Y9, Y9
+	VPSHUFB      Y10, Y1, Y11
+	VPCMPEQB     Y8, Y11, Y8
+	VPSHUFB      Y10, Y2, Y10
+	VPSHUFB      Y9, Y3, Y9
+	VPAND        Y9, Y10, Y9
+	VPAND        Y9, Y8, Y8
+	VPCMPEQB     Y6, Y8, Y9
+	VPSHUFB      -2(AX)(CX*1), Y4, Y10
+	VPAND        Y10, Y8, Y8
+	VMOVDQU      32(AX)(CX*1), Y10
+	VMOVDQU      31(AX)(CX*1), Y11
+	VPSHUFB      Y10, Y0, Y12
+	VPAVGB       Y12, Y10, Y12
+	VPSHUFB      Y11, Y0, Y13
+	VPAVGB       Y13, Y11, Y11
+	VPSHUFB      Y12, Y1, Y13
+	VPCMPEQB     Y10, Y13, Y10
+	VPSHUFB      Y12, Y2, Y12
+	VPSHUFB      Y11, Y3, Y11
+	VPAND        Y11, Y12, Y11
+	VPAND        Y11, Y10, Y10
+	VPCMPEQB     Y6, Y10, Y11
+	VPSHUFB      30(AX)(CX*1), Y4, Y12
+	VPAND        Y12, Y10, Y10
+	VPOR         Y11, Y9, Y9
+	VPMOVMSKB    Y9, R10
+	TESTL        R10, R10
+	JNZ          cleanEnd
+	VPMADDUBSW   all01<>+0(SB), Y8, Y8
+	VPMADDUBSW   all01<>+0(SB), Y10, Y9
+	VPACKUSWB    Y9, Y8, Y8
+	VPERMQ       $0xd8, Y8, Y8
+	VPSHUFB      Y8, Y5, Y9
+	VPCMPGTB     Y6, Y8, Y8
+	VPMOVMSKB    Y8, R10
+	VEXTRACTI128 $0x01, Y7, X8
+	MOVBLZX      R9, R11
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(R11*8), X7, X10
+	VMOVQ        X10, (BX)(SI*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, SI
+	MOVBLZX      R9, R11
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(R11*8), X7, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, SI
+	MOVBLZX      R9, R11
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(R11*8), X8, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, SI
+	MOVBLZX      R9, R11
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(R11*8), X8, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, SI
+	VMOVDQA      Y9, Y7
+	MOVQ         R10, R9
+	ADDQ         $0x40, CX
+	CMPQ         CX, 8(SP)
+	JLE          clean
+
+cleanEnd:
+	VEXTRACTI128 $0x01, Y7, X8
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(R10*8), X7, X9
+	VMOVQ        X9, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(R10*8), X7, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(R10*8), X8, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(R10*8), X8, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	CMPQ         CX, 8(SP)
+	JG           done
+	VMOVDQU      (AX)(CX*1), Y7
+	VMOVDQU      -1(AX)(CX*1), Y8
+	VPSHUFB      Y7, Y0, Y9
+	VPAVGB       Y9, Y7, Y9
+	VPSHUFB      Y8, Y0, Y10
+	VPAVGB       Y10, Y8, Y10
+	VPSHUFB      Y9, Y1, Y11
+	VPCMPEQB     Y7, Y11, Y11
+	VPSHUFB      Y9, Y2, Y9
+	VPSHUFB      Y10, Y3, Y10
+	VPAND        Y10, Y9, Y9
+	VPAND        Y9, Y11, Y9
+	VPCMPEQB     Y6, Y9, Y10
+	VPSHUFB      -2(AX)(CX*1), Y4, Y11
+	VPAND        Y11, Y9, Y9
+	VPCMPGTB     all41<>+0(SB), Y8, Y8
+	VPAND        Y8, Y9, Y8
+	VPCMPEQB     all0a<>+0(SB), Y7, Y7
+	VMOVDQU      32(AX)(CX*1), Y9
+	VMOVDQU      31(AX)(CX*1), Y11
+	VPSHUFB      Y9, Y0, Y12
+	VPAVGB       Y12, Y9, Y12
+	VPSHUFB      Y11, Y0, Y13
+	VPAVGB       Y13, Y11, Y13
+	VPSHUFB      Y12, Y1, Y14
+	VPCMPEQB     Y9, Y14, Y14
+	VPSHUFB      Y12, Y2, Y12
+	VPSHUFB      Y13, Y3, Y13
+	VPAND        Y13, Y12, Y12
+	VPAND        Y12, Y14, Y12
+	VPCMPEQB     Y6, Y12, Y13
+	VPSHUFB      30(AX)(CX*1), Y4, Y14
+	VPAND        Y14, Y12, Y12
+	VPCMPGTB     all41<>+0(SB), Y11, Y11
+	VPAND        Y11, Y12, Y11
+	VPCMPEQB     all0a<>+0(SB), Y9, Y9
+
+	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
+	VPMOVMSKB  Y7, R9
+	VPMOVMSKB  Y9, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
+	VPMOVMSKB  Y10, R10
+	VPMOVMSKB  Y13, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	NOTQ       R9
+	MOVQ       R10, R11
+	ANDQ       R9, R11
+	MOVQ       R11, R12
+	NEGQ       R8
+	ADCQ       R9, R12
+	SBBQ       R8, R8
+	XORQ       R11, R9
+	XORQ       R9, R12
+	ANDNQ      R10, R12, R10
+	VPMADDUBSW all01<>+0(SB), Y8, Y7
+	VPMADDUBSW all01<>+0(SB), Y11, Y8
+	VPACKUSWB  Y8, Y7, Y7
+	VPERMQ     $0xd8, Y7, Y7
+	VPSHUFB    Y7, Y5, Y8
+	VPCMPGTB   Y6, Y7, Y7
+	VPMOVMSKB  Y7, R9
+	SUBQ       $0x40, 8(SP)
+	CMPQ       CX, 8(SP)
+	JG         last
+	PCALIGN    $+32
 
 block:
-	VMOVDQU      (AX), Y7
-	VPAVGB       Y7, Y6, Y8
-	VPAVGB       -1(AX), Y6, Y9
-	VPAVGB       -2(AX), Y6, Y10
-	VPSHUFB      Y8, Y0, Y11
-	VPCMPEQB     Y7, Y11, Y11
-	VPSHUFB      Y8, Y2, Y8
-	VPSHUFB      Y9, Y1, Y12
-	VPAND        Y12, Y8, Y8
-	VPCMPEQB     all0a<>+0(SB), Y7, Y7
-	VPAND        Y8, Y11, Y8
-	VPCMPEQB     Y6, Y8, Y8
-	VPSHUFB      Y9, Y3, Y9
-	VPSHUFB      Y10, Y4, Y10
-	VPADDB       Y10, Y9, Y9
-	VPANDN       Y7, Y8, Y10
-	VPAND        Y10, Y9, Y9
-	VPMADDUBSW   all01<>+0(SB), Y9, Y9
-	VMOVDQU      32(AX), Y10
-	VPAVGB       Y10, Y6, Y11
-	VPAVGB       31(AX), Y6, Y12
-	VPAVGB       30(AX), Y6, Y13
-	VPSHUFB      Y11, Y0, Y14
-	VPCMPEQB     Y10, Y14, Y14
-	VPSHUFB      Y11, Y2, Y11
-	VPSHUFB      Y12, Y1, Y15
-	VPAND        Y15, Y11, Y11
-	VPCMPEQB     all0a<>+0(SB), Y10, Y10
-	VPAND        Y11, Y14, Y11
-	VPCMPEQB     Y6, Y11, Y11
-	VPSHUFB      Y12, Y3, Y12
-	VPSHUFB      Y13, Y4, Y13
-	VPADDB       Y13, Y12, Y12
-	VPANDN       Y10, Y11, Y13
-	VPAND        Y13, Y12, Y12
-	VPMADDUBSW   all01<>+0(SB), Y12, Y12
-	VPACKUSWB    Y12, Y9, Y9
-	VPCMPGTB     Y6, Y9, Y12
-	VPMOVMSKB    Y12, DI
-	VPSHUFB      Y9, Y5, Y9
-	VEXTRACTI128 $0x01, Y9, X12
-	MOVQ         DX, R8
-	RORXL        $0x00, DI, R9
-	MOVBLZX      R9, R9
-	VMOVQ        (SI)(R9*8), X13
-	VPSHUFB      X13, X9, X13
-	VMOVQ        X13, (R8)
-	POPCNTL      R9, R9
-	ADDQ         R9, R8
-	RORXL        $0x10, DI, R9
-	MOVBLZX      R9, R9
-	VMOVQ        (SI)(R9*8), X13
-	VPSHUFB      X13, X12, X13
-	VMOVQ        X13, (R8)
-	POPCNTL      R9, R9
-	ADDQ         R9, R8
-	RORXL        $0x08, DI, R9
-	MOVBLZX      R9, R9
-	VMOVQ        2048(SI)(R9*8), X13
-	VPSHUFB      X13, X9, X13
-	VMOVQ        X13, (R8)
-	POPCNTL      R9, R9
-	ADDQ         R9, R8
-	RORXL        $0x18, DI, DI
-	MOVBLZX      DI, DI
-	VMOVQ        2048(SI)(DI*8), X9
-	VPSHUFB      X9, X12, X9
-	VMOVQ        X9, (R8)
-	VPMOVMSKB    Y10, R8
-	VPMOVMSKB    Y7, DI
-	SHLQ         $0x20, R8
-	ORQ          R8, DI
+	VMOVDQU  64(AX)(CX*1), Y7
+	VMOVDQU  63(AX)(CX*1), Y9
+	VPSHUFB  Y7, Y0, Y10
+	VPAVGB   Y10, Y7, Y10
+	VPSHUFB  Y9, Y0, Y11
+	VPAVGB   Y11, Y9, Y11
+	VPSHUFB  Y10, Y1, Y12
+	VPCMPEQB Y7, Y12, Y12
+	VPSHUFB  Y10, Y2, Y10
+	VPSHUFB  Y11, Y3, Y11
+	VPAND    Y11, Y10, Y10
+	VPAND    Y10, Y12, Y10
+	VPCMPEQB Y6, Y10, Y11
+	VPSHUFB  62(AX)(CX*1), Y4, Y12
+	VPAND    Y12, Y10, Y10
+	VPCMPGTB all41<>+0(SB), Y9, Y9
+	VPAND    Y9, Y10, Y9
+	VPCMPEQB all0a<>+0(SB), Y7, Y7
+	VMOVDQU  96(AX)(CX*1), Y10
+	VMOVDQU  95(AX)(CX*1), Y12
+	VPSHUFB  Y10, Y0, Y13
+	VPAVGB   Y13, Y10, Y13
+	VPSHUFB  Y12, Y0, Y14
+	VPAVGB   Y14, Y12, Y14
+	VPSHUFB  Y13, Y1, Y15
+	VPCMPEQB Y10, Y15, Y15
+	VPSHUFB  Y13, Y2, Y13
+	VPSHUFB  Y14, Y3, Y14
+	VPAND    Y14, Y13, Y13
+	VPAND    Y13, Y15, Y13
+	VPCMPEQB Y6, Y13, Y14
+	VPSHUFB  94(AX)(CX*1), Y4, Y15
+	VPAND    Y15, Y13, Y13
+	VPCMPGTB all41<>+0(SB), Y12, Y12
+	VPAND    Y12, Y13, Y12
+	VPCMPEQB all0a<>+0(SB), Y10, Y10
 
-	// Drop the line breaks from the first fault on.
-	VPMOVMSKB Y11, R8
-	VPMOVMSKB Y8, R9
-	SHLQ      $0x20, R8
-	ORQ       R8, R9
-	TZCNTQ    R9, R10
-	BZHIQ     R10, DI, DI
-	POPCNTQ   DI, R8
-	CMPQ      R8, BX
-	JAE       enough
-	SUBQ      R8, BX
-	ADDQ      R8, DX
-	TESTQ     R9, R9
-	JNZ       fault
-	ADDQ      $0x40, AX
-	CMPQ      AX, CX
-	JBE       block
-	JMP       backUp
+	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
+	VPMOVMSKB  Y7, R11
+	VPMOVMSKB  Y10, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	VPMOVMSKB  Y11, R12
+	VPMOVMSKB  Y14, R13
+	SHLQ       $0x20, R13
+	ORQ        R13, R12
+	NOTQ       R11
+	MOVQ       R12, R13
+	ANDQ       R11, R13
+	MOVQ       R13, R14
+	NEGQ       R8
+	ADCQ       R11, R14
+	SBBQ       R8, R8
+	XORQ       R13, R11
+	XORQ       R11, R14
+	ANDNQ      R12, R14, R12
+	VPMADDUBSW all01<>+0(SB), Y9, Y7
+	VPMADDUBSW all01<>+0(SB), Y12, Y9
+	VPACKUSWB  Y9, Y7, Y7
+	VPERMQ     $0xd8, Y7, Y7
+	VPSHUFB    Y7, Y5, Y9
+	VPCMPGTB   Y6, Y7, Y7
+	VPMOVMSKB  Y7, R11
 
-fault:
-	ADDQ R10, AX
+stop:
+	TZCNTQ       R10, R13
+	LEAL         1(R13), R14
+	ADDQ         CX, R13
+	MOVL         R13, (DI)
+	SHRL         $0x01, R14
+	BZHIQ        R14, R9, R14
+	POPCNTQ      R14, R14
+	ADDQ         SI, R14
+	MOVL         R14, 4(DI)
+	LEAQ         8(DI), R13
+	BLSRQ        R10, R10
+	CMOVQCC      R13, DI
+	JNZ          stop
+	VEXTRACTI128 $0x01, Y8, X7
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(R10*8), X8, X10
+	VMOVQ        X10, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(R10*8), X8, X8
+	VMOVQ        X8, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(R10*8), X7, X8
+	VMOVQ        X8, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	MOVBLZX      R9, R10
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(R10*8), X7, X7
+	VMOVQ        X7, (BX)(SI*1)
+	POPCNTL      R10, R10
+	ADDQ         R10, SI
+	VMOVDQA      Y9, Y8
+	MOVQ         R11, R9
+	MOVQ         R12, R10
+	ADDQ         $0x40, CX
+	CMPQ         DI, (SP)
+	JAE          done
+	CMPQ         CX, 8(SP)
+	JLE          block
 
-	// Go back to the start of the line, which is at most two bytes.
-backUp:
-	CMPB -1(AX), $0x0a
-	JE   done
-	DECQ AX
-	JMP  backUp
-
-	// Stop after the line break of the last move wanted.
-enough:
-	ADDQ   BX, DX
-	DECQ   BX
-	XORQ   R8, R8
-	BTSQ   BX, R8
-	PDEPQ  DI, R8, R8
-	TZCNTQ R8, R8
-	LEAQ   1(AX)(R8*1), AX
+last:
+lastStop:
+	TZCNTQ       R10, AX
+	LEAL         1(AX), R8
+	ADDQ         CX, AX
+	MOVL         AX, (DI)
+	SHRL         $0x01, R8
+	BZHIQ        R8, R9, R8
+	POPCNTQ      R8, R8
+	ADDQ         SI, R8
+	MOVL         R8, 4(DI)
+	LEAQ         8(DI), AX
+	BLSRQ        R10, R10
+	CMOVQCC      AX, DI
+	JNZ          lastStop
+	VEXTRACTI128 $0x01, Y8, X0
+	MOVBLZX      R9, AX
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(AX*8), X8, X1
+	VMOVQ        X1, (BX)(SI*1)
+	POPCNTL      AX, AX
+	ADDQ         AX, SI
+	MOVBLZX      R9, AX
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(AX*8), X8, X1
+	VMOVQ        X1, (BX)(SI*1)
+	POPCNTL      AX, AX
+	ADDQ         AX, SI
+	MOVBLZX      R9, AX
+	SHRL         $0x08, R9
+	VPSHUFB      (DX)(AX*8), X0, X1
+	VMOVQ        X1, (BX)(SI*1)
+	POPCNTL      AX, AX
+	ADDQ         AX, SI
+	MOVBLZX      R9, AX
+	SHRL         $0x08, R9
+	VPSHUFB      2048(DX)(AX*8), X0, X0
+	VMOVQ        X0, (BX)(SI*1)
+	POPCNTL      AX, AX
+	ADDQ         AX, SI
+	ADDQ         $0x40, CX
 
 done:
-	MOVQ text+0(FP), CX
-	SUBQ CX, AX
-	MOVQ moves+16(FP), CX
-	SUBQ CX, DX
-	MOVQ AX, used+32(FP)
-	MOVQ DX, read+40(FP)
+	MOVL CX, (DI)
+	MOVL SI, 4(DI)
+	MOVQ stops+32(FP), AX
+	SUBQ AX, DI
+	SHRQ $0x03, DI
+	INCQ DI
+	MOVQ DI, found+48(FP)
 	VZEROUPPER
 	RET
 
-DATA letters<>+0(SB)/8, $0x004c0a0000004200
-DATA letters<>+8(SB)/8, $0x0000000000545200
-DATA letters<>+16(SB)/8, $0x004c0a0000004200
-DATA letters<>+24(SB)/8, $0x0000000000545200
+DATA tabShift<>+0(SB)/8, $0x0000000000000000
+DATA tabShift<>+8(SB)/8, $0x0000000000000600
+DATA tabShift<>+16(SB)/8, $0x0000000000000000
+DATA tabShift<>+24(SB)/8, $0x0000000000000600
+GLOBL tabShift<>(SB), RODATA|NOPTR, $32
+
+DATA letters<>+0(SB)/8, $0x0d4c0a0000004220
+DATA letters<>+8(SB)/8, $0x0000000000545209
+DATA letters<>+16(SB)/8, $0x0d4c0a0000004220
+DATA letters<>+24(SB)/8, $0x0000000000545209
 GLOBL letters<>(SB), RODATA|NOPTR, $32
 
-DATA kinds<>+0(SB)/8, $0x0002010000000400
-DATA kinds<>+8(SB)/8, $0x0000000000040200
-DATA kinds<>+16(SB)/8, $0x0002010000000400
-DATA kinds<>+24(SB)/8, $0x0000000000040200
-GLOBL kinds<>(SB), RODATA|NOPTR, $32
+DATA follows<>+0(SB)/8, $0x4f10cf000000304f
+DATA follows<>+8(SB)/8, $0x000000000030104f
+DATA follows<>+16(SB)/8, $0x4f10cf000000304f
+DATA follows<>+24(SB)/8, $0x000000000030104f
+GLOBL follows<>(SB), RODATA|NOPTR, $32
 
-DATA mayFollow<>+0(SB)/8, $0x0001060000000300
-DATA mayFollow<>+8(SB)/8, $0x0000000000030100
-DATA mayFollow<>+16(SB)/8, $0x0001060000000300
-DATA mayFollow<>+24(SB)/8, $0x0000000000030100
-GLOBL mayFollow<>(SB), RODATA|NOPTR, $32
+DATA precedes<>+0(SB)/8, $0x8022100000000e40
+DATA precedes<>+8(SB)/8, $0x00000000000d2140
+DATA precedes<>+16(SB)/8, $0x8022100000000e40
+DATA precedes<>+24(SB)/8, $0x00000000000d2140
+GLOBL precedes<>(SB), RODATA|NOPTR, $32
 
-DATA lastLetter<>+0(SB)/8, $0x0002000000000300
-DATA lastLetter<>+8(SB)/8, $0x0000000000040100
-DATA lastLetter<>+16(SB)/8, $0x0002000000000300
-DATA lastLetter<>+24(SB)/8, $0x0000000000040100
-GLOBL lastLetter<>(SB), RODATA|NOPTR, $32
-
-DATA firstLetter<>+0(SB)/8, $0x0008000000000000
-DATA firstLetter<>+8(SB)/8, $0x0000000000000400
-DATA firstLetter<>+16(SB)/8, $0x0008000000000000
-DATA firstLetter<>+24(SB)/8, $0x0000000000000400
+DATA firstLetter<>+0(SB)/8, $0x00000000000b0000
+DATA firstLetter<>+8(SB)/8, $0x00000007000f0000
+DATA firstLetter<>+16(SB)/8, $0x00000000000b0000
+DATA firstLetter<>+24(SB)/8, $0x00000007000f0000
 GLOBL firstLetter<>(SB), RODATA|NOPTR, $32
 
-DATA moveOfSum<>+0(SB)/8, $0x0600000302010000
-DATA moveOfSum<>+8(SB)/8, $0x0000000507000004
-DATA moveOfSum<>+16(SB)/8, $0x0600000302010000
-DATA moveOfSum<>+24(SB)/8, $0x0000000507000004
-GLOBL moveOfSum<>(SB), RODATA|NOPTR, $32
+DATA moveOfCode<>+0(SB)/8, $0x0007050000010000
+DATA moveOfCode<>+8(SB)/8, $0x0002030000060400
+DATA moveOfCode<>+16(SB)/8, $0x0007050000010000
+DATA moveOfCode<>+24(SB)/8, $0x0002030000060400
+GLOBL moveOfCode<>(SB), RODATA|NOPTR, $32
 
 DATA packings<>+0(SB)/8, $0x0000000000000000
 DATA packings<>+8(SB)/8, $0x0000000000000000
@@ -692,7 +914,20 @@ DATA packings<>+4064(SB)/8, $0x00000f0e0d0c0b0a
 DATA packings<>+4072(SB)/8, $0x000f0e0d0c0b0a08
 DATA packings<>+4080(SB)/8, $0x000f0e0d0c0b0a09
 DATA packings<>+4088(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL packings<>(SB), RODATA|NOPTR, $4096
+DATA packings<>+4096(SB)/8, $0x0000000000000000
+GLOBL packings<>(SB), RODATA|NOPTR, $4104
+
+DATA all01<>+0(SB)/8, $0x0101010101010101
+DATA all01<>+8(SB)/8, $0x0101010101010101
+DATA all01<>+16(SB)/8, $0x0101010101010101
+DATA all01<>+24(SB)/8, $0x0101010101010101
+GLOBL all01<>(SB), RODATA|NOPTR, $32
+
+DATA all41<>+0(SB)/8, $0x4141414141414141
+DATA all41<>+8(SB)/8, $0x4141414141414141
+DATA all41<>+16(SB)/8, $0x4141414141414141
+DATA all41<>+24(SB)/8, $0x4141414141414141
+GLOBL all41<>(SB), RODATA|NOPTR, $32
 
 DATA all0a<>+0(SB)/8, $0x0a0a0a0a0a0a0a0a
 DATA all0a<>+8(SB)/8, $0x0a0a0a0a0a0a0a0a
@@ -700,8 +935,68 @@ DATA all0a<>+16(SB)/8, $0x0a0a0a0a0a0a0a0a
 DATA all0a<>+24(SB)/8, $0x0a0a0a0a0a0a0a0a
 GLOBL all0a<>(SB), RODATA|NOPTR, $32
 
-DATA all01<>+0(SB)/8, $0x0101010101010101
-DATA all01<>+8(SB)/8, $0x0101010101010101
-DATA all01<>+16(SB)/8, $0x0101010101010101
-DATA all01<>+24(SB)/8, $0x0101010101010101
-GLOBL all01<>(SB), RODATA|NOPTR, $32
+// func readRowVectors(text *byte, size int, width int, colours *byte) (isClean bool)
+// Requires: AVX, AVX2
+TEXT ·readRowVectors(SB), NOSPLIT, $0-33
+	MOVQ         text+0(FP), AX
+	MOVQ         size+8(FP), CX
+	MOVQ         width+16(FP), DX
+	MOVQ         colours+24(FP), BX
+	LEAQ         -1(CX)(CX*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
+	VPCMPGTB     places<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     places<>+0(SB), Y1, Y1
+	VMOVDQU      (AX), Y2
+	VPBLENDVB    Y0, whiteRow<>+0(SB), Y2, Y2
+	VPAND        mostInCells<>+0(SB), Y0, Y0
+	VPXOR        Y3, Y3, Y3
+	VPCMPEQB     Y3, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VMOVDQU      evens<>+0(SB), Y1
+	VPXOR        Y3, Y3, Y3
+	MOVQ         CX, SI
+	PCALIGN      $+32
+
+row:
+	VPXOR    (AX), Y2, Y4
+	VPSUBUSB Y0, Y4, Y5
+	VPOR     Y5, Y3, Y3
+	VPSHUFB  Y1, Y4, Y4
+	VPERMQ   $0x08, Y4, Y4
+	VMOVDQU  X4, (BX)
+	ADDQ     DX, AX
+	ADDQ     CX, BX
+	DECQ     SI
+	JNZ      row
+	VPTEST   Y3, Y3
+	SETEQ    AL
+	MOVB     AL, isClean+32(FP)
+	VZEROUPPER
+	RET
+
+DATA places<>+0(SB)/8, $0x0706050403020100
+DATA places<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA places<>+16(SB)/8, $0x1716151413121110
+DATA places<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL places<>(SB), RODATA|NOPTR, $32
+
+DATA whiteRow<>+0(SB)/8, $0x2030203020302030
+DATA whiteRow<>+8(SB)/8, $0x2030203020302030
+DATA whiteRow<>+16(SB)/8, $0x2030203020302030
+DATA whiteRow<>+24(SB)/8, $0x2030203020302030
+GLOBL whiteRow<>(SB), RODATA|NOPTR, $32
+
+DATA mostInCells<>+0(SB)/8, $0x0002000200020002
+DATA mostInCells<>+8(SB)/8, $0x0002000200020002
+DATA mostInCells<>+16(SB)/8, $0x0002000200020002
+DATA mostInCells<>+24(SB)/8, $0x0002000200020002
+GLOBL mostInCells<>(SB), RODATA|NOPTR, $32
+
+DATA evens<>+0(SB)/8, $0x0e0c0a0806040200
+DATA evens<>+8(SB)/8, $0x0e0c0a0806040200
+DATA evens<>+16(SB)/8, $0x0e0c0a0806040200
+DATA evens<>+24(SB)/8, $0x0e0c0a0806040200
+GLOBL evens<>(SB), RODATA|NOPTR, $32

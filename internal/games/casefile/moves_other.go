@@ -2,6 +2,11 @@
 
 package casefile
 
-import "github.com/boardbench/boardbench/engines/king"
+import (
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
+)
 
-func scanMoves(*byte, int, *king.Move, int) (used, read int) { return 0, 0 }
+func scanVectors(*byte, int, int, *king.Move, *stopList, int) (found int) { return 0 }
+
+func readRowVectors(*byte, int, int, *stack.Colour) (isClean bool) { return false }

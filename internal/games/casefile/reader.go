@@ -45,7 +45,10 @@ func (r *Reader[C]) Next(b *Batch[C]) error {
 
 	// Guess where a case starts and parse from there, while earlier blocks are
 	// still being parsed. The guess is used only if they turn out to end there.
-	start, used, lines := r.syntax.findHeader(b.text), 0, 0
+	start, used, lines := -1, 0, 0
+	if !r.parsing.IsDue(b.Index) {
+		start = r.syntax.findHeader(b.text)
+	}
 	if start >= 0 {
 		used, lines = r.syntax.clean(b.text[start:], 0, b)
 	}

@@ -201,24 +201,16 @@ func (g *stackGrammar) endLine() error {
 
 // bulk takes clean rows, which are most of a board too large for the clean path.
 func (g *stackGrammar) bulk(text []byte) (used, lines int) {
-	width := 2 * g.c.Size
-	for g.part == boardPart && len(text)-used >= width {
-		row, cells := text[used:used+width], g.c.Cells
-		for i := 0; i < width; i += 2 {
-			gap := byte(' ')
-			if i == width-2 {
-				gap = '\n'
-			}
-			if row[i]-'0' > byte(stack.Blue) || row[i+1] != gap {
-				return used, lines
-			}
-			cells = append(cells, stack.Colour(row[i]-'0'))
-		}
-		g.c.Cells = cells
-		g.endRow()
-		g.lineFull = false
-		used, lines = used+width, lines+1
+	if g.part != boardPart {
+		return 0, 0
 	}
+	filled := len(g.c.Cells)
+	room := min(g.c.Size*g.c.Size-filled, len(text)/2) + rowSlack
+	cells := slices.Grow(g.c.Cells, room)
+	used, lines = cleanRows(text, 0, g.c.Size, cells[filled:filled+room])
+	g.c.Cells = cells[:filled+lines*g.c.Size]
+	g.endRow()
+	g.lineFull = false
 	return used, lines
 }
 

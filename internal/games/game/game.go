@@ -29,7 +29,8 @@ type Game[C, R any] struct {
 	Equal             func(a, b *R) bool
 	AppendCase        func(*C, []byte) []byte
 	AppendAnswer      func(*R, []byte) []byte
-	AppendState       func(*R, []byte) []byte // what --state prints beneath the answer
+	AppendAnswers     func([]R, []byte) []byte // AppendAnswer for each, but quicker
+	AppendState       func(*R, []byte) []byte  // what --state prints beneath the answer
 
 	// CountMoves sets moves[i] to the moves of cases[i], as the reference plays them.
 	CountMoves func(ctx context.Context, cases []C, moves []int64) error

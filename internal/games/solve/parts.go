@@ -104,12 +104,11 @@ func (f *stream[C, R]) play(buf *buffer[C, R], p *part, engine engines.Engine[C,
 }
 
 func (f *stream[C, R]) format(text []byte, results []R) []byte {
-	appendAnswer, withState := f.game.AppendAnswer, f.options.State
+	if !f.options.State {
+		return f.game.AppendAnswers(results, text)
+	}
 	for i := range results {
-		text = appendAnswer(&results[i], text)
-		if withState {
-			text = f.game.AppendState(&results[i], text)
-		}
+		text = f.game.AppendState(&results[i], f.game.AppendAnswer(&results[i], text))
 	}
 	return text
 }

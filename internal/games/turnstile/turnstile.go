@@ -29,3 +29,10 @@ func (t *Turnstile) Leave() {
 	t.next++
 	t.changed.Broadcast()
 }
+
+// IsDue reports whether every lower ticket has entered and left.
+func (t *Turnstile) IsDue(ticket int) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.next == ticket
+}
