@@ -13,19 +13,20 @@ func randomMoves() Family[king.Case] {
 		Name:  "random",
 		About: "Uniform squares and moves. In a long case the stone soon lies in a corner for good",
 		Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill: fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
-			start := anyPosition(random, func(position) bool { return true })
-			*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
-			var bits uint64
-			for i := range c.Moves {
-				if i%16 == 0 {
-					bits = random.Uint64()
-				}
-				c.Moves[i] = king.Move(bits & 7)
-				bits >>= 4
-			}
-		}),
+		Fill:  fillMoves(func(position) bool { return true }, drawAny),
 	}
+}
+
+func drawAny(from position, random *rng.Source, moves []king.Move) position {
+	var bits uint64
+	for i := range moves {
+		if i%16 == 0 {
+			bits = random.Uint64()
+		}
+		moves[i] = king.Move(bits & 7)
+		bits >>= 4
+	}
+	return from
 }
 
 func pushy() Family[king.Case] {
@@ -93,10 +94,8 @@ type walkTable [positions * choices]uint16
 // Wherever the event can happen, a coin decides whether it does.
 func walksWithin(allowed func(position) bool, event func(from, to position) bool) fill[king.Case] {
 	table := sync.OnceValue(func() *walkTable { return newWalkTable(allowed, event) })
-	return fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
-		start := anyPosition(random, allowed)
-		*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
-		table().walk(start, random, c.Moves)
+	return fillMoves(allowed, func(from position, random *rng.Source, moves []king.Move) position {
+		return table().walk(from, random, moves)
 	})
 }
 
@@ -131,7 +130,7 @@ func newWalkTable(allowed func(position) bool, event func(from, to position) boo
 	return table
 }
 
-func (s *walkTable) walk(start position, random *rng.Source, moves []king.Move) {
+func (s *walkTable) walk(start position, random *rng.Source, moves []king.Move) position {
 	entry := uint16(start.index() * choices)
 	var bits uint64
 	for i := range moves {
@@ -142,4 +141,5 @@ func (s *walkTable) walk(start position, random *rng.Source, moves []king.Move) 
 		moves[i] = king.Move(entry & 7)
 		bits /= choices
 	}
+	return positionAt(int(entry / choices))
 }
