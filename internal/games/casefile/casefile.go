@@ -1,9 +1,10 @@
 // Package casefile is the one reader of cases.
 //
-// It has two paths. The clean one takes whole cases in exactly the form that gen
-// writes, and is built for speed. Wherever it stops, the tolerant one goes on
-// token by token: it knows every form that people save, and words every error.
-// At the next case the clean path gets another try. docs/games.md gives the format.
+// It has two paths. The clean one takes whole cases in the form that gen writes,
+// with any blanks or CR at the ends of lines, and is built for speed. Wherever it stops,
+// the tolerant one goes on token by token: it knows every form that people save, and
+// words every error. At the next case the clean path gets another try.
+// docs/games.md gives the format.
 package casefile
 
 import (

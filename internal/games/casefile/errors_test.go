@@ -70,7 +70,6 @@ func TestBadStackingFiles(t *testing.T) {
 		"stray row":           {good + "0 0 1 2\n", 5, "stray row", 1},
 		"stray word":          {good + "R\n", 5, "next case", 1},
 		"label inside":        {"2 1\nboard\n" + board + "1 1 1\n", 2, "colour", 0},
-		"comment inside":      {"2 1\n# board\n" + board + "1 1 1\n", 2, "between cases", 0},
 		"second answer":       {good + "7\n=> 7\n", 6, "second answer", 1},
 		"answer first":        {"=> 7\n" + good, 1, "beneath its case", 0},
 		"empty answer":        {good + "=>\n", 5, "expected an answer", 1},
@@ -111,8 +110,7 @@ func TestBadKingFiles(t *testing.T) {
 }
 
 func readStrictly[C any](t *testing.T, syntax Syntax[C], text string) error {
-	_, err := NewReader(syntax, "f", strings.NewReader(text), true).all(t.Context())
-	return err
+	return (&sample[C]{syntax: syntax}).read(t.Context(), NewReader(syntax, "f", strings.NewReader(text), true))
 }
 
 func TestStrictKeepsToTheJudgesLimits(t *testing.T) {

@@ -3,6 +3,8 @@ package casefile
 import (
 	"bytes"
 	"fmt"
+	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -10,24 +12,23 @@ const (
 	maxLabel = 4 << 10
 )
 
-// wideSpaces are the blanks outside ASCII that web pages and editors leave in
-// text: no-break, en, em, figure, thin, zero-width, narrow and ideographic
-// spaces, and the byte order mark, which concatenation puts in mid-file.
-var wideSpaces = [...]string{
-	"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009", "\u200b", "\u202f", "\u3000", "\ufeff",
-}
+// A remark is text that is no data, and runs to the end of its line.
+type remark uint8
 
-const longestWideSpace = 3
+const (
+	noRemark remark = iota
+	label           // which may turn out to have data after a colon
+	comment
+)
 
 // A lexer is the part of a parser's state that splits bytes into tokens and
 // lines. It outlives a block, which may end anywhere.
 type lexer struct {
-	line     int
-	word     []byte // the token so far
-	midLine  bool   // the line has had a token
-	afterCR  bool
-	skipping bool // the rest of the line is a label or a comment
-	skipped  int
+	line    int
+	word    []byte // the token or the remark so far
+	remark  remark
+	midLine bool // the line has had a token
+	afterCR bool
 }
 
 // lex gives the parser the tokens of text up to the first line break, and
@@ -36,93 +37,133 @@ func (p *parser[C]) lex(text []byte) (int, error) {
 	for i, c := range text {
 		afterCR := p.afterCR
 		p.afterCR = c == '\r'
-		var err error
 		switch {
 		case c == '\n' && afterCR:
 			return i + 1, nil
-		case c == '\n' || c == '\r':
+		case '\n' <= c && c <= '\r': // LF, VT, FF and CR
 			return i + 1, p.breakLine()
-		case c < ' ' && c != '\t' && c != '\v' && c != '\f' || c == 0x7f:
-			err = fmt.Errorf("expected text, found the control byte 0x%02x: this looks like a binary file", c)
-		case p.skipping:
-			err = p.skip(1)
-		case c <= ' ' || c == ',':
-			err = p.endWord(1)
-		case c < 0x80 && len(p.word) < maxToken:
-			p.word = append(p.word, c)
-		default:
-			err = p.addRareByte(c)
 		}
-		if err != nil {
+		if err := p.addByte(c); err != nil {
 			return i, err
 		}
 	}
 	return len(text), nil
 }
 
-// addRareByte takes a byte that is outside ASCII or makes the token very long.
-func (p *parser[C]) addRareByte(c byte) error {
+// addByte takes any byte but an ASCII line break.
+func (p *parser[C]) addByte(c byte) error {
 	const latin1NoBreakSpace = 0xa0
-	if c == latin1NoBreakSpace && isASCII(p.word) {
-		return p.endWord(1)
+	inData := p.remark == noRemark
+	switch {
+	case c < ' ' && c != '\t' || c == 0x7f:
+		return controlByte(c)
+	case inData && (c <= ' ' || c == ','), c == latin1NoBreakSpace && isASCII(p.word):
+		return p.endWord(" ")
+	case inData && c == '#':
+		return p.startComment("#")
+	case inData && c == '/' && bytes.HasSuffix(p.word, []byte("/")):
+		p.word = p.word[:len(p.word)-1]
+		return p.startComment("//")
 	}
+
 	p.word = append(p.word, c)
-	for _, space := range wideSpaces {
-		if bytes.HasSuffix(p.word, []byte(space)) {
-			p.word = p.word[:len(p.word)-len(space)]
-			return p.endWord(len(space))
+	last, size := utf8.DecodeLastRune(p.word)
+	switch {
+	case size > 1 && isLineSeparator(last):
+		p.word = p.word[:len(p.word)-size]
+		return p.breakLine()
+	case size > 1 && isWideBlank(last):
+		p.word = p.word[:len(p.word)-size]
+		return p.endWord(" ")
+	case !inData && len(p.word) > maxLabel:
+		return p.endLongRemark()
+	case inData && len(p.word) > maxToken+utf8.UTFMax:
+		return p.endWord("") // only a label can be this long, and that is known by now
+	}
+	return nil
+}
+
+func isLineSeparator(r rune) bool { return r == '\u0085' || r == '\u2028' || r == '\u2029' }
+
+// isWideBlank takes, beside Unicode's white space, the spaces of no width that web
+// pages leave in text, and the byte order mark, which concatenation puts in mid-file.
+func isWideBlank(r rune) bool {
+	return unicode.IsSpace(r) || r == '\u180e' || r == '\u200b' || r == '\u2060' || r == '\ufeff'
+}
+
+func controlByte(c byte) error {
+	const ctrlZ, escape = 0x1a, 0x1b
+	err := fmt.Errorf("expected text, found the control byte 0x%02x", c)
+	switch c {
+	case ctrlZ:
+		return because(err, "a Ctrl-Z, with which DOS and copy /a end a file: remove it")
+	case escape:
+		return because(err, "a terminal's colour code, or a binary file")
+	}
+	return because(err, "UTF-16 with no byte order mark, or a binary file; save it as UTF-8")
+}
+
+// endWord hands over the token, if any, that the gap has ended. A remark keeps the gap.
+func (p *parser[C]) endWord(gap string) error {
+	if p.remark == noRemark && len(p.word) > 0 {
+		p.dataLine, p.midLine = p.line, true
+		token := p.word
+		if p.place != betweenCases || looksLikeData(token) || startsAnswer(token) {
+			p.word = token[:0]
+			return p.token(token)
 		}
+		p.remark = label
 	}
-	if c < 0x80 && len(p.word) > maxToken || len(p.word) >= maxToken+longestWideSpace {
-		return p.endWord(0) // only a label can be this long, and that is known by now
+	if p.remark != noRemark {
+		p.word = append(p.word, gap...)
+	}
+	if len(p.word) > maxLabel {
+		return p.endLongRemark()
 	}
 	return nil
 }
 
-// endWord hands over the token, if any, which a gap of so many bytes has ended.
-func (p *parser[C]) endWord(gap int) error {
-	word := p.word
-	if len(word) == 0 {
-		return nil
+func (p *parser[C]) startComment(mark string) error {
+	if err := p.endWord(""); err != nil {
+		return err
 	}
-	p.word = word[:0]
-	p.dataLine = p.line
-	isRemark, err := p.token(word)
-	p.midLine = true
-	if isRemark && err == nil {
-		p.skipping, p.skipped = true, 0
-		return p.skip(len(word) + gap)
+	if p.remark == noRemark {
+		p.remark, p.dataLine = comment, p.line
 	}
-	return err
+	p.word = append(p.word, mark...)
+	return nil
 }
 
-func (p *parser[C]) skip(n int) error {
-	p.skipped += n
-	if p.skipped > maxLabel {
-		return fmt.Errorf("expected a label or comment of at most %d bytes, found a longer line", maxLabel)
+// endLongRemark allows only a label with a long case after its colon.
+func (p *parser[C]) endLongRemark() error {
+	if p.mayBeLabel() && caseAfterLabel(p.word) != nil {
+		return p.endRemark()
 	}
-	return nil
+	return fmt.Errorf("expected a label or comment of at most %d bytes, found a longer line", maxLabel)
 }
 
 func (p *parser[C]) breakLine() error {
-	if err := p.endWord(0); err != nil {
-		return err
-	}
-	if p.midLine {
-		if err := p.endLine(); err != nil {
-			return err
+	err := p.endWord("")
+	for err == nil && p.remark != noRemark { // the data after a label may end in a comment
+		err = p.endRemark()
+		if err == nil && p.remark == noRemark {
+			err = p.endWord("")
 		}
 	}
-	p.line++
-	p.midLine, p.skipping = false, false
-	return nil
+	if err == nil && p.midLine {
+		err = p.endLine()
+	}
+	if err == nil {
+		p.line, p.midLine = p.line+1, false
+	}
+	return err
 }
 
 func (l *lexer) atLineStart() bool { return !l.midLine && !l.afterCR && len(l.word) == 0 }
 
 func isASCII(word []byte) bool {
 	for _, c := range word {
-		if c >= 0x80 {
+		if c >= utf8.RuneSelf {
 			return false
 		}
 	}

@@ -36,7 +36,7 @@ const (
 	betweenCases    place = iota
 	afterFirstToken       // of a line between cases: alone, it is a count or an answer
 	inCase
-	inAnswer // on a line marked by an arrow or a bracket
+	inAnswer // on a line marked by an arrow, a bracket or a label such as "answer:"
 )
 
 // A parser is the tolerant path. It is fed the blocks of a file in order.
@@ -154,20 +154,11 @@ func (p *parser[C]) acceptClean(n, nextLine int) error {
 	return nil
 }
 
-// token takes the next token, and reports whether it starts a label or a comment.
-func (p *parser[C]) token(token []byte) (isRemark bool, err error) {
-	switch {
-	case p.place == betweenCases && !looksLikeData(token) && !startsAnswer(token):
-		return true, nil
-	case startsComment(token) && p.place == inCase && !p.grammar.complete():
-		return false, fmt.Errorf("expected %s, found a comment (comments go between cases)", p.grammar.wants())
-	case startsComment(token):
-		return true, nil
-	case len(token) > maxToken:
-		return false, fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q",
-			maxToken, token[:16])
+// token takes the next token of data.
+func (p *parser[C]) token(token []byte) error {
+	if len(token) > maxToken {
+		return fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q", maxToken, token[:16])
 	}
-
 	if p.place == inCase && startsAnswer(token) && p.grammar.complete() {
 		p.take()
 	}
@@ -175,19 +166,19 @@ func (p *parser[C]) token(token []byte) (isRemark bool, err error) {
 	case betweenCases:
 		if !startsAnswer(token) {
 			p.place, p.first = afterFirstToken, append(p.first[:0], token...)
-			return false, nil
+			return nil
 		}
 		p.place = inAnswer
 		fallthrough
 	case inAnswer:
-		return false, p.markedAnswerToken(token)
+		return p.markedAnswerToken(token)
 	case afterFirstToken:
 		if err := p.beginCase(); err != nil {
-			return false, err
+			return err
 		}
 	case inCase:
 	}
-	return false, p.grammar.token(token)
+	return p.grammar.token(token)
 }
 
 func (p *parser[C]) endLine() error {

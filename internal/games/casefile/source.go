@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/boardbench/boardbench/internal/ui/printable"
 )
 
 // Open opens the file at path, or standard input for "-", and returns the name
@@ -19,11 +22,50 @@ func Open(path string) (file io.ReadCloser, name string, err error) {
 	if path == "-" {
 		return keptOpen{os.Stdin}, "stdin", nil
 	}
+	name = printable.Name(path)
 	file, err = os.Open(path)
 	if err != nil {
-		return nil, "", fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+		return nil, "", fmt.Errorf("cannot read %s: %w", name, withoutPath(err))
 	}
-	return file, path, nil
+	return file, name, nil
+}
+
+// TotalSize returns the bytes in the files, or -1 if one is a pipe or a device. Its
+// error is for a file that cannot be read, and lets a command refuse that before any work.
+func TotalSize(paths []string) (int64, error) {
+	var total int64
+	isKnown := true
+	for _, path := range paths {
+		info, err := statReadable(path)
+		if err != nil {
+			return 0, fmt.Errorf("cannot read %s: %w", printable.Name(path), withoutPath(err))
+		}
+		total, isKnown = total+info.Size(), isKnown && info.Mode().IsRegular()
+	}
+	if !isKnown {
+		return -1, nil
+	}
+	return total, nil
+}
+
+func statReadable(path string) (fs.FileInfo, error) {
+	if path == "-" {
+		return os.Stdin.Stat()
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("is a directory")
+	case !info.Mode().IsRegular():
+		return info, nil // to open a named pipe and close it would end its writer
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return info, file.Close()
 }
 
 type keptOpen struct{ *os.File }

@@ -1,7 +1,6 @@
 package casefile
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 )
@@ -83,11 +82,8 @@ func looksLikeSquare(token []byte) bool { return isLetter(token[0]) && allDigits
 
 // looksLikeData reports whether a line that starts with the token must not be skipped as a label.
 func looksLikeData(token []byte) bool {
-	isShortWord := len(token) <= 2 && isLetter(token[0]) && isLetter(token[len(token)-1])
-	return isShortWord || isInteger(token) || looksLikeSquare(token)
+	return isMove(token) || isInteger(token) || looksLikeSquare(token)
 }
-
-func startsComment(token []byte) bool { return token[0] == '#' || bytes.HasPrefix(token, []byte("//")) }
 
 func startsArrow(token []byte) bool {
 	return len(token) >= 2 && token[1] == '>' && (token[0] == '=' || token[0] == '-')

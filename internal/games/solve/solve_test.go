@@ -93,6 +93,22 @@ func TestStaleAnswersAreWarnedOfAcrossBlocks(t *testing.T) {
 	}
 }
 
+var badCauses = map[string]string{
+	"king-on-the-stone.in":         "both on",
+	"more-moves-than-declared.in":  "more moves than",
+	"second-case-full-width.in":    "full-width",
+	"second-case-in-brackets.in":   "in brackets",
+	"second-case-in-quotes.in":     "in quotes",
+	"second-case-off-the-board.in": "from A1 to H8",
+	"unknown-move.in":              "R, L, B, T, RT, LT, RB or LB",
+	"colour-3.in":                  "expected a colour",
+	"header-without-a-board.in":    "promises more",
+	"piece-missing.in":             "promises more",
+	"row-too-short.in":             "too short",
+	"two-pieces-on-a-cell.in":      "distinct cells",
+	"zero-based-piece.in":          "start at 1",
+}
+
 func TestSampleFiles(t *testing.T) {
 	paths, err := filepath.Glob(filepath.Join("..", "..", "testutil", "casetest", "testdata", "*", "*", "*.in"))
 	require.NoError(t, err)
@@ -108,6 +124,8 @@ func TestSampleFiles(t *testing.T) {
 		if filepath.Base(filepath.Dir(filepath.Dir(path))) == "bad" {
 			require.Error(t, o.err, path)
 			assert.Regexp(t, `^f:\d+: expected .*, found `, o.err.Error(), path)
+			require.Contains(t, badCauses, filepath.Base(path))
+			assert.ErrorContains(t, o.err, badCauses[filepath.Base(path)])
 			continue
 		}
 		want, err := os.ReadFile(strings.TrimSuffix(path, ".in") + ".out")
