@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/ui/printable"
 )
 
 // An env is what a command gets from the process.
@@ -19,14 +22,41 @@ type env struct {
 	stdin  *os.File
 	stdout *output
 	stderr *os.File
+
+	unprintable []string // arguments that no message may show as they are
 }
 
 // printf writes a result. A failure is kept in e.stdout and decides the exit status.
-func (e *env) printf(format string, args ...any) { _, _ = fmt.Fprintf(e.stdout, format, args...) }
+func (e *env) printf(format string, args ...any) {
+	// Only the names of real files: any other argument may be part of a command to paste.
+	isNoFile := func(name string) bool {
+		_, err := os.Stat(name)
+		return err != nil
+	}
+	names := slices.DeleteFunc(slices.Clone(e.unprintable), isNoFile)
+	_, _ = fmt.Fprint(e.stdout, printable.Mentions(fmt.Sprintf(format, args...), names))
+}
 
-// notef writes a line to standard error.
+// notef writes a message to standard error, after the program's name.
 func (e *env) notef(format string, args ...any) {
-	_, _ = fmt.Fprintf(e.stderr, "boardbench: "+format+"\n", args...)
+	e.warn("boardbench: " + fmt.Sprintf(format, args...))
+}
+
+// warn writes a message to standard error. Every message goes through it, so
+// that none has to escape the names of files itself.
+func (e *env) warn(message string) {
+	_, _ = fmt.Fprintln(e.stderr, printable.Message(printable.Mentions(message, e.unprintable)))
+}
+
+// unprintable returns the arguments, and the values in --flag=value, that have control characters.
+func unprintable(args []string) (names []string) {
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		names = append(names, arg, value)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return printable.Name(name) == name || strings.TrimSpace(name) == ""
+	})
 }
 
 // A finding is an error that means the command worked and found something wrong:

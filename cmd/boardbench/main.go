@@ -31,7 +31,10 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	ctx := watchSignals()
-	e := &env{ctx: ctx, games: game.Builtin(), stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr}
+	e := &env{
+		ctx: ctx, games: game.Builtin(), unprintable: unprintable(args),
+		stdin: os.Stdin, stdout: &output{file: os.Stdout}, stderr: os.Stderr,
+	}
 	err := execute(e, args)
 	if err == nil {
 		err = e.stdout.err()
@@ -40,17 +43,22 @@ func run(args []string) int {
 }
 
 func execute(e *env, args []string) error {
-	options := []kong.Option{
+	options := append(valueMappers(),
+		kong.Writers(e.stdout, e.stderr),
+		kong.Exit(func(int) { os.Exit(report(e, e.stdout.err())) }), // after --help and --version
 		kong.Name("boardbench"),
 		kong.Description(description),
 		kong.Vars{"version": "boardbench " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
-	}
+	)
 	if len(args) == 0 {
 		args = []string{"--help"}
 		options = append(options, kong.Writers(e.stderr, e.stderr), kong.Exit(func(int) { os.Exit(exitFailure) }))
 	}
 	parsed, err := kong.Must(new(cli), options...).Parse(args)
+	if e.stdout.err() != nil { // of --help
+		return e.stdout.err()
+	}
 	if err != nil {
 		return fmt.Errorf("%w (see boardbench --help)", err)
 	}
@@ -78,7 +86,7 @@ func report(e *env, err error) int {
 	}
 	badInput, ok := errors.AsType[*casefile.Error](err)
 	if ok && badInput.Error() == err.Error() {
-		fmt.Fprintln(e.stderr, err) // file:line: comes first, where editors look for it
+		e.warn(err.Error()) // file:line: comes first, where editors look for it
 	} else {
 		e.notef("%v", err)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"time"
 
@@ -21,7 +20,7 @@ type solveCommand struct {
 	Files   []string      `arg:"" optional:"" name:"file" help:"Case files; none, or -, for standard input."`
 	Engine  string        `default:"auto" placeholder:"NAME" help:"The engine to use (default: auto)."`
 	State   bool          `help:"Print each piece's final row, column, direction and level."`
-	Jobs    *int          `placeholder:"N" help:"How many cores to use (default: all)."`
+	Jobs    *int          `placeholder:"N" help:"Use at most this many cores (default: all)."`
 	Stack   *int64        `placeholder:"H" help:"End at a stack of this height, whatever the header says."`
 	Turns   *int64        `placeholder:"T" help:"Play at most this many turns, whatever the header says."`
 	Strict  bool          `help:"Refuse what the judge could not set."`
@@ -57,10 +56,14 @@ func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) error {
 	if c.Files[0] == "-" && progress.IsTerminal(e.stdin) {
 		progressTo = io.Discard // someone is typing there
 	}
-	bar := progress.Start(progressTo, "solving", totalSize(e, c.Files))
+	size, err := casefile.TotalSize(c.Files)
+	if err != nil {
+		return err
+	}
+	bar := progress.Start(progressTo, "solving", size)
 	defer bar.Stop()
 	options.Answers = bar.Around(e.stdout)
-	options.Warn = func(warning string) { bar.Aside(func() { _, _ = fmt.Fprintln(e.stderr, warning) }) }
+	options.Warn = func(warning string) { bar.Aside(func() { e.warn(warning) }) }
 	options.Progress = func(bytes int) { bar.Add(int64(bytes)) }
 
 	solver := solve.New(g, options)
@@ -90,6 +93,7 @@ func solveOptions[C, R any](c *solveCommand, g *game.Game[C, R]) (options solve.
 		takeFlag(&options.Jobs, c.Jobs, "--jobs", 1, mostJobs),
 		takeFlag(&height, c.Stack, "--stack", stack.MinStack, stack.MaxStack),
 		takeFlag(&turns, c.Turns, "--turns", 1, stack.MaxTurns))
+	options.Jobs = min(options.Jobs, runtime.GOMAXPROCS(0)) // more would only take memory
 	switch {
 	case err != nil:
 	case c.Timeout < 0:
@@ -103,19 +107,4 @@ func solveOptions[C, R any](c *solveCommand, g *game.Game[C, R]) (options solve.
 		options.Adjust = g.Override(int(height), turns)
 	}
 	return options, err
-}
-
-// totalSize returns the bytes in the files, if they are all plain files.
-func totalSize(e *env, paths []string) (total int64) {
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if path == "-" {
-			info, err = e.stdin.Stat()
-		}
-		if err != nil || !info.Mode().IsRegular() {
-			return progress.Unknown
-		}
-		total += info.Size()
-	}
-	return total
 }

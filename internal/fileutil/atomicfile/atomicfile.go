@@ -11,7 +11,7 @@ import (
 )
 
 // Write replaces the file at path with data. If it fails, or the process is
-// killed, whatever path held before is still there.
+// killed, whatever path held before is still there. A file that is replaced keeps its permissions.
 func Write(path string, data []byte) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err == nil {
@@ -35,6 +35,7 @@ func replace(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	KeepPermissions(partial, path) // before it holds anything that they may protect
 	_, err = file.Write(data)
 	err = cmp.Or(err, file.Sync(), file.Close())
 	if err == nil {
@@ -44,6 +45,15 @@ func replace(path string, data []byte) error {
 		_ = os.Remove(partial) // the first error is the one to report
 	}
 	return err
+}
+
+// KeepPermissions gives a file the permissions of the one that it is about to
+// replace, if there is one and the file system has such things.
+func KeepPermissions(replacement, old string) {
+	info, err := os.Stat(old)
+	if err == nil && info.Mode().IsRegular() {
+		_ = os.Chmod(replacement, info.Mode().Perm())
+	}
 }
 
 // cause drops the name of the partial file, which means nothing to the user.

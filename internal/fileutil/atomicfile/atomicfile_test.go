@@ -3,6 +3,7 @@ package atomicfile
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,4 +30,19 @@ func TestFailureNamesTheFileMeant(t *testing.T) {
 	require.ErrorIs(t, err, os.ErrNotExist)
 	assert.ErrorContains(t, err, "cannot write "+path)
 	assert.NotContains(t, err.Error(), "partial")
+}
+
+func TestReplacementKeepsPermissions(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no such permissions")
+	}
+	for _, permissions := range []os.FileMode{0o600, 0o777} {
+		path := filepath.Join(t.TempDir(), "best.in")
+		require.NoError(t, Write(path, nil))
+		require.NoError(t, os.Chmod(path, permissions))
+		require.NoError(t, Write(path, []byte("second")))
+		info, err := os.Stat(path)
+		require.NoError(t, err)
+		assert.Equal(t, permissions, info.Mode().Perm())
+	}
 }
