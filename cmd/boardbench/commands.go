@@ -7,6 +7,8 @@ type cli struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
 	Compare compareCommand `cmd:"" help:"Check, time and profile the engines, and write a report."`
+	Bench   benchCommand   `cmd:"" help:"Compare any Go benchmarks with a revision, or with each other."`
+	New     newCommand     `cmd:"" help:"Write a working engine with its test, to start your own from."`
 	Profile profileCommand `cmd:"" help:"Profile one engine and draw its flame graphs."`
 	Report  reportCommand  `cmd:"" help:"Rebuild a result folder's reports, or make them from go test -bench output."`
 	Solve   solveCommand   `cmd:"" help:"Answer the cases in files or on standard input."`
@@ -24,5 +26,6 @@ const description = `A performance lab for three board games: newgame (17780), n
 Examples:
 
 	boardbench compare --quick
+	boardbench bench ./... --base main
 	boardbench solve 17837 case.in
 	boardbench check newgame2 -- python3 solution.py`

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"path/filepath"
+	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/measure/worker"
@@ -10,7 +11,8 @@ import (
 
 type profileCommand struct {
 	Game     string      `arg:"" help:"newgame (17780), newgame2 (17837) or king (1063)."`
-	Engine   string      `required:"" placeholder:"NAME" help:"The engine to profile."`
+	Engine   string      `placeholder:"NAME" help:"The engine to profile (default: that of --package)."`
+	Packages []string    `name:"package" sep:"none" placeholder:"PATH" help:"Add the engine of this Go package."`
 	Workload string      `placeholder:"NAME" help:"The workload (default: endless, or random for the king)."`
 	Input    string      `placeholder:"FILE" help:"Use the cases in this file as the workload."`
 	Mode     worker.Mode `default:"cpu" enum:"cpu,alloc,trace" help:"What to record: cpu, alloc or trace."`
@@ -30,13 +32,19 @@ func (c *profileCommand) Run(e *env) error {
 	if c.Input != "" && c.Workload != "" {
 		return errors.New("give --workload or --input, not both")
 	}
+	if c.Engine == "" && len(c.Packages) == 0 {
+		return errors.New("say what to profile: give --engine or --package")
+	}
 	subjects, err := compare.Subjects(e.games, []string{c.Game})
 	if err != nil {
 		return err
 	}
-	dir, err := compare.Profile(e.ctx, compare.Options{
-		Options: runOptions(e, c.Out, c.Seed, c.Quick), Subjects: subjects, Engines: []string{c.Engine}, Input: c.Input,
-	}, c.Workload, c.Mode)
+	o := compare.Options{Subjects: subjects, Packages: c.Packages, Input: c.Input, Limit: time.Minute}
+	o.Options = runOptions(e, c.Out, c.Seed, c.Quick)
+	if c.Engine != "" {
+		o.Engines = []string{c.Engine}
+	}
+	dir, err := compare.Profile(e.ctx, o, c.Workload, c.Mode)
 	if err != nil {
 		return asFinding(err)
 	}

@@ -114,8 +114,6 @@ func writeReports(e *env, dir string) (*analysis, error) {
 	return r, err
 }
 
-func printReport(e *env, r *analysis, dir string) { printSummary(e, r, dir, false) }
-
 func printSummary(e *env, r *analysis, dir string, verbose bool) {
 	switch {
 	case len(r.Measurements) == 0:

@@ -12,27 +12,19 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
-// Having returns the subjects that have all the named engines. If none does, it
-// returns those that come closest, whose errors will be the most telling.
-func Having(subjects []*Subject, engines []string) []*Subject {
+// checkEngines refuses an engine that a game lacks. If the user named no game, it first keeps
+// only those that come closest to having all the engines, whose errors are the most telling.
+func (o *Options) checkEngines() error {
 	missing := func(s *Subject) int {
-		has := func(name string) bool { return slices.Contains(s.engines, name) }
-		return len(slices.DeleteFunc(slices.Clone(engines), has))
+		has := func(name string) bool { return s.usable(name) == nil }
+		return len(slices.DeleteFunc(slices.Clone(o.Engines), has))
 	}
-	fewest := missing(slices.MinFunc(subjects, func(a, b *Subject) int { return missing(a) - missing(b) }))
-	return slices.DeleteFunc(slices.Clone(subjects), func(s *Subject) bool { return missing(s) > fewest })
-}
-
-func (o *Options) validate() error {
-	switch {
-	case o.Input != "" && len(o.Subjects) != 1:
-		return errors.New("--input needs exactly one game, as in: boardbench compare newgame2 --input cases.in")
-	case o.Input != "" && (o.Workloads != nil || o.Worst || o.Scale):
-		return errors.New("--input is the only workload of its run: leave out --workloads, --worst and --scale")
-	case len(o.With) > 0 && len(o.Subjects) != 1:
-		return errors.New("--with needs exactly one game: the one that the programs play")
-	case len(o.With) > 0 && (o.Base != "" || o.Scale):
-		return errors.New("--with cannot be combined with --base or --scale")
+	if o.AnyGame {
+		fewest := missing(slices.MinFunc(o.Subjects, func(a, b *Subject) int { return missing(a) - missing(b) }))
+		o.Subjects = slices.DeleteFunc(slices.Clone(o.Subjects), func(s *Subject) bool { return missing(s) > fewest })
+	}
+	if (o.Input != "" || len(o.With) > 0) && len(o.Subjects) != 1 {
+		return errors.New("--input and --with need exactly one game, as in: boardbench compare newgame2 --input cases.in")
 	}
 	for _, s := range o.Subjects {
 		for _, name := range o.Engines {
@@ -42,6 +34,33 @@ func (o *Options) validate() error {
 		}
 	}
 	return nil
+}
+
+// enginesFor returns the engines that play a game. The fewer they are, the more rounds each gets.
+func (o *Options) enginesFor(s *Subject) []string {
+	switch {
+	case len(o.Engines) > 0:
+		return o.Engines
+	case len(o.Packages) > 0 && o.Base != "":
+		return s.usableOutside()
+	case len(o.Packages) > 0:
+		return append([]string{s.reference, s.auto}, s.usableOutside()...)
+	case strings.Contains(o.Base, ".."):
+		return []string{s.auto}
+	}
+	return s.engines
+}
+
+func (o *Options) validate() error {
+	switch {
+	case o.Input != "" && (o.Workloads != nil || o.Worst || o.Scale):
+		return errors.New("--input is the only workload of its run: leave out --workloads, --worst and --scale")
+	case len(o.With) > 0 && (o.Base != "" || o.Scale || len(o.Packages) > 0):
+		return errors.New("--with cannot be combined with --base, --scale or --package")
+	case len(o.Packages) > 0:
+		return nil // their engines are known once they are built
+	}
+	return o.checkEngines()
 }
 
 // wants reports whether the options ask for a workload. A pattern finds its

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/clock"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
@@ -25,7 +26,9 @@ import (
 type Options struct {
 	rounds.Options
 	Subjects     []*Subject
-	Engines      []string       // nil for all
+	AnyGame      bool // the user named none: Subjects that lack the engines are dropped
+	Packages     []string
+	Engines      []string       // nil for the usual ones
 	Workloads    *regexp.Regexp // nil for all
 	Input        string
 	Worst, Scale bool
@@ -39,28 +42,30 @@ type Options struct {
 // A session is one run of Run, Profile or Time.
 type session struct {
 	*rounds.Session
-	options     Options
-	program     string // serves as a worker, and as boardbench solve
-	baseProgram string
+	options  Options
+	program  *builds.Program // the worker of the newest revision; for With, this program
+	programs map[rounds.Revision]*builds.Program
+	pools    []*pool
+	examined map[string]bool // by game and engine
 }
 
+// inSession calls work with a session whose worker is built, unless that waits for the revisions of Base.
 func inSession(ctx context.Context, o Options, work func(*session) error) (dir string, err error) {
 	if err := o.validate(); err != nil {
 		return "", err
 	}
 	return rounds.Run(o.Options, func(core *rounds.Session) error {
 		s := &session{Session: core, options: o}
-		s.Record.Environment.Clock = clock.Name
+		s.programs, s.examined = map[rounds.Revision]*builds.Program{}, map[string]bool{}
+		env := &s.Record.Environment
+		env.Clock, env.ClockStep = clock.Name, float64(clock.Step(clock.Now))
 		if o.WallClock {
-			s.Record.Environment.Clock = "wall"
+			env.Clock, env.ClockStep = "wall", float64(clock.WallStep())
 		}
-		if o.Base != "" {
-			err = s.buildBoth(ctx)
-		} else {
-			s.program, err = os.Executable()
-		}
-		if err != nil {
-			return err
+		if o.Base == "" {
+			if err := s.buildHere(ctx); err != nil {
+				return err
+			}
 		}
 		return work(s)
 	})
@@ -69,26 +74,28 @@ func inSession(ctx context.Context, o Options, work func(*session) error) (dir s
 // Run makes a comparison and returns the folder that holds it. If it fails after
 // a round was saved, it returns the folder as well as the error.
 func Run(ctx context.Context, o Options) (dir string, err error) {
-	return inSession(ctx, o, func(s *session) error {
-		started := time.Now()
-		pools, err := s.gather(ctx)
-		if err != nil {
-			return err
+	return inSession(ctx, o, func(s *session) (err error) {
+		if o.Base != "" {
+			return s.MeasureAgainst(ctx, o.Base, s)
 		}
+		started := time.Now()
 		var trials []*rounds.Trial
 		if len(o.With) == 0 {
-			trials = s.engineTrials(pools)
-		} else if trials, err = s.programTrials(ctx, pools); err != nil {
+			trials, err = s.Trials(ctx, nil)
+		} else {
+			trials, err = s.programTrials(ctx)
+		}
+		if err != nil {
 			return err
 		}
 		return s.Measure(ctx, trials, started)
 	})
 }
 
-// Profile records the one engine of the options on the named workload, or on the
+// Profile records the one engine of the options, or of their first package, on the named workload, or on the
 // first if that is "". The reference is recorded too, for the differential graph.
 func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir string, err error) {
-	subject, engine := o.Subjects[0], o.Engines[0]
+	subject := o.Subjects[0]
 	if o.Input == "" {
 		var names []string
 		for _, recipe := range subject.recipes {
@@ -100,15 +107,17 @@ func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir
 		}
 		o.Workloads, o.Worst, o.Scale = regexp.MustCompile("^"+regexp.QuoteMeta(name)+"$"), true, true
 	}
-	if engine != subject.reference && mode == worker.CPU {
-		o.Engines = []string{subject.reference, engine}
-	}
 	return inSession(ctx, o, func(s *session) error {
-		pools, err := s.gather(ctx)
+		engine := append(o.Engines, subject.usableOutside()...)[0]
+		s.options.Engines = []string{engine}
+		if engine != subject.reference && mode == worker.CPU {
+			s.options.Engines = []string{subject.reference, engine}
+		}
+		trials, err := s.Trials(ctx, nil)
 		if err != nil {
 			return err
 		}
-		t := s.engineTrials(pools)[0]
+		t := trials[0]
 		if err := s.Check(ctx, t); err != nil {
 			return err
 		}

@@ -109,7 +109,7 @@ func TestBaselineTwinControlAndDeclined(t *testing.T) {
 	var pairs []string
 	for _, s := range m.Series {
 		pairs = append(pairs, s.Engine+"/"+s.Baseline)
-		assert.Len(t, s.Samples, 18)
+		assert.Equal(t, m.Rounds, len(s.Samples))
 		assert.InEpsilon(t, 50, s.Samples[0].NsPerOp/s.Samples[0].NsPerMove, 0.001, "a case has 50 moves")
 	}
 	assert.Equal(t, []string{"grid/", "grid#2/grid", "grid#control/grid"}, pairs)

@@ -6,13 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
 )
-
-// baseSuffix marks an engine of the --base revision.
-const baseSuffix = "@base"
 
 // An engineArena plays engines in workers.
 type engineArena struct {
@@ -20,74 +18,86 @@ type engineArena struct {
 	pool *pool
 }
 
-func (s *session) engineTrials(pools []*pool) (trials []*rounds.Trial) {
+// engineTrials enters each engine once or, if there are revisions, once for each: as NAME@LABEL, but for the working tree.
+func (s *session) engineTrials(pools []*pool, revisions ...rounds.Revision) (trials []*rounds.Trial) {
 	for _, p := range pools {
-		t, names := p.trial(engineArena{s, p}), s.options.Engines
-		if len(names) == 0 {
-			names = p.subject.engines
-		}
-		for _, name := range names {
-			c := rounds.Contender{Name: name, Program: s.baseProgram}
-			c.Auto = name == p.subject.auto
-			if s.baseProgram != "" {
-				if t.Contender(name+baseSuffix) == nil {
-					t.Enter(name+baseSuffix, c)
+		t := p.trial(engineArena{s, p})
+		t.Revisions = len(revisions) > 0
+		for _, name := range s.options.enginesFor(p.subject) {
+			c := rounds.Contender{Series: p.subject.series(name), Name: name, Program: s.program}
+			for _, r := range revisions {
+				if label := name + "@" + r.Label; r.Commit != "" && t.Contender(label) == nil {
+					older := c
+					older.Program, older.Commit = s.programs[r], r.Commit
+					t.Enter(label, older)
 				}
-				c.Baseline = name + baseSuffix
 			}
-			c.Program = s.program
-			t.Enter(name, c)
+			if len(s.Record.History) == 0 {
+				t.Enter(name, c)
+			}
 		}
 		trials = append(trials, t)
 	}
 	return trials
 }
 
-// A host is a worker process. Engines with the same host share one.
+// workers are the processes for some rounds. Engines in the same binary share one, and so its luck.
+type workers struct {
+	engineArena
+	ctx     context.Context
+	trial   *rounds.Trial
+	process int
+	running map[host]*worker.Process
+}
+
 type host struct {
-	program string
+	binary  string
 	control bool
 }
 
-type workers map[host]*worker.Process
-
-// hostOf gives the control a process of its own where the two builds cannot share one either.
-func (a engineArena) hostOf(c *rounds.Contender) host {
-	return host{c.Program, c.Control && a.baseProgram != ""}
+// of returns a contender's worker, which it starts if need be. The control has one of its own
+// unless everyone else shares one: it is to differ from its baseline as the others do.
+func (w *workers) of(c *rounds.Contender) (*worker.Process, error) {
+	h := host{w.trial.Binary(c, w.process), c.Control && w.trial.Revisions}
+	if w.running[h] == nil {
+		heapSeed := w.Seed + uint64(w.process<<8+len(w.running))
+		p, err := worker.Start(w.ctx, h.binary, w.trial.Game, w.pool.text, heapSeed)
+		if err != nil && c.Commit != "" {
+			return nil, fmt.Errorf("cannot measure %s; is it older than the compare command? %w", c.Engine, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		w.running[h] = p
+	}
+	return w.running[h], nil
 }
 
-// start runs a worker for each host of the trial's contenders, and for this build.
-func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (workers, func(), error) {
-	running := workers{}
-	done := func() {
-		for _, p := range running {
-			p.Close()
+func (w *workers) close() {
+	for _, p := range w.running {
+		p.Close()
+	}
+}
+
+// start runs all the workers before the first sample, so that none starts in the midst of a round.
+func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (*workers, error) {
+	w := &workers{a, ctx, t, process, map[host]*worker.Process{}}
+	for _, c := range t.Contenders {
+		if _, err := w.of(c); err != nil {
+			w.close()
+			return nil, err
 		}
 	}
-	for i, c := range append([]*rounds.Contender{{Program: a.program}}, t.Contenders...) {
-		h := a.hostOf(c)
-		if running[h] != nil {
-			continue
-		}
-		p, err := worker.Start(ctx, h.program, t.Game, a.pool.text, a.Seed+uint64(process<<8+i))
-		if err != nil {
-			done()
-			if h.program == a.baseProgram {
-				err = fmt.Errorf("cannot measure %s; is it older than the compare command? %w", a.options.Base, err)
-			}
-			return nil, nil, err
-		}
-		running[h] = p
-	}
-	return running, done, nil
+	return w, nil
 }
 
 func (a engineArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
-	running, done, err := a.start(ctx, t, process)
+	w, err := a.start(ctx, t, process)
 	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
-		reply, err := running[a.hostOf(c)].Play(workerJob(t, c, job))
+		p, _ := w.of(c) // it is running
+		reply, err := p.Play(workerJob(t, c, job))
 		return a.pool.sample(job, reply), err
-	}, done, err
+	}, w.close, err
 }
 
 func workerJob(t *rounds.Trial, c *rounds.Contender, job rounds.Job) worker.Job {
@@ -97,29 +107,38 @@ func workerJob(t *rounds.Trial, c *rounds.Contender, job rounds.Job) worker.Job 
 
 func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 	began := time.Now()
-	running, done, err := a.start(ctx, t, 0)
+	w, err := a.start(ctx, t, 0)
 	if err != nil {
 		return err
 	}
-	defer done()
-	t.StartCost = time.Since(began)
+	defer w.close()
+	t.StartCost = time.Since(began) * time.Duration(len(w.running)+1) / time.Duration(len(w.running)) // and the control
 
 	// An engine is checked once, so twins get the same number of passes and only chance tells them apart.
-	type engine struct{ program, name string }
-	reference := engine{a.program, a.pool.subject.reference}
-	want, err := running[host{program: a.program}].Check(reference.name)
+	type engine struct {
+		program *builds.Program
+		name    string
+	}
+	replies := map[engine]worker.Reply{}
+	check := func(c *rounds.Contender) (worker.Reply, error) {
+		if reply, checked := replies[engine{c.Program, c.Name}]; checked {
+			return reply, nil
+		}
+		p, err := w.of(c)
+		if err == nil {
+			replies[engine{c.Program, c.Name}], err = p.Check(c.Name)
+		}
+		return replies[engine{c.Program, c.Name}], err
+	}
+	want, err := check(&rounds.Contender{Name: a.pool.subject.reference, Program: a.program})
 	if err != nil {
 		return err
 	}
-	replies := map[engine]worker.Reply{reference: want}
 	var playing []*rounds.Contender
 	for _, c := range t.Contenders {
-		got, checked := replies[engine{c.Program, c.Name}]
-		if !checked {
-			if got, err = running[a.hostOf(c)].Check(c.Name); err != nil {
-				return fmt.Errorf("%s: %w", t.Title(), err)
-			}
-			replies[engine{c.Program, c.Name}] = got
+		got, err := check(c)
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.Title(), err)
 		}
 		if got.Declined != "" {
 			t.Declined = append(t.Declined, result.Declined{Engine: c.Engine, Reason: got.Declined})
@@ -127,8 +146,7 @@ func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 		}
 		for i, digest := range want.Digests {
 			if i >= len(got.Digests) || got.Digests[i] != digest {
-				what := fmt.Sprintf("%s and %s differ in the answer or the final state", c.Engine, reference.name)
-				return a.disagree(t, a.pool, i, what)
+				return a.wrong(ctx, t, c, i)
 			}
 		}
 		c.PoolTime = got.Elapsed / time.Duration(got.Passes)
@@ -138,11 +156,23 @@ func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 	return nil
 }
 
+// wrong returns the error for a contender's wrong result, explained if that case goes wrong alone too.
+func (a engineArena) wrong(ctx context.Context, t *rounds.Trial, c *rounds.Contender, index int) error {
+	what := fmt.Sprintf("%s and %s differ in the answer or the final state", c.Engine, a.pool.subject.reference)
+	if c.Outside {
+		if err := a.examine(ctx, c.Program, a.pool.subject, c.Name, c.Engine, a.pool.slice(index, 1)); err != nil {
+			return err
+		}
+		what += ", though only in a batch,"
+	}
+	return a.disagree(t, a.pool, index, what)
+}
+
 // Profile takes a process for each profile, since allocation profiles add up.
 func (a engineArena) Profile(ctx context.Context, t *rounds.Trial, c *rounds.Contender, job rounds.Job,
 	mode worker.Mode, length time.Duration,
 ) (rounds.Raw, error) {
-	process, err := worker.Start(ctx, c.Program, t.Game, a.pool.slice(0, job.Count), a.Seed)
+	process, err := worker.Start(ctx, c.Program.Path, t.Game, a.pool.slice(0, job.Count), a.Seed)
 	if err != nil {
 		return rounds.Raw{}, err
 	}

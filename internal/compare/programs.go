@@ -27,7 +27,11 @@ type programArena struct {
 
 // programTrials races the programs on each pool, and on next to no work. Those
 // that read one case a run meet a boardbench that is run in the same way.
-func (s *session) programTrials(ctx context.Context, pools []*pool) (trials []*rounds.Trial, err error) {
+func (s *session) programTrials(ctx context.Context) (trials []*rounds.Trial, err error) {
+	pools, err := s.gather(ctx)
+	if err != nil {
+		return nil, err
+	}
 	const mostRuns, fewestRuns = 64, 2 // of a program that reads one case: in the pool, and in a sample
 	many := slices.DeleteFunc(slices.Clone(s.options.With), func(p Program) bool { return !p.Many })
 	single := slices.DeleteFunc(slices.Clone(s.options.With), func(p Program) bool { return p.Many })
@@ -87,10 +91,10 @@ func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Tri
 		arena.programs[name], _ = program.New(command, s.options.Limit) // ParsePrograms has found it
 	}
 	if len(s.options.Engines) == 0 {
-		enter("boardbench", s.program, "solve", t.Game, "--jobs", "1")
+		enter("boardbench", s.program.Path, "solve", t.Game, "--jobs", "1")
 	}
 	for _, engine := range s.options.Engines {
-		enter("boardbench:"+engine, s.program, "solve", t.Game, "--jobs", "1", "--engine", engine)
+		enter("boardbench:"+engine, s.program.Path, "solve", t.Game, "--jobs", "1", "--engine", engine)
 	}
 	for _, other := range programs {
 		enter(other.Name, other.Command...)

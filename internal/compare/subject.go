@@ -2,10 +2,17 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/smallcase"
 	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
 
 // A Subject is a game without its types. Past this point cases are text, and
@@ -16,18 +23,24 @@ type Subject struct {
 	reference, auto string
 	recipes         []workload.Recipe
 
-	usable   func(engine string) error
-	generate func(ctx context.Context, recipe workload.Recipe, seed uint64) (*pool, error)
-	read     func(ctx context.Context, path string, warn func(string)) (*pool, error)
+	ideas   map[string]string // by engine
+	outside []worker.Description
+
+	usableHere func(engine string) error
+	examine    func(ctx context.Context, ask askFunc, suspect []byte) (*fault, error)
+	generate   func(ctx context.Context, recipe workload.Recipe, seed uint64) (*pool, error)
+	read       func(ctx context.Context, path string, warn func(string)) (*pool, error)
 }
 
 // NewSubject describes a game and its workloads.
 func NewSubject[C, R any](g *game.Game[C, R], recipes []workload.Recipe) *Subject {
 	s := &Subject{name: g.Name, reference: g.ReferenceName, auto: g.AutoName, recipes: recipes}
+	s.ideas = map[string]string{}
 	for _, spec := range g.Engines {
+		s.ideas[spec.Name] = spec.Idea
 		s.engines = append(s.engines, spec.Name)
 	}
-	s.usable = func(engine string) error {
+	s.usableHere = func(engine string) error {
 		_, err := g.Engine(engine)
 		return err
 	}
@@ -50,13 +63,58 @@ func NewSubject[C, R any](g *game.Game[C, R], recipes []workload.Recipe) *Subjec
 	return s
 }
 
+// usable returns nil if the game has an engine of that name that can run here, or else the reason.
+func (s *Subject) usable(name string) error {
+	known := slices.Clone(s.engines)
+	for _, engine := range s.outside {
+		known = append(known, engine.Name)
+		if engine.Name == name && engine.Unavailable != "" {
+			return errors.New(engine.Unavailable)
+		}
+	}
+	switch {
+	case slices.Contains(s.engines, name):
+		return s.usableHere(name)
+	case slices.Contains(known, name):
+		return nil
+	}
+	return suggest.Unknown(s.name+" engine", name, known)
+}
+
+func (s *Subject) usableOutside() (names []string) {
+	for _, engine := range s.outside {
+		if engine.Unavailable == "" {
+			names = append(names, engine.Name)
+		}
+	}
+	return names
+}
+
+// series returns what a result folder says of an engine.
+func (s *Subject) series(name string) result.Series {
+	for _, engine := range s.outside {
+		if engine.Name == name {
+			return result.Series{Idea: engine.Idea, Outside: true}
+		}
+	}
+	return result.Series{Idea: s.ideas[name], Auto: name == s.auto}
+}
+
 // Subjects describes the named games of a set, each once.
 func Subjects(games game.Set, names []string) (subjects []*Subject, err error) {
 	for _, name := range names {
 		var s *Subject
 		err := games.With(name,
-			func(g *game.Stack) error { s = NewSubject(g, workload.Stacking(g)); return nil },
-			func(g *game.King) error { s = NewSubject(g, workload.King(g)); return nil })
+			func(g *game.Stack) error {
+				s = NewSubject(g, workload.Stacking(g))
+				s.examine = examiner[stack.Case, stack.Result]{g, smallcase.Stack(g.Rule), stackSteps(g.Rule)}.examine
+				return nil
+			},
+			func(g *game.King) error {
+				s = NewSubject(g, workload.King(g))
+				s.examine = examiner[king.Case, king.Result]{g, smallcase.King(), kingSteps()}.examine
+				return nil
+			})
 		if err != nil {
 			return nil, err
 		}

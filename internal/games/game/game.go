@@ -23,7 +23,8 @@ type Game[C, R any] struct {
 	Families []gen.Family[C]
 	Syntax   casefile.Syntax[C]
 
-	ReferenceName, AutoName string // both are among Engines, and run everywhere
+	ReferenceName, AutoName string   // both are among Engines, and run everywhere
+	Outside                 []string // the names of the engines that Add has added
 
 	WithinJudgeLimits func(*C) error
 	Equal             func(a, b *R) bool

@@ -1,29 +1,37 @@
-// Package builds makes the programs that are measured, from the working tree and from git revisions.
 package builds
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 // A Repository is a git checkout. Nothing here changes it.
-type Repository struct{ Root string }
+type Repository struct {
+	Root   string
+	Prefix string // the current folder, from Root
+}
 
 // FindRepository returns the checkout that holds the current folder.
 func FindRepository(ctx context.Context) (Repository, error) {
-	root, err := Tool(ctx, "", nil, "git", "rev-parse", "--show-toplevel")
-	return Repository{root}, err
+	paths, err := Tool(ctx, "", nil, "git", "rev-parse", "--show-toplevel", "--show-prefix")
+	root, prefix, _ := strings.Cut(paths, "\n")
+	return Repository{filepath.Clean(root), prefix}, err
+}
+
+func (r Repository) git(ctx context.Context, args ...string) (string, error) {
+	return Tool(ctx, r.Root, []string{"GIT_OPTIONAL_LOCKS=0"}, "git", args...)
 }
 
 // Commit returns the commit that a revision names.
 func (r Repository) Commit(ctx context.Context, revision string) (string, error) {
-	commit, err := Tool(ctx, r.Root, nil, "git", "rev-parse", "--verify", "--end-of-options", revision+"^{commit}")
+	commit, err := r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	if err != nil {
-		return "", fmt.Errorf("%q names no commit: %w", revision, err)
+		return "", fmt.Errorf("%q names no commit in %s", revision, r.Root)
 	}
 	return commit, nil
 }
@@ -34,33 +42,33 @@ func (r Repository) Head(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	changes, err := Tool(ctx, r.Root, nil, "git", "--no-optional-locks", "status", "--porcelain", "-uno")
+	changes, err := r.git(ctx, "status", "--porcelain", "--untracked-files=no")
 	if changes != "" {
 		head += "+changes"
 	}
 	return head, err
 }
 
-// Export copies the files of a commit to a new folder.
-func (r Repository) Export(ctx context.Context, commit, dir string) error {
-	// With an index of its own, git leaves the checkout and its index alone.
-	ownIndex := []string{"GIT_INDEX_FILE=" + dir + ".index"}
-	_, err := Tool(ctx, r.Root, ownIndex, "git", "read-tree", "--no-sparse-checkout", commit)
-	if err == nil {
-		_, err = Tool(ctx, r.Root, ownIndex, "git", "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/")
+// Range returns the commit from, and then the first-parent line of commits that leads to the commit to.
+func (r Repository) Range(ctx context.Context, from, to string) (commits []result.Commit, err error) {
+	for _, which := range [][]string{{"--max-count=1", from}, {"--first-parent", "--reverse", from + ".." + to}} {
+		log, err := r.git(ctx, slices.Concat([]string{"rev-list", "--no-commit-header", "--format=%H %s"}, which)...)
+		if err != nil {
+			return nil, err
+		}
+		for line := range strings.Lines(log) {
+			id, subject, _ := strings.Cut(strings.TrimSpace(line), " ")
+			commits = append(commits, result.Commit{ID: id, Subject: strings.ToValidUTF8(subject, "\uFFFD")})
+		}
 	}
-	return err
+	return commits, nil
 }
 
-// Tool runs a command in dir and returns its output.
-func Tool(ctx context.Context, dir string, env []string, name string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, name, args...)
-	command.Dir, command.Stderr = dir, &stderr
-	command.Env = append(command.Environ(), env...)
-	output, err := command.Output()
-	if err != nil && stderr.Len() > 0 {
-		err = fmt.Errorf("%s: %s", name, bytes.TrimSpace(stderr.Bytes()))
+// CommitOf returns what Head does for the checkout that holds dir, or "unknown".
+func CommitOf(ctx context.Context, dir string) string {
+	head, err := Repository{Root: dir}.Head(ctx)
+	if err != nil {
+		return "unknown"
 	}
-	return strings.TrimSpace(string(output)), err
+	return head
 }

@@ -65,6 +65,3 @@ func (r *Report) failures() (lines []string) {
 	}
 	return lines
 }
-
-// Regressions describes what is shown to be over the limit.
-func (r *Report) Regressions(limit float64) []string { return r.Gate(limit).Over }

@@ -16,35 +16,51 @@ type effort struct {
 	most       time.Duration // for the whole workload
 }
 
-// fewestProcesses is what benchstat's interval needs.
-const fewestProcesses = 6
+// Numbers of processes are even, since layouts come in twins.
+const (
+	fewestProcesses = 8
+	quickProcesses  = 10
+	usualProcesses  = 16
+)
 
-func (o *Options) effort(t *Trial) effort {
+// The budgets are well inside the promised times: plans rest on estimates.
+const (
+	quickBudget     = 27 * time.Second
+	usualBudget     = 150 * time.Second
+	precisionBudget = 10 * time.Minute
+)
+
+func (s *Session) effort(t *Trial) effort {
 	// Many short samples beat a few long ones: the closer a pair is in time, the more of its noise it shares.
-	e := effort{processes: 12, perProcess: 11, sample: 3 * time.Millisecond, most: 20 * time.Second}
+	e := effort{processes: usualProcesses, perProcess: 11, sample: 3 * time.Millisecond, most: 20 * time.Second}
 	switch {
 	case t.Kind == result.Scale:
 		e = effort{processes: fewestProcesses, perProcess: 1, sample: 3 * time.Millisecond}
-	case o.Quick:
-		e = effort{processes: fewestProcesses, perProcess: 3, sample: 2 * time.Millisecond, most: 4 * time.Second}
 	case t.Kind == result.Worst:
-		e = effort{processes: 12, perProcess: 1, sample: 4 * time.Millisecond, most: 4 * time.Second}
+		e = effort{processes: fewestProcesses, perProcess: 1, sample: 4 * time.Millisecond, most: 4 * time.Second}
+	case s.Quick:
+		e = effort{processes: quickProcesses, perProcess: 5, sample: 2 * time.Millisecond, most: 4 * time.Second}
 	}
 	if t.WholeProcess { // every sample is a process of its own
-		e.processes, e.perProcess = 6*e.processes, 1
+		e.processes, e.perProcess = 4*e.processes, 1
 	}
+	if t.budgeted() && s.Precision == 0 {
+		e.processes = max(e.processes, s.layoutsFor(t))
+	}
+	e.sample = max(e.sample, t.Sample, 10*time.Duration(s.Record.Environment.ClockStep))
 	return e
 }
 
-// budget is well inside the promised 3 minutes and 30 seconds: plans rest on estimates.
 func (o *Options) budget() time.Duration {
-	if o.Time > 0 {
+	switch {
+	case o.Time > 0:
 		return o.Time
+	case o.Precision > 0:
+		return precisionBudget
+	case o.Quick:
+		return quickBudget
 	}
-	if o.Quick {
-		return 22 * time.Second
-	}
-	return 150 * time.Second
+	return usualBudget
 }
 
 // A plan is how one workload will be measured.
@@ -55,12 +71,12 @@ type plan struct {
 
 func (p plan) rounds() int { return p.processes * p.perProcess }
 
-// planFor gives t its share of the time that is left for the trials still to
+// shareOf returns t's share of the time that is left for the trials still to
 // come, t included: an equal one, plus whatever the cheaper ones will not use.
-func (s *Session) planFor(t *Trial, toCome []*Trial, left time.Duration) plan {
+func (s *Session) shareOf(t *Trial, toCome []*Trial, left time.Duration) time.Duration {
 	e := s.effort(t)
 	if !t.budgeted() {
-		return t.plan(e, e.most)
+		return e.most
 	}
 	var wishes []time.Duration
 	for _, other := range toCome {
@@ -68,11 +84,28 @@ func (s *Session) planFor(t *Trial, toCome []*Trial, left time.Duration) plan {
 			wishes = append(wishes, other.cost(other.plan(e, e.most)))
 		}
 	}
+	if s.Time > 0 || s.Precision > 0 { // then every trial can use any time
+		return left / time.Duration(len(wishes))
+	}
 	slices.Sort(wishes)
 	for len(wishes) > 1 && wishes[0] < left/time.Duration(len(wishes)) {
 		left, wishes = left-wishes[0], wishes[1:]
 	}
-	return t.plan(e, min(e.most, left/time.Duration(len(wishes))))
+	return min(e.most, left/time.Duration(len(wishes)))
+}
+
+// planFor returns the plan for a trial's share of the time. Time that the user has chosen is used up.
+func (s *Session) planFor(t *Trial, share time.Duration) plan {
+	e := s.effort(t)
+	if s.Precision > 0 {
+		return t.plan(e, min(e.most, share))
+	}
+	p := t.plan(e, share)
+	if s.Time > 0 && t.budgeted() {
+		perPair := 2 * t.cost(p) / time.Duration(p.processes)
+		p.processes = max(p.processes, 2*int(share/max(1, perPair)))
+	}
+	return p
 }
 
 // plan returns the most thorough plan that fits, or else the least that can
@@ -88,18 +121,14 @@ func (t *Trial) plan(e effort, budget time.Duration) plan {
 		{2 * t.MinSlice, e.processes, e.perProcess},
 		{2 * t.MinSlice, e.processes, min(e.perProcess, 7)},
 		{2 * t.MinSlice, e.processes, fewRounds},
-		{2 * t.MinSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
-		{t.MinSlice, max(fewestProcesses, e.processes*2/3), fewRounds},
+		{t.MinSlice, e.processes, fewRounds},
 		{t.MinSlice, e.processes, 1},
-		{t.MinSlice, max(fewestProcesses, e.processes/3), 1},
-		{t.MinSlice, max(fewestProcesses, e.processes/6), 1},
+		{t.MinSlice, max(fewestProcesses, e.processes/4*2), 1},
+		{t.MinSlice, max(fewestProcesses, e.processes/8*2), 1},
 		{t.MinSlice, fewestProcesses, 1},
 		{lastResort, fewestProcesses, 1},
 	} {
 		p.processes, p.perProcess = step.processes, step.perProcess
-		for p.rounds()%max(1, len(t.Contenders)) != 0 { // everyone gets every position equally often
-			p.processes++
-		}
 		for t.cost(p) > budget && p.slice > step.smallestSlice {
 			p.slice = max(step.smallestSlice, p.slice/2)
 		}
@@ -114,7 +143,8 @@ func (t *Trial) plan(e effort, budget time.Duration) plan {
 func (t *Trial) cost(p plan) time.Duration {
 	perProcess := t.StartCost
 	for _, c := range t.Contenders {
-		perProcess += time.Duration(p.perProcess*t.passes(c, p))*t.timeFor(c, p.slice) + t.timeFor(c, t.warmUp(c, p))
+		sample := time.Duration(t.passes(c, p))*t.timeFor(c, p.slice) + c.Overhead
+		perProcess += time.Duration(p.perProcess)*sample + t.timeFor(c, t.warmUp(c, p))
 	}
 	return time.Duration(p.processes) * perProcess
 }
@@ -130,7 +160,7 @@ func (t *Trial) passes(c *Contender, p plan) int {
 // warmUp returns how many cases a contender plays untimed in a new process: a
 // sample's time of them, or none if one case dwarfs the cost of a cold start.
 func (t *Trial) warmUp(c *Contender, p plan) int {
-	if t.WholeProcess || t.timeFor(c, 1) > 20*time.Millisecond {
+	if t.WholeProcess || t.Sample > 0 || t.timeFor(c, 1) > 20*time.Millisecond {
 		return 0
 	}
 	share := min(1, float64(p.sample)/float64(t.timeFor(c, p.slice)))

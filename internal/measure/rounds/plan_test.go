@@ -31,7 +31,7 @@ func TestOrderIsBalanced(t *testing.T) {
 	}
 }
 
-// imagined has nine Contenders, a hundredfold apart, on a machine that is so many times slower.
+// imagined has nine contenders, a hundredfold apart, on a machine that is so many times slower.
 func imagined(slowness int) *Trial {
 	t := &Trial{Measurement: &result.Measurement{Info: result.Info{Kind: result.Typical}, Cases: 1024}, MinSlice: 256}
 	for _, perCase := range []int{100, 100, 60, 40, 30, 30, 30, 1, 1} {
@@ -50,9 +50,9 @@ func TestPlansFitSlowerMachinesAndStayBalanced(t *testing.T) {
 		}
 		left := 100 * time.Second
 		for i, trial := range trials {
-			p := s.planFor(trial, trials[i:], left)
+			p := s.planFor(trial, s.shareOf(trial, trials[i:], left))
 			left -= trial.cost(p)
-			assert.Zero(t, p.rounds()%9)
+			assert.Zero(t, p.processes%2, "layouts come in twins")
 			assert.GreaterOrEqual(t, p.processes, fewestProcesses)
 			assert.GreaterOrEqual(t, p.slice, 256)
 		}

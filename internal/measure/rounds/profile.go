@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/worker"
@@ -62,7 +63,10 @@ func (o *Options) profilingTime(recordings int) time.Duration {
 
 // chooseRecordings profiles each contender on the first workload that it plays.
 func (s *Session) chooseRecordings(trials []*Trial) (recordings []recording) {
-	type key struct{ game, name, program string }
+	type key struct {
+		game, name string
+		program    *builds.Program
+	}
 	chosen := map[key]bool{}
 	for _, t := range trials {
 		_, able := t.Arena.(Profiler)

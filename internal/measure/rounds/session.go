@@ -22,6 +22,8 @@ type Options struct {
 	Seed             uint64
 	Quick, NoProfile bool
 	Time             time.Duration // 0 for the usual budget
+	Precision        float64       // the half-width of an interval at which to stop; 0 for none
+	Layouts          int           // the most code layouts: 0 or 1 for one, or else an even number such as UsualLayouts
 
 	Arguments []string  // to record
 	Progress  io.Writer // gets a bar if it is a terminal
@@ -38,18 +40,23 @@ type Session struct {
 	Folder  *result.Folder
 	Scratch string // a folder that is removed at the end
 
-	bar *progress.Bar
+	bar   *progress.Bar
+	trees []string // copies of revisions, to remove at the end
 }
 
 // Run calls work with a new session, and returns the result folder. If work fails
 // after a round was saved, Run returns the folder as well as the error.
 func Run(o Options, work func(*Session) error) (dir string, err error) {
 	s := &Session{Options: o, Record: result.Run{Format: result.Format, Paired: true, Environment: result.Here(o.Seed)}}
-	s.Record.Environment.Arguments = o.Arguments
+	s.Record.Environment.Arguments, s.Record.Precision = o.Arguments, o.Precision
 	if s.Scratch, err = os.MkdirTemp("", "boardbench-"); err != nil {
 		return "", err
 	}
-	defer func() { _ = os.RemoveAll(s.Scratch) }()
+	defer func() {
+		for _, dir := range append(s.trees, s.Scratch) {
+			_ = os.RemoveAll(dir)
+		}
+	}()
 	if s.Folder, err = result.Create(o.Out); err != nil {
 		return "", err
 	}
@@ -76,16 +83,24 @@ func (s *Session) Note(text string) { s.bar.Aside(func() { s.Warn(text) }) }
 // Measure checks the trials, times them and profiles their contenders, within a
 // budget that counts from started.
 func (s *Session) Measure(ctx context.Context, trials []*Trial, started time.Time) error {
-	deadline := started.Add(s.budget())
+	return s.measureUntil(ctx, trials, started.Add(s.budget()))
+}
+
+func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline time.Time) error {
+	// Linking, the worst cases and the sweeps are outside the budget.
 	for _, t := range trials {
 		began := time.Now()
 		if err := s.Check(ctx, t); err != nil {
 			return err
 		}
 		t.pair()
-		if !t.budgeted() {
-			deadline = deadline.Add(time.Since(began))
+		if t.budgeted() {
+			began = time.Now()
 		}
+		if err := s.link(ctx, t, s.effort(t).processes); err != nil {
+			return err
+		}
+		deadline = deadline.Add(time.Since(began))
 	}
 	recordings := s.chooseRecordings(trials)
 	profiling := s.profilingTime(len(recordings))
@@ -95,8 +110,8 @@ func (s *Session) Measure(ctx context.Context, trials []*Trial, started time.Tim
 
 	for i, t := range trials {
 		// Planning late lets a slow or busy machine catch up. No plan depends on a verdict.
-		p, began := s.planFor(t, trials[i:], time.Until(deadline)), time.Now()
-		if err := s.time(ctx, t, p); err != nil {
+		began, share := time.Now(), s.shareOf(t, trials[i:], time.Until(deadline))
+		if err := s.time(ctx, t, s.planFor(t, share), began.Add(share)); err != nil {
 			return err
 		}
 		if !t.budgeted() {

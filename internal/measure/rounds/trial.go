@@ -3,9 +3,9 @@ package rounds
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -16,14 +16,19 @@ type Trial struct {
 	Contenders []*Contender
 	MinSlice   int           // the fewest cases that make a fair sample
 	StartCost  time.Duration // of Arena.Open
+	// Sample, if not 0, is how long a sample is to last, and says that each starts a process of its own.
+	Sample time.Duration
+	// Revisions says that each contender is compared with its namesake of the revision before, not with the first.
+	Revisions bool
 }
 
 // A Contender is what gets timed: an engine or a benchmark of some build, or an outside program.
 type Contender struct {
 	result.Series
-	Name     string        // by which its arena knows it; Series.Engine is its label in the results
-	Program  string        // that holds it
-	PoolTime time.Duration // about how long it takes for all the cases
+	Name     string          // by which its arena knows it; Series.Engine is its label in the results
+	Program  *builds.Program // that holds it; nil for an outside program
+	PoolTime time.Duration   // about how long it takes for all the cases
+	Overhead time.Duration   // what each sample costs besides
 }
 
 // A Job asks a contender to play Count cases from First on, Passes times over.
@@ -41,6 +46,11 @@ type Arena interface {
 
 // Play times one job.
 type Play func(*Contender, Job) (result.Sample, error)
+
+// A Failure is an error of Play that ends only its own trial.
+type Failure struct{ result.Declined }
+
+func (f *Failure) Error() string { return f.Engine + ": " + f.Reason }
 
 // Title names the trial in messages.
 func (t *Trial) Title() string { return result.Printable(t.Game + " " + t.Name) }
@@ -67,19 +77,17 @@ func (t *Trial) Enter(label string, c Contender) {
 	t.Contenders = append(t.Contenders, &c)
 }
 
-// pair settles the baselines and adds the control. Where the contenders came with
-// baselines, those that still play stay; otherwise the first is everyone's.
+// pair gives each contender its baseline, and adds the control.
 func (t *Trial) pair() {
 	if len(t.Contenders) == 0 {
 		return
 	}
 	first := t.Contenders[0]
-	given := slices.ContainsFunc(t.Contenders, func(c *Contender) bool { return c.Baseline != "" })
-	for _, c := range t.Contenders {
-		if !given && c != first {
-			c.Baseline = first.Engine
-		} else if t.Contender(c.Baseline) == nil {
-			c.Baseline = ""
+	for i, c := range t.Contenders {
+		for _, earlier := range t.Contenders[:i] {
+			if !t.Revisions && earlier == first || t.Revisions && earlier.Name == c.Name && earlier.Program != c.Program {
+				c.Baseline = earlier.Engine
+			}
 		}
 	}
 	if t.Kind != result.Scale {

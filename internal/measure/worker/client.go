@@ -19,6 +19,7 @@ import (
 // A Process is a running worker.
 type Process struct {
 	Harness string // how the names of the worker's own functions start
+	Outside []Description
 
 	ctx     context.Context
 	command *exec.Cmd
@@ -58,7 +59,7 @@ func Start(ctx context.Context, program, game string, cases []byte, layout uint6
 		p.Close()
 		return nil, fmt.Errorf("the worker speaks version %d, and this build %d", answer.Version, protocolVersion)
 	}
-	p.Harness = cmp.Or(answer.Harness, result.FirstHarness)
+	p.Harness, p.Outside = cmp.Or(answer.Harness, result.FirstHarness), answer.Outside
 	return p, nil
 }
 
@@ -102,6 +103,12 @@ func (p *Process) ask(r request) (Reply, error) {
 // Check has an engine play every case, unless it declines one.
 func (p *Process) Check(engine string) (Reply, error) {
 	return p.ask(request{Operation: opCheck, Job: Job{Engine: engine}})
+}
+
+// Answer has an engine play each of the given cases alone.
+func (p *Process) Answer(engine string, cases []byte) ([]string, error) {
+	reply, err := p.ask(request{Operation: opAnswer, Job: Job{Engine: engine}, Cases: cases})
+	return reply.Answers, err
 }
 
 // Play times a job.

@@ -16,8 +16,12 @@ type hello struct {
 	Cases   []byte
 	Layout  uint64 // seeds the padding of the heap
 
-	Harness string `json:",omitempty"` // from the worker: how the names of its own functions start
+	Harness string        `json:",omitempty"` // from the worker: how the names of its own functions start
+	Outside []Description `json:",omitempty"` // from the worker
 }
+
+// A Description is an engine that only the worker has been linked with.
+type Description struct{ Name, Idea, Unavailable string }
 
 type operation int
 
@@ -25,6 +29,7 @@ const (
 	opCheck operation = iota + 1
 	opPlay
 	opProfile
+	opAnswer
 )
 
 // A Job is a slice of the cases for one engine.
@@ -50,6 +55,7 @@ type request struct {
 	Job       Job
 	Mode      Mode
 	Length    time.Duration // of a profile
+	Cases     []byte        `json:",omitempty"` // to answer, in place of those of the hello
 }
 
 // A Reply is what came of a job.
@@ -64,4 +70,6 @@ type Reply struct {
 	Bytes, Allocs uint64
 
 	Profile []byte
+
+	Answers []string `json:",omitempty"` // the text of each result; "" for a case that is declined
 }

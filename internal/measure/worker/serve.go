@@ -29,6 +29,7 @@ type Task[C, R any] struct {
 	Parse        func(text []byte) ([]C, error)
 	NewEngine    func(name string) (Engine[C, R], error)
 	AppendResult func(*R, []byte) []byte // two results are equal if this text is
+	Outside      []Description
 }
 
 // Serve answers requests until in ends.
@@ -49,7 +50,7 @@ func Serve[C, R any](ctx context.Context, task Task[C, R], in io.Reader, out io.
 		s.out = make([]R, len(s.cases))
 	}
 	harness := reflect.TypeFor[hello]().PkgPath() + "."
-	if err := encoder.Encode(hello{Version: protocolVersion, Harness: harness}); err != nil {
+	if err := encoder.Encode(hello{Version: protocolVersion, Harness: harness, Outside: task.Outside}); err != nil {
 		return err
 	}
 
@@ -119,6 +120,8 @@ func (s *server[C, R]) answer(ctx context.Context, r request) (Reply, error) {
 		return s.check(ctx, engine)
 	case opPlay:
 		return s.time(ctx, engine, r.Job)
+	case opAnswer:
+		return s.answerEach(ctx, r)
 	case opProfile:
 		return s.profile(ctx, engine, r)
 	}

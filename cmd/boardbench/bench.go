@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/boardbench/boardbench/internal/measure/gobench"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+)
+
+type benchCommand struct {
+	Packages []string `arg:"" optional:"" name:"package" help:"Packages, as go test takes them (default: this folder's)."`
+	Bench    string   `default:"." placeholder:"REGEX" help:"Only the benchmarks that match, as for go test -bench."`
+	By       string   `placeholder:"KEY" help:"In place of --base: compare sub-benchmarks KEY=a and KEY=b."`
+	Tags     string   `placeholder:"A,B" help:"Build tags."`
+
+	measuringFlags
+}
+
+func (*benchCommand) Help() string {
+	return `Examples:
+
+	boardbench bench ./... --base main
+	boardbench bench ./parser --base HEAD --bench Decode --precision 1%
+	boardbench bench --by impl
+	boardbench bench --base v1.4.0..main --bench 'Encode/large'
+	boardbench bench ./... --base origin/main --fail-over 5% --fail-unclear`
+}
+
+func (c *benchCommand) Run(e *env) error {
+	if (c.Base == "") == (c.By == "") {
+		return errors.New("say what to compare: give either --base REV or --by KEY")
+	}
+	if _, err := regexp.Compile(c.Bench); err != nil {
+		return fmt.Errorf("--bench: %w", err)
+	}
+	if len(c.Packages) == 0 {
+		c.Packages = []string{"."}
+	}
+	return c.measure(e, func(o rounds.Options) (string, error) {
+		return gobench.Run(e.ctx, gobench.Options{
+			Options: o, Packages: c.Packages, Bench: c.Bench, Tags: c.Tags, Base: c.Base, By: c.By, Limit: c.Limit,
+		})
+	})
+}

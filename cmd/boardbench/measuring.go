@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/compare"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+)
+
+// measuringFlags are those that compare and bench share.
+type measuringFlags struct {
+	Quick     bool          `help:"Take about 30 seconds instead of 3 minutes."`
+	Time      time.Duration `placeholder:"D" help:"Measure for this long. With --precision, for at most this long."`
+	Precision string        `placeholder:"1%" help:"Measure until every interval is within this much of its estimate."`
+	Layouts   *int          `placeholder:"N" help:"How many code layouts to link: 1, or an even number from 6."`
+	Base      string        `placeholder:"REV" help:"Compare the working tree with this git revision; A..B is a history."`
+
+	FailOver    string `placeholder:"5%" help:"Exit with status 1 if a slowdown of more than this is shown."`
+	FailUnclear bool   `help:"Also exit with status 1 if such a slowdown cannot be ruled out."`
+
+	Limit     time.Duration `default:"1m" placeholder:"D" help:"Give up on one run of a benchmark or program (default: 1m)."`
+	NoProfile bool          `help:"Make no profiles."`
+	Verbose   bool          `help:"Print the tables too."`
+	Out       string        `placeholder:"DIR" help:"The result folder, new or empty (default: a new one that git ignores)."`
+}
+
+func runOptions(e *env, out string, seed uint64, quick bool) rounds.Options {
+	warn := func(text string) { e.notef("%s", text) }
+	return rounds.Options{Out: out, Seed: seed, Quick: quick, Arguments: os.Args[1:], Progress: e.stderr, Warn: warn}
+}
+
+// measure checks the flags, calls run, prints the report and applies the gate.
+func (f *measuringFlags) measure(e *env, run func(rounds.Options) (dir string, err error)) error {
+	options, err := f.options(e)
+	if err != nil {
+		return err
+	}
+	limit, err := percentage("--fail-over", f.FailOver, math.Inf(1))
+	if err != nil {
+		return err
+	}
+	dir, err := run(options)
+	if err != nil {
+		if dir != "" {
+			e.notef("the finished rounds are kept; to see them: boardbench report %s", asArgument(dir))
+		}
+		return asFinding(err)
+	}
+	r, err := showReport(e, dir, f.Verbose)
+	if err != nil {
+		return err
+	}
+	return applyGate(e, r, limit, f.FailUnclear)
+}
+
+func (f *measuringFlags) options(e *env) (o rounds.Options, err error) {
+	const mostLayouts = 256
+	o = runOptions(e, f.Out, result.DefaultSeed, f.Quick)
+	o.NoProfile, o.Time = f.NoProfile, f.Time
+	if o.Precision, err = percentage("--precision", f.Precision, 0); err != nil {
+		return o, err
+	}
+	o.Layouts = o.UsualLayouts()
+	if err := takeFlag(&o.Layouts, f.Layouts, "--layouts", 1, mostLayouts); err != nil {
+		return o, err
+	}
+	switch {
+	case o.Layouts > 1 && (o.Layouts < rounds.FewestLayouts || o.Layouts%2 != 0):
+		err = fmt.Errorf("layouts come in twins: expected 1 or an even number from %d, found %d",
+			rounds.FewestLayouts, o.Layouts)
+	case f.Precision != "" && o.Precision == 0:
+		err = errors.New("expected --precision to be above zero")
+	case f.Time < 0:
+		err = fmt.Errorf("expected --time to be above zero, found %v", f.Time)
+	case f.Limit <= 0:
+		err = fmt.Errorf("expected --limit to be above zero, found %v", f.Limit)
+	case f.FailUnclear && f.FailOver == "":
+		err = errors.New("--fail-unclear needs --fail-over, to say how large a slowdown must be ruled out")
+	case strings.Contains(f.Base, "..."):
+		err = errors.New("--base takes a revision, or a range with two dots such as v1.0..main")
+	}
+	return o, err
+}
+
+// percentage returns a flag's value as a fraction. Without the sign, 0.05 might mean either.
+func percentage(flag, text string, unset float64) (float64, error) {
+	if text == "" {
+		return unset, nil
+	}
+	number, isPercent := strings.CutSuffix(text, "%")
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil || !isPercent || value < 0 || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, fmt.Errorf("expected %s to be a percentage such as 5%%, found %q", flag, text)
+	}
+	return value / 100, nil
+}
+
+func asFinding(err error) error {
+	if _, ok := errors.AsType[*compare.Disagreement](err); ok {
+		return finding(err.Error())
+	}
+	return err
+}

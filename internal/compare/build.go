@@ -1,0 +1,82 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/boardbench/boardbench/internal/measure/builds"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+)
+
+// Build makes the worker of a revision. With Trials, it makes a session a rounds.Source.
+func (s *session) Build(ctx context.Context, r rounds.Revision) (err error) {
+	var w *Workspace
+	if len(s.options.Packages) > 0 {
+		w, err = UserWorkspace(ctx, r.Dir, s.options.Packages, s.Scratch)
+	} else if _, err = os.Stat(filepath.Join(r.Root, "cmd", "boardbench")); err == nil {
+		w, err = OwnWorkspace(ctx, r.Root, s.Scratch)
+	} else {
+		err = errors.New("this is no checkout of boardbench: name your engine with --package, or use boardbench bench")
+	}
+	if err != nil {
+		return err
+	}
+	program, err := builds.Compile(ctx, &w.Target, s.Scratch)
+	if err != nil {
+		return w.Explain(err)
+	}
+	s.programs[r] = program
+	// The newest revision says which engines there are, and holds the reference.
+
+	if r.Commit != "" && (r.Label == rounds.Base || r.Commit != s.Record.Environment.Commit) {
+		return nil
+	}
+	s.program = program
+	if len(s.options.Packages) > 0 {
+		return s.learnOutsideEngines(ctx, program)
+	}
+	return nil
+}
+
+// buildHere makes the worker for a run without --base. Where our own engines cannot be built
+// again, the running program serves, in its one layout.
+func (s *session) buildHere(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot find this program to run it again: %w", err)
+	}
+	s.program = builds.Prebuilt(self)
+	s.Describe("building the engines")
+	if len(s.options.Packages) > 0 {
+		here, err := os.Getwd()
+		s.Record.Environment.Commit = builds.CommitOf(ctx, here)
+		return cmp.Or(err, s.Build(ctx, rounds.Revision{Root: here, Dir: here}))
+	}
+	if s.Layouts <= 1 || len(s.options.With) > 0 {
+		return nil
+	}
+	source, err := OwnSource(ctx)
+	if err == nil {
+		err = s.Build(ctx, rounds.Revision{Root: source, Dir: source})
+	}
+	if err != nil && ctx.Err() == nil {
+		s.Note("warning: measuring in one code layout, which can pass for a difference of 15%: " + err.Error())
+	} else if _, err := os.Stat(filepath.Join(source, ".git")); err == nil {
+		s.Record.Environment.Commit = builds.CommitOf(ctx, source) // it may be newer than this program
+	}
+	return ctx.Err()
+}
+
+// Trials has a trial for each workload, in which each engine of each revision plays.
+func (s *session) Trials(ctx context.Context, revisions []rounds.Revision) (_ []*rounds.Trial, err error) {
+	if s.pools == nil {
+		if s.pools, err = s.gather(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.engineTrials(s.pools, revisions...), s.examineOutsideEngines(ctx)
+}

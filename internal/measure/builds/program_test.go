@@ -1,0 +1,85 @@
+package builds
+
+import (
+	"debug/elf"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/internal/testutil/repotest"
+)
+
+func functions(t *testing.T, binary string) map[string]uint64 {
+	t.Helper()
+	file, err := elf.Open(binary)
+	require.NoError(t, err)
+	defer func() { _ = file.Close() }()
+	symbols, err := file.Symbols()
+	require.NoError(t, err)
+	addresses := map[string]uint64{}
+	for _, s := range symbols {
+		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && !strings.HasPrefix(s.Name, "pad") {
+			addresses[s.Name] = s.Value
+		}
+	}
+	return addresses
+}
+
+// It rests on how the linker lays code out, so a new Go release may break it.
+func TestInATwinEveryFunctionHasMovedBy32(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it reads ELF files")
+	}
+	repo := repotest.New(t)
+	repo.Write("go.mod", "module tiny\n")
+	repo.Write("main.go", "package main\n\nfunc main() { println(1) }\n")
+	p, err := Compile(t.Context(), &Target{Dir: repo.Dir, Package: "."}, t.TempDir())
+	require.NoError(t, err)
+	require.NoError(t, p.Link(t.Context(), 3))
+
+	first, twin, other := functions(t, p.Layout(0)), functions(t, p.Layout(1)), functions(t, p.Layout(2))
+	var movedInTwin, movedInOther float64
+	for name, address := range first {
+		if (twin[name]-address)%64 == 32 {
+			movedInTwin++
+		}
+		if (other[name]-address)%64 != 0 {
+			movedInOther++
+		}
+	}
+	assert.Greater(t, movedInTwin/float64(len(first)), 0.95)
+	assert.InDelta(t, 0.6, movedInOther/float64(len(first)), 0.25)
+	entries, err := os.ReadDir(repo.Dir)
+	require.NoError(t, err)
+	assert.Len(t, entries, 3, "only .git and the two files")
+
+	repo.Write("main.go", "package main\n\nfunc main() { println(2) }\n")
+	assert.NoError(t, p.Link(t.Context(), 3), "they are in the cache")
+	assert.ErrorContains(t, p.Link(t.Context(), 4), "was changed during the run")
+	assert.NoFileExists(t, p.Layout(3))
+}
+
+func TestAnExportSharesWhatNoCommitHolds(t *testing.T) {
+	repo := repotest.New(t)
+	repo.Write(".gitignore", "big.bin\n")
+	repo.Write("sub/go.mod", "module sub\n\nreplace near => ../near\n\nreplace far => ../../far\n")
+	commit := repo.Commit("Start")
+	repo.Write("sub/big.bin", "data")
+	repo.Write("sub/new.go", "package sub\n")
+
+	tree, err := Repository{Root: repo.Dir}.Export(t.Context(), commit, t.TempDir())
+	require.NoError(t, err)
+	assert.NoFileExists(t, filepath.Join(tree, "sub", "new.go"))
+	if runtime.GOOS != "windows" {
+		assert.FileExists(t, filepath.Join(tree, "sub", "big.bin"))
+	}
+	goMod, err := os.ReadFile(filepath.Join(tree, "sub", "go.mod"))
+	require.NoError(t, err)
+	assert.Contains(t, string(goMod), "near => ../near")
+	assert.Contains(t, string(goMod), filepath.Join(filepath.Dir(repo.Dir), "far"))
+}

@@ -1,0 +1,138 @@
+package gobench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/builds"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+	"github.com/boardbench/boardbench/internal/measure/worker"
+)
+
+// An arena plays the contenders of one trial. A case is an iteration.
+type arena struct {
+	*session
+	benchmarks map[player]*benchmark
+}
+
+type player struct {
+	program *builds.Program
+	name    string
+}
+
+func (a *arena) benchmarkOf(c *rounds.Contender) *benchmark {
+	return a.benchmarks[player{c.Program, c.Name}]
+}
+
+// sampleLength is long enough to outweigh a new process's cold caches and empty heap.
+func (s *session) sampleLength() time.Duration {
+	if s.Quick {
+		return 10 * time.Millisecond
+	}
+	return 20 * time.Millisecond
+}
+
+// run runs one benchmark. If that gives no time, the error is a *rounds.Failure.
+func (a *arena) run(ctx context.Context, c *rounds.Contender, binary, benchtime string, flags ...string,
+) (result.Sample, error) {
+	flags = append(flags, "-test.bench="+exactly(c.Name), "-test.benchtime="+benchtime)
+	run, err := a.runBinary(ctx, a.benchmarkOf(c).pkg, binary, flags...)
+	if ctx.Err() != nil {
+		return result.Sample{}, ctx.Err()
+	}
+	declined := result.Declined{Reason: "it did not run again under the same name", Failed: true}
+	if err != nil {
+		declined.Reason, run = err.Error(), new(transcript)
+	}
+	for _, o := range run.outcomes {
+		switch {
+		case o.declined != nil && strings.HasPrefix(c.Name+"/", o.name+"/"):
+			declined = *o.declined
+		case o.name == c.Name && o.sample.NsPerOp > 0:
+			return o.sample, nil
+		case o.name == c.Name:
+			declined = result.Declined{Reason: "it reports no ns/op"}
+		}
+	}
+	declined.Engine = c.Engine
+	return result.Sample{}, &rounds.Failure{Declined: declined}
+}
+
+// Check finds how long an iteration takes. A benchmark with nothing to be compared with is not timed.
+func (a *arena) Check(ctx context.Context, t *rounds.Trial) error {
+	var playing []*rounds.Contender
+	for _, c := range t.Contenders {
+		err := a.calibrate(ctx, c, t.Sample)
+		if failure, ok := errors.AsType[*rounds.Failure](err); ok {
+			t.Declined = append(t.Declined, failure.Declined)
+		} else if err != nil {
+			return err
+		} else {
+			playing = append(playing, c)
+		}
+	}
+	t.Contenders = playing
+	if len(playing) == 1 {
+		if len(t.Declined) == 0 {
+			t.Declined = []result.Declined{{Engine: playing[0].Engine, Reason: "there is nothing to compare it with"}}
+		}
+		t.Contenders = nil
+	}
+	// The time of an iteration may depend on their number, so contenders that are at all alike get the same.
+	const alike = 4
+	for _, c := range t.Contenders {
+		if first := t.Contenders[0].PoolTime; c.PoolTime < alike*first && first < alike*c.PoolTime {
+			c.PoolTime = first
+		}
+	}
+	return nil
+}
+
+func (a *arena) calibrate(ctx context.Context, c *rounds.Contender, length time.Duration) error {
+	b := a.benchmarkOf(c)
+	if b.nsPerOp == 0 {
+		sample, err := a.run(ctx, c, c.Program.Path, (length / 2).String())
+		if err != nil {
+			return err
+		}
+		// Finding the count above took several runs, each with the set-up. A sample takes this long.
+		began := time.Now()
+		if sample, err = a.run(ctx, c, c.Program.Path, fmt.Sprint(sample.Ops, "x")); err != nil {
+			return err
+		}
+		b.nsPerOp = sample.NsPerOp
+		b.overhead = max(0, time.Since(began)-time.Duration(sample.NsPerOp*float64(sample.Ops)))
+	}
+	c.PoolTime, c.Overhead = time.Duration(math.Ceil(b.nsPerOp)), b.overhead
+	return nil
+}
+
+func (a *arena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
+	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
+		return a.run(ctx, c, t.Binary(c, process), fmt.Sprint(job.Passes, "x"))
+	}, func() {}, nil
+}
+
+// Profile records CPU time, whatever the mode.
+func (a *arena) Profile(ctx context.Context, _ *rounds.Trial, c *rounds.Contender, _ rounds.Job,
+	_ worker.Mode, length time.Duration,
+) (rounds.Raw, error) {
+	dir, err := os.MkdirTemp(a.Scratch, "profile-")
+	if err != nil {
+		return rounds.Raw{}, err
+	}
+	file, iterations := filepath.Join(dir, "cpu.pprof"), max(1, length/c.PoolTime)
+	sample, err := a.run(ctx, c, c.Program.Path, fmt.Sprintf("%dx", iterations), "-test.cpuprofile="+file)
+	if err != nil {
+		return rounds.Raw{}, err
+	}
+	data, err := os.ReadFile(file)
+	return rounds.Raw{Data: data, Moves: int64(sample.Ops), Harness: "testing.(*B).run"}, err
+}

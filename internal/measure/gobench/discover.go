@@ -1,0 +1,51 @@
+package gobench
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+// A benchmark is one that has no sub-benchmarks, in one build.
+type benchmark struct {
+	pkg      *testPackage
+	name     string           // such as "BenchmarkSort/n=10"
+	declined *result.Declined // if it cannot be timed
+
+	nsPerOp  float64 // 0 until it is calibrated
+	overhead time.Duration
+}
+
+// discover runs each benchmark that matches for one iteration: sub-benchmarks have no names until then.
+// One that crashes or hangs ends the process, so the rest are run again without it.
+func (s *session) discover(ctx context.Context, p *testPackage) (found []*benchmark, err error) {
+	s.Describe("finding the benchmarks of " + p.ImportPath)
+	var skip []string
+	seen := map[string]bool{}
+	for {
+		args := []string{"-test.bench=" + s.options.Bench, "-test.benchtime=1x", "-test.skip=" + strings.Join(skip, "|")}
+		run, err := s.runBinary(ctx, p, p.program.Path, args...)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range run.outcomes {
+			if !seen[o.name] {
+				seen[o.name] = true
+				found = append(found, &benchmark{pkg: p, name: o.name, declined: o.declined})
+			}
+		}
+		if run.endedIn == "" || slices.Contains(skip, exactly(run.endedIn)) {
+			return found, nil
+		}
+		skip = append(skip, exactly(run.endedIn))
+	}
+}
+
+// exactly returns the pattern for one benchmark. Package testing matches each part of a name by itself.
+func exactly(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
