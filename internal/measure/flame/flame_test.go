@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -57,11 +58,11 @@ func outline(n *Node) string {
 
 func TestTreeIsScaledAndWidestFirst(t *testing.T) {
 	p := sampled(stack{"x/a.Run;x/a.step", 1}, stack{"x/a.Run+x/a.Map[go.shape.x/y.T].Get", 2}, stack{"x/a.Run", 1})
-	assert.Equal(t, "all=8(a.Run=8(a.Map.Get=4 a.step=2))", outline(Tree(p, 8)))
+	assert.Equal(t, "all=8(a.Run=8(a.Map.Get=4 a.step=2))", outline(Tree(Scaled{p, 8})))
 	assert.Equal(t, 4, SampleCount(p))
 }
 
-func TestCutHarness(t *testing.T) {
+func TestMeasuredCutsTheHarness(t *testing.T) {
 	for calls, want := range map[string]string{
 		"main;h.Serve;glue;h.play;run;step": "all=1(run=1(step=1))",
 		"main;h.Serve;h.play":               "all=1(h.play=1)",
@@ -69,18 +70,18 @@ func TestCutHarness(t *testing.T) {
 		"gc;mark":                           "all=1(gc=1(mark=1))",
 	} {
 		p := sampled(stack{calls, 1})
-		CutHarness(p, "h.")
-		assert.Equal(t, want, outline(Tree(p, 1)), calls)
+		p = Measured(p, "h.")
+		assert.Equal(t, want, outline(Tree(Scaled{p, 1})), calls)
 	}
 	p := sampled(stack{"main;run", 1})
-	CutHarness(p, "")
-	assert.Equal(t, "all=1(main=1(run=1))", outline(Tree(p, 1)), "no harness is known")
+	p = Measured(p, "")
+	assert.Equal(t, "all=1(main=1(run=1))", outline(Tree(Scaled{p, 1})), "no harness is known")
 }
 
 func TestDiffIsAsWideAsGainsAndLossesTogether(t *testing.T) {
 	before := sampled(stack{"run;scan", 600}, stack{"run;copy", 400})
 	after := sampled(stack{"run;scan", 100}, stack{"run;copy", 700})
-	root := Diff(before, 10, after, 8)
+	root := Diff(Scaled{before, 10}, Scaled{after, 8}, 0.02)
 	assert.Equal(t, "all=8(run=8(scan=5 copy=3))", outline(root))
 	assert.InDelta(t, -2, root.Change, 1e-9)
 
@@ -89,9 +90,34 @@ func TestDiffIsAsWideAsGainsAndLossesTogether(t *testing.T) {
 	assert.Contains(t, boxes, `<title>copy (+3 ns)</title><rect width="100%" height="100%" fill="#f7b267"`)
 }
 
+func TestMeasuredLeavesOutTheProfiler(t *testing.T) {
+	p := sampled(stack{"runtime/pprof.profileWriter;compress", 5}, stack{"h.profile;github.com/pkg/profile.Start", 2},
+		stack{"h.play;runtime/pprof.Do;run", 1})
+	assert.Equal(t, "all=1(pprof.Do=1(run=1))", outline(Tree(Scaled{Measured(p, "h."), 1})))
+	assert.Len(t, p.Sample, 3)
+}
+
+func TestDiffGreysWhatIsWithinNoise(t *testing.T) {
+	coloured := func(scale int64, total, margin float64) (names []string) {
+		before := sampled(stack{"a", 25 * scale}, stack{"b", 25 * scale})
+		after := sampled(stack{"a", 20 * scale}, stack{"b", 30 * scale})
+		root := Diff(Scaled{before, 100}, Scaled{after, total}, margin)
+		for _, n := range append([]*Node{root}, root.Children...) {
+			if (Graph{Differential: true}).colour(n) != "#d9d9d9" {
+				names = append(names, n.Name)
+			}
+		}
+		return names
+	}
+	assert.Empty(t, coloured(1, 100, 0.02), "25 samples against 30")
+	assert.ElementsMatch(t, []string{"a", "b"}, coloured(100, 100, 0.02), "2,500 against 3,000")
+	assert.Equal(t, []string{"all"}, coloured(1, 105, 0.02), "the rounds know the total, and the samples not its parts")
+	assert.Empty(t, coloured(1, 105, 0.1), "noisy rounds")
+}
+
 func TestBoxesLieSideBySideAndNamesStayText(t *testing.T) {
 	p := sampled(stack{"<b>&", 750}, stack{"small", 249}, stack{"small;deep;invisible", 1})
-	graph := Graph{Root: Tree(p, 100), Unit: "ns"}
+	graph := Graph{Root: Tree(Scaled{p, 100}), Unit: "ns"}
 	type box struct {
 		X     string `xml:"x,attr"`
 		Y     int    `xml:"y,attr"`
@@ -111,7 +137,7 @@ func TestBoxesLieSideBySideAndNamesStayText(t *testing.T) {
 }
 
 func TestAnEmptyProfileDrawsNothing(t *testing.T) {
-	assert.NotContains(t, Graph{Root: Tree(sampled(), 5)}.Boxes(), "<svg")
+	assert.NotContains(t, Graph{Root: Tree(Scaled{sampled(), 5})}.Boxes(), "<svg")
 	assert.Empty(t, HotLines(sampled()))
 }
 
@@ -138,4 +164,28 @@ func TestPageHoldsTheStacksAndLeavesTheProfileAlone(t *testing.T) {
 	assert.Contains(t, string(page), `"FullName":"a.step"`)
 	assert.Contains(t, string(page), withoutServer)
 	assert.Equal(t, "x/a.Run", p.Function[0].Name)
+}
+
+func TestPageNeedsNoHomeAndIgnoresSavedViews(t *testing.T) {
+	p, home := sampled(stack{"run", 3}), t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, "")
+	}
+	homeless, err := Page(p, "title")
+	require.NoError(t, err)
+
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, home)
+	}
+	config, err := os.UserConfigDir()
+	require.NoError(t, err)
+	require.NoError(t, os.MkdirAll(filepath.Join(config, "pprof"), 0o777))
+	views := `{"configs": [{"name": "my secret view", "focus": "other"}]}`
+	require.NoError(t, os.WriteFile(filepath.Join(config, "pprof", "settings.json"), []byte(views), 0o666))
+	page, err := Page(p, "title")
+	require.NoError(t, err)
+	nonce := regexp.MustCompile(`nonce="[^"]*"`)
+	assert.Equal(t, nonce.ReplaceAllString(string(homeless), ""), nonce.ReplaceAllString(string(page), ""))
+	after, _ := os.UserConfigDir()
+	assert.Equal(t, config, after)
 }

@@ -33,11 +33,11 @@ func HotLines(p *profile.Profile) []Line {
 			continue
 		}
 		leaf := sample.Location[0].Line[0]
-		function := functionOf(leaf)
+		function := leaf.Function
 		file := function.Filename
 		place := fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(file)), path.Base(file), leaf.Line)
 		share := lines[place].Share + float64(sample.Value[valueIndex(p)])/total
-		lines[place] = Line{place, shortName(function.Name), share, file, int(leaf.Line)}
+		lines[place] = Line{place, ShortName(function.Name), share, file, int(leaf.Line)}
 	}
 	sorted := slices.SortedFunc(maps.Values(lines), func(a, b Line) int {
 		return cmp.Or(cmp.Compare(b.Share, a.Share), strings.Compare(a.Place, b.Place))

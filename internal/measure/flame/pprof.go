@@ -2,11 +2,14 @@ package flame
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"runtime"
 	"time"
 
 	"github.com/google/pprof/driver"
@@ -20,12 +23,12 @@ const withoutServer = `<meta name="viewport" content="width=device-width,initial
 .title a{pointer-events:none}</style></head>`
 
 // Page returns pprof's interactive flame graph as a file of its own. It listens
-// on no port: the handler is called directly. It is not safe for concurrent use.
+// on no port: the handler is called directly. It changes the environment meanwhile, so nothing else may run.
 func Page(p *profile.Profile, title string) ([]byte, error) {
 	page := httptest.NewRecorder()
 	p = p.Copy()
 	for _, function := range p.Function {
-		function.Name = shortName(function.Name)
+		function.Name = ShortName(function.Name)
 		function.SystemName = function.Name
 	}
 	// By function: a stack for every address would double the page.
@@ -36,7 +39,12 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 	if len(p.Mapping) > 0 {
 		p.Mapping[0].File = title // which pprof shows as the title
 	}
-	err := driver.PProf(&driver.Options{
+	restore, err := hideSettings()
+	if err != nil {
+		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
+	}
+	defer restore()
+	err = driver.PProf(&driver.Options{
 		Flagset: flags{flag.NewFlagSet("pprof", flag.ContinueOnError)},
 		Fetch:   given{p}, Sym: given{p}, UI: silent{},
 		HTTPServer: func(args *driver.HTTPServerArgs) error {
@@ -51,6 +59,21 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
 	}
 	return bytes.Replace(page.Body.Bytes(), []byte("</head>"), []byte(withoutServer), 1), nil
+}
+
+// hideSettings points os.UserConfigDir, on every system, at the null device. pprof has no
+// option for that: it fails if there is no such folder, and copies the user's saved views into the page.
+func hideSettings() (restore func(), err error) {
+	name := cmp.Or(map[string]string{"windows": "AppData", "darwin": "HOME"}[runtime.GOOS], "XDG_CONFIG_HOME")
+	old, wasSet := os.LookupEnv(name)
+	restore = func() {
+		// Neither can fail, since setting it did not.
+		_ = os.Unsetenv(name)
+		if wasSet {
+			_ = os.Setenv(name, old)
+		}
+	}
+	return restore, os.Setenv(name, os.DevNull)
 }
 
 // given hands pprof a profile that already has its symbols.

@@ -53,6 +53,9 @@ func (g Graph) draw(svg *strings.Builder, n *Node, left float64, row int) {
 	figure := fmt.Sprintf("%s %s, %.0f%%", significant(n.Width), g.Unit, 100*share)
 	if g.Differential {
 		figure = strings.Replace("+"+significant(n.Change), "+-", "−", 1) + " " + g.Unit
+		if n.withinNoise() {
+			figure += ", within noise"
+		}
 	}
 	label := html.EscapeString(fmt.Sprintf("%s (%s)", n.Name, figure))
 	fmt.Fprintf(svg, `<svg class="box" x="%.2f%%" y="%d" width="%.2f%%" height="%d"><title>%s</title>`+
@@ -64,11 +67,13 @@ func (g Graph) draw(svg *strings.Builder, n *Node, left float64, row int) {
 	}
 }
 
+func (n *Node) withinNoise() bool { return math.Abs(n.Change) <= n.Noise }
+
 // colour keeps to blue and orange in a differential graph, which the common
 // kinds of colour blindness tell apart. The labels carry the sign as well.
 func (g Graph) colour(n *Node) string {
 	switch {
-	case g.Differential && math.Abs(n.Change) < 0.1*n.Width:
+	case g.Differential && n.withinNoise():
 		return "#d9d9d9"
 	case g.Differential && n.Change < 0:
 		return "#9ccbf0"

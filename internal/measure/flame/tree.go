@@ -17,67 +17,65 @@ type Node struct {
 	Name     string
 	Width    float64 // with its children
 	Change   float64 // in a differential graph: the net change, with its children
+	Noise    float64 // how large a Change must be to mean anything
 	Children []*Node
 
-	self float64 // without its children; in a differential graph it may be negative
+	self   float64    // without its children; in a differential graph it may be negative
+	shares [2]float64 // of each profile, with its children
 }
 
-// valueIndex picks CPU time from a CPU profile, and bytes allocated from an allocation profile.
-func valueIndex(p *profile.Profile) int { return min(1, len(p.SampleType)-1) }
-
-// IsCPU tells a CPU profile from an allocation profile.
-func IsCPU(p *profile.Profile) bool { return len(p.SampleType) == 2 && p.SampleType[1].Type == "cpu" }
-
-// Total returns the nanoseconds or bytes in a profile.
-func Total(p *profile.Profile) float64 { return float64(sum(p, valueIndex(p))) }
-
-// SampleCount returns the samples or allocations in a profile.
-func SampleCount(p *profile.Profile) int { return int(sum(p, 0)) }
-
-func sum(p *profile.Profile, index int) (total int64) {
-	for _, sample := range p.Sample {
-		total += sample.Value[index]
-	}
-	return total
+// A Scaled is a profile, and what all its samples stand for together.
+type Scaled struct {
+	*profile.Profile
+	Total float64
 }
 
-// Tree returns the calls in a profile, scaled to add up to total.
-func Tree(p *profile.Profile, total float64) *Node { return Diff(&profile.Profile{}, 0, p, total) }
-
-// Diff returns what changes from base to p, each scaled to its own total. A box
-// is as wide as all the changes within it, gains and losses alike.
-func Diff(base *profile.Profile, baseTotal float64, p *profile.Profile, total float64) *Node {
+// Tree returns the calls in a profile.
+func Tree(p Scaled) *Node {
 	root := &Node{Name: "all"}
-	root.add(base, -baseTotal)
-	root.add(p, total)
+	root.add(p, 1)
 	root.settle()
 	return root
 }
 
-func (n *Node) add(p *profile.Profile, total float64) {
-	scale := total / max(1, Total(p))
+// Diff returns what changes from base to p. A box is as wide as all the changes within it,
+// gains and losses alike. The totals themselves are known to within the fraction margin.
+func Diff(base, p Scaled, margin float64) *Node {
+	root := &Node{Name: "all"}
+	root.add(Scaled{base.Profile, -base.Total}, 0)
+	root.add(p, 1)
+	root.settle()
+	samples := [2]float64{float64(max(1, SampleCount(base.Profile))), float64(max(1, SampleCount(p.Profile)))}
+	root.setNoise([2]float64{base.Total, p.Total}, samples, margin)
+	return root
+}
+
+func (n *Node) add(p Scaled, side int) {
+	whole := max(1, Total(p.Profile))
 	for _, sample := range p.Sample {
+		share := float64(sample.Value[valueIndex(p.Profile)]) / whole
 		node := n
+		node.shares[side] += share
 		for _, name := range callers(sample) {
 			node = node.child(name)
+			node.shares[side] += share
 		}
-		node.self += scale * float64(sample.Value[valueIndex(p)])
+		node.self += share * p.Total
 	}
 }
 
-// CutHarness removes from every stack the innermost function whose name starts with harness, and all
-// its callers. A sample in the harness itself keeps that one frame, so that no time is lost.
-func CutHarness(p *profile.Profile, harness string) {
-	inHarness := func(location *profile.Location) bool {
-		// The last line is the function that was compiled; the others are inlined into it.
-		n := len(location.Line)
-		return harness != "" && n > 0 && strings.HasPrefix(functionOf(location.Line[n-1]).Name, harness)
+// deviations gives 99% confidence, since a graph has many boxes.
+const deviations = 2.58
+
+// setNoise takes the number of samples in a box to be binomial.
+func (n *Node) setNoise(totals, samples [2]float64, margin float64) {
+	variance := 0.0
+	for side, share := range n.shares {
+		variance += totals[side] * totals[side] * max(0, share*(1-share)) / samples[side]
 	}
-	for _, sample := range p.Sample {
-		i := slices.IndexFunc(sample.Location, inHarness)
-		if i >= 0 {
-			sample.Location = sample.Location[:max(1, i)]
-		}
+	n.Noise = math.Hypot(deviations*math.Sqrt(variance), margin*totals[0]*n.shares[0])
+	for _, child := range n.Children {
+		child.setNoise(totals, samples, margin)
 	}
 }
 
@@ -85,18 +83,14 @@ func CutHarness(p *profile.Profile, harness string) {
 func callers(sample *profile.Sample) (names []string) {
 	for _, location := range slices.Backward(sample.Location) {
 		for _, line := range slices.Backward(location.Line) {
-			names = append(names, shortName(functionOf(line).Name))
+			names = append(names, ShortName(line.Function.Name))
 		}
 	}
 	return names
 }
 
-func functionOf(line profile.Line) *profile.Function {
-	return cmp.Or(line.Function, &profile.Function{Name: "?"})
-}
-
-// shortName drops the package's path, and type arguments, which are mostly paths too.
-func shortName(name string) string {
+// ShortName drops the package's path, and type arguments, which are mostly paths too.
+func ShortName(name string) string {
 	open, end := strings.Index(name, "["), strings.LastIndex(name, "]")
 	if 0 <= open && open < end {
 		name = name[:open] + name[end+1:]

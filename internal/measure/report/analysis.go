@@ -19,6 +19,7 @@ type Report struct {
 	Games []*Game
 	// Reasons are sentences on why the times differ, the most important first.
 	Reasons []string
+	Why     []Explanation
 }
 
 // A Game is the part of a report that is about one game, or one package of benchmarks.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,46 +13,66 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/stats"
+	"github.com/boardbench/boardbench/internal/measure/why"
 )
 
-// A Flame is one engine's profile, ready to show.
+// A Flame is one contender's profile, ready to show.
 type Flame struct {
 	result.Profile
-	Graph flame.Graph
-	Diff  *flame.Graph // against the baseline, if that was profiled on the same workload
-	Lines Table
-	Page  string // the path of pprof's own page from the folder, or "" if there is none
+	Graph    flame.Graph
+	Base     *Flame       // its baseline's, if that was profiled on the same workload
+	Diff     *flame.Graph // against Base
+	Lines    Table
+	Findings why.Findings
+	Page     string // the path of pprof's own page from the folder, or "" if there is none
 
-	parsed *profile.Profile // with the harness cut away
+	parsed   *profile.Profile // only the measured code
+	workload *Workload        // nil, as is row, if it was profiled without being timed
+	row      *Row
 }
 
-// readProfiles loads the run's profiles. It leaves out execution traces, which only "go tool trace" shows.
-func (r *Report) readProfiles(dir string) error {
+// readProfiles loads the run's profiles. A file that cannot be read costs only what it held,
+// and a warning. Execution traces are left out: only "go tool trace" shows them.
+func (r *Report) readProfiles(dir string) {
 	for _, p := range r.Profiles {
 		if path.Ext(p.File) != ".pprof" {
 			continue
 		}
-		data, err := os.ReadFile(filepath.Join(dir, p.File))
+		file := filepath.Join(dir, p.File)
+		parsed, err := readProfile(file)
 		if err != nil {
-			return fmt.Errorf("cannot read a profile that %s lists: %w", result.RunFile, err)
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has no flame graph: %v.", p.File, err))
+			continue
 		}
-		parsed, err := profile.ParseData(data)
-		if err != nil || len(parsed.SampleType) == 0 {
-			return fmt.Errorf("%s is not a whole profile", filepath.Join(dir, p.File))
-		}
-		flame.CutHarness(parsed, p.Harness)
 		g := r.game(p.Game)
-		g.Flames = append(g.Flames, g.newFlame(p, parsed))
+		f := g.newFlame(p, flame.Measured(parsed, p.Harness))
+		if f.Findings, err = why.Read(file); err != nil {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has no listing: %v.", p.File, err))
+		}
+		g.Flames = append(g.Flames, f)
 	}
 	for _, f := range r.flames() {
 		for _, base := range r.game(f.Game).Flames {
 			if base.Engine == f.Baseline && base.Workload == f.Workload {
-				root := flame.Diff(base.parsed, base.Graph.Root.Width, f.parsed, f.Graph.Root.Width)
-				f.Diff = &flame.Graph{Root: root, Unit: f.Graph.Unit, Differential: true}
+				root := flame.Diff(base.scaled(), f.scaled(), f.margin(base))
+				f.Base, f.Diff = base, &flame.Graph{Root: root, Unit: f.Graph.Unit, Differential: true}
 			}
 		}
 	}
-	return nil
+	r.explain()
+}
+
+func readProfile(file string) (*profile.Profile, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := flame.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged (%w)", err)
+	}
+	return parsed, nil
 }
 
 func (r *Report) flames() (all []*Flame) {
@@ -61,9 +82,10 @@ func (r *Report) flames() (all []*Flame) {
 	return all
 }
 
-// newFlame scales a CPU profile to the time of a move: as the rounds measured it,
+// newFlame scales a CPU profile to the time of a move or an op: as the rounds measured it,
 // or else as the profile did.
 func (g *Game) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
+	f := &Flame{Profile: p, parsed: parsed, Page: strings.TrimSuffix(p.File, ".pprof") + ".html"}
 	total, unit := flame.Total(parsed), "bytes"
 	if flame.IsCPU(parsed) {
 		total, unit = total/float64(max(1, p.Moves)), "ns/move"
@@ -71,11 +93,10 @@ func (g *Game) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	for _, w := range g.Workloads {
 		row := w.Row(p.Engine)
 		if row != nil && w.Name == p.Workload {
-			total = row.NsPerMove
+			f.workload, f.row, total, unit = w, row, row.NsPerMove, w.Unit()
 		}
 	}
-	f := &Flame{Profile: p, parsed: parsed, Graph: flame.Graph{Root: flame.Tree(parsed, total), Unit: unit}}
-	f.Page = strings.TrimSuffix(p.File, ".pprof") + ".html"
+	f.Graph = flame.Graph{Root: flame.Tree(flame.Scaled{Profile: parsed, Total: total}), Unit: unit}
 	f.Lines = Table{Head: []string{"share", "line", "source"}, Figures: []int{0}}
 	for _, line := range flame.HotLines(parsed) {
 		source := cmp.Or(p.Source[line.Place], "in "+line.Function)
@@ -84,11 +105,41 @@ func (g *Game) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	return f
 }
 
+func (f *Flame) scaled() flame.Scaled {
+	return flame.Scaled{Profile: f.parsed, Total: f.Graph.Root.Width}
+}
+
+// verdict returns what the rounds made of the contender, or "" if there were none.
+func (f *Flame) verdict() stats.Verdict {
+	if f.row == nil {
+		return ""
+	}
+	return f.row.Verdict
+}
+
+func (f *Flame) differs() bool { return f.verdict() == stats.Slower || f.verdict() == stats.Faster }
+
+// untimedMargin is how far apart the speeds of two single runs may be by chance.
+const untimedMargin = 0.1
+
+// margin returns how far the totals of two graphs may differ by chance. The verdict
+// has the last word, so the whole graph is grey just when the verdict shows no difference.
+func (f *Flame) margin(base *Flame) float64 {
+	if f.row == nil {
+		return untimedMargin
+	}
+	difference := math.Abs(f.Graph.Root.Width/base.Graph.Root.Width - 1)
+	if f.differs() {
+		return min(f.workload.Floor, difference/2)
+	}
+	return 1.01 * max(f.workload.Floor, difference)
+}
+
 // Facts says what the profile rests on.
 func (f *Flame) Facts() string {
 	count := flame.SampleCount(f.parsed)
 	if flame.IsCPU(f.parsed) {
-		return fmt.Sprintf("%s ns/move, %s", Number(f.Graph.Root.Width), plural(count, "sample"))
+		return fmt.Sprintf("%s %s, %s", Number(f.Graph.Root.Width), f.Graph.Unit, plural(count, "sample"))
 	}
 	allocations := plural(count, "allocation")
 	return fmt.Sprintf("%.0f bytes in %s, by a new engine in two passes", f.Graph.Root.Width, allocations)

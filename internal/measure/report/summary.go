@@ -22,12 +22,13 @@ type Summary struct {
 	Cautions    []string           `json:"cautions,omitempty"`
 	Warnings    []string           `json:"warnings,omitempty"`
 
-	Comparisons []Comparison `json:"comparisons"`
-	Workloads   []Standing   `json:"workloads"`
-	StartUp     []StartUp    `json:"start_up,omitempty"`
-	WorstCases  []WorstCase  `json:"worst_cases,omitempty"`
-	Scaling     []*Sweep     `json:"scaling,omitempty"`
-	History     *History     `json:"history,omitempty"`
+	Comparisons []Comparison  `json:"comparisons"`
+	Workloads   []Standing    `json:"workloads"`
+	StartUp     []StartUp     `json:"start_up,omitempty"`
+	WorstCases  []WorstCase   `json:"worst_cases,omitempty"`
+	Scaling     []*Sweep      `json:"scaling,omitempty"`
+	History     *History      `json:"history,omitempty"`
+	Why         []Explanation `json:"why,omitempty"`
 }
 
 // Precision is what --precision asked for, and whether every comparison got there.
@@ -105,6 +106,7 @@ func (r *Report) Summary() Summary {
 		Format: result.Format, Headline: r.headline(), Complete: r.Complete, Paired: r.Paired,
 		Environment: r.Environment, Layouts: max(1, r.Layouts), Confidence: stats.Confidence, Margin: r.Margin(),
 		Cautions: r.Cautions(), Warnings: r.Warnings, Comparisons: []Comparison{}, Workloads: []Standing{},
+		Why: r.Why,
 	}
 	if r.Precision > 0 {
 		s.Precision = &Precision{r.Precision, len(r.imprecise()) == 0}

@@ -28,7 +28,8 @@ func Read(dir string, describe result.Describer) (*Report, error) {
 		return nil, err
 	}
 	r := New(run)
-	return r, r.readProfiles(dir)
+	r.readProfiles(dir)
+	return r, nil
 }
 
 // Write saves the reports in dir. The page that links to the others comes last.

@@ -1,0 +1,71 @@
+package flame
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+)
+
+// Parse reads a profile. Every line of the result has a function.
+func Parse(data []byte) (*profile.Profile, error) {
+	p, err := profile.ParseData(data) // which checks the lines
+	if err == nil && len(p.SampleType) == 0 {
+		return nil, errors.New("it has no kind of sample")
+	}
+	return p, err
+}
+
+// valueIndex picks CPU time from a CPU profile, and bytes allocated from an allocation profile.
+func valueIndex(p *profile.Profile) int { return min(1, len(p.SampleType)-1) }
+
+// IsCPU tells a CPU profile from an allocation profile.
+func IsCPU(p *profile.Profile) bool { return len(p.SampleType) == 2 && p.SampleType[1].Type == "cpu" }
+
+// Total returns the nanoseconds or bytes in a profile.
+func Total(p *profile.Profile) float64 { return float64(sum(p, valueIndex(p))) }
+
+// SampleCount returns the samples or allocations in a profile.
+func SampleCount(p *profile.Profile) int { return int(sum(p, 0)) }
+
+func sum(p *profile.Profile, index int) (total int64) {
+	for _, sample := range p.Sample {
+		total += sample.Value[index]
+	}
+	return total
+}
+
+// Measured returns a copy of p with only the measured code. The profiler's own samples go. Every other
+// stack loses the innermost function whose name starts with harness, and all its callers, except that
+// a sample in the harness itself keeps that one frame.
+func Measured(p *profile.Profile, harness string) *profile.Profile {
+	p = p.Copy()
+	p.Sample = slices.DeleteFunc(p.Sample, func(sample *profile.Sample) bool {
+		return slices.ContainsFunc(sample.Location, inProfiler)
+	})
+	for _, sample := range p.Sample {
+		i := slices.IndexFunc(sample.Location, func(location *profile.Location) bool {
+			return harness != "" && strings.HasPrefix(compiledName(location), harness)
+		})
+		if i >= 0 {
+			sample.Location = sample.Location[:max(1, i)]
+		}
+	}
+	return p
+}
+
+func inProfiler(location *profile.Location) bool {
+	name := compiledName(location)
+	// With labels, pprof.Do calls the measured code.
+	return strings.HasPrefix(name, "runtime/pprof.") && name != "runtime/pprof.Do" ||
+		strings.HasPrefix(name, "github.com/pkg/profile.")
+}
+
+// compiledName returns the function that holds a location: its other lines are inlined into that.
+func compiledName(location *profile.Location) string {
+	if len(location.Line) == 0 {
+		return ""
+	}
+	return location.Line[len(location.Line)-1].Function.Name
+}

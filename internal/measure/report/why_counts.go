@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// sameCount is how far apart two counts may lie and still be called equal. They have
+// no noise, but a benchmark's ops need not all do the same, and the runtime allocates too.
+const sameCount = 0.005
+
+// Counts sets the counts of an op beside its time, for the contender and its baseline.
+func (f *Flame) Counts() Table {
+	t := Table{Head: []string{"per op", "time", "blocks", "allocations", "bytes"}, Figures: []int{1, 2, 3, 4}}
+	for _, side := range []*Flame{f.Base, f} {
+		if side == nil || side.row == nil {
+			continue
+		}
+		blocks := "–"
+		if side.Findings.Blocks > 0 {
+			blocks = countText(side.Findings.Blocks)
+		}
+		row := side.row
+		t.add(side.Engine, duration(row.NsPerOp), blocks, countText(row.AllocsPerOp), countText(row.BytesPerOp))
+	}
+	return t
+}
+
+func countText(n float64) string {
+	if n >= 100 {
+		return strconv.FormatFloat(n, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(math.Round(100*n)/100, 'f', -1, 64)
+}
+
+// Work says in a sentence whether the contender does other work than its baseline,
+// or "" if the counts do not tell.
+func (f *Flame) Work() string {
+	if f.Base == nil || f.row == nil || f.Base.row == nil {
+		return ""
+	}
+	var differences []string
+	differ := func(what string, was, is float64) {
+		if countText(was) != countText(is) && math.Abs(is-was) > sameCount*was {
+			differences = append(differences, fmt.Sprintf("%s → %s %s", countText(was), countText(is), what))
+		}
+	}
+	counted := f.Findings.Blocks > 0 && f.Base.Findings.Blocks > 0
+	if counted {
+		differ("executed blocks", f.Base.Findings.Blocks, f.Findings.Blocks)
+	}
+	differ("allocations", f.Base.row.AllocsPerOp, f.row.AllocsPerOp)
+	switch {
+	case len(differences) > 0:
+		return "the work of an op differs: " + strings.Join(differences, ", ")
+	case counted && f.differs():
+		return fmt.Sprintf("as many executed blocks and allocations as %s: the same steps run %s", f.Baseline, f.verdict())
+	case counted:
+		return "as many executed blocks and allocations as " + f.Baseline
+	}
+	return ""
+}
