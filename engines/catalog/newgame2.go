@@ -5,6 +5,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	stackavx2 "github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
+	"github.com/boardbench/boardbench/engines/stack/islands"
 	"github.com/boardbench/boardbench/engines/stack/linked"
 	"github.com/boardbench/boardbench/engines/stack/packed"
 	"github.com/boardbench/boardbench/engines/stack/queue"
@@ -20,6 +21,7 @@ func NewGame2() []engines.Spec[stack.Case, stack.Result] {
 		packed.Spec(rule),
 		tree.Spec(rule),
 		cycle.Spec(rule),
+		islands.Spec(),
 		stackavx2.Spec(rule),
 		stackAutoSpec(rule),
 	}
