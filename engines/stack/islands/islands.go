@@ -11,7 +11,7 @@
 // moves are never played. The ones that are cost O(load).
 //
 // It loses on crowded boards, where nothing comes to rest and the searches for laps
-// are wasted, and on games too short to repay its table of moves. It finds laps of
+// are wasted, and on games that are over before the first search. It finds laps of
 // up to 192 turns: a very long game with none is played again as package cycle plays
 // it. It holds boards up to 14 by 14 with up to 15 pieces.
 package islands

@@ -28,65 +28,70 @@ func (s state) beneath() uint { return uint(s) >> beneathShift }
 // on returns s with the given piece beneath it, where it had none.
 func (s state) on(piece uint) state { return s | state(piece)<<beneathShift }
 
-// A table says where a mover goes from each cell in each direction.
+// A table says where a mover goes from each cell.
 type table struct {
-	blue, red [stride]uint16       // for each row, a bit for each column
-	moves     [2*4*cells + 8]uint8 // states, as bytes so that a word can set four
+	size    uint
+	colours [cells + 8]stack.Colour // blue outside a board of that size; the 8 let a word start on any cell
+	blocked [cells + 8]uint8        // from bit 2 up, a bit for each direction in which the next cell is blue
 }
+
+// changes holds what a go adds to a state, for each value of table.blocked plus a direction.
+var changes = func() (changes [256]state) {
+	steps := [4]state{stack.Right: 1, stack.Left: 1<<16 - 1, stack.Up: 1<<16 - stride, stack.Down: stride}
+	for i := range 16 * 4 {
+		blocked, dir := i/4, i%4
+		facing := dir ^ blocked>>dir&1
+		changes[i] = state(facing-dir) << dirShift
+		if blocked>>facing&1 == 0 {
+			changes[i] += steps[facing]
+		}
+	}
+	return changes
+}()
 
 // after returns the cell and the direction that a piece has after its go.
 func (t *table) after(s state) state {
-	return state(binary.LittleEndian.Uint16(t.moves[2*uint(s&(dirBits|cellBits)):]))
+	s &= dirBits | cellBits
+	return s + changes[t.blocked[s.cell()]|uint8(s>>dirShift)]
 }
 
 // isRed returns 1 for a red cell, and otherwise 0.
-func (t *table) isRed(cell uint8) uint { return uint(t.red[cell/stride]) >> (cell % stride) & 1 }
+func (t *table) isRed(cell uint8) uint { return uint(t.colours[cell] & stack.Red) }
 
 func (t *table) load(c *stack.Case) {
-	const allBlue = 1<<stride - 1
 	size := uint(c.Size) % stride
-	t.blue[0], t.blue[(size+1)%stride] = allBlue, allBlue
+	if size != t.size {
+		t.size = size
+		for cell := range cells {
+			t.colours[cell] = stack.Blue
+		}
+	}
 	for row := range size {
-		blue, red := colourBits(c.Cells[row*size:][:size])
-		t.blue[(row+1)%stride], t.red[(row+1)%stride] = uint16(allBlue<<size|blue)<<1|1, uint16(red<<1)
+		copyRow(t.colours[(row+1)%stride*stride+1:][:size], c.Cells[row*size:][:size])
 	}
-	for row := uint(1); row <= size; row++ {
-		t.tabulate(row, size, stack.Right, 1, uint(t.blue[row%stride])>>2, uint(t.blue[row%stride]))
-		t.tabulate(row, size, stack.Down, stride, uint(t.blue[(row+1)%stride])>>1, uint(t.blue[(row-1)%stride])>>1)
+	for first := uint(stride); first < (size+1)*stride; first += 8 {
+		right, left := t.blueBytes(first+1), t.blueBytes(first-1)
+		up, down := t.blueBytes(first-stride), t.blueBytes(first+stride)
+		binary.LittleEndian.PutUint64(t.blocked[uint8(first):], right<<1|left<<2|up<<3|down<<4)
 	}
 }
 
-// colourBits returns a bit for each blue cell of a row, and for each red one.
-func colourBits(row []stack.Colour) (blue, red uint) {
-	var both uint // red in the low half
-	at := len(row)
-	for ; at%4 != 0; at-- {
-		both = both<<1 | uint(row[at-1])*(1<<15|1)&(1<<16|1)
+// copyRow is copy, without a call where two words can cover the row.
+func copyRow(into, from []stack.Colour) {
+	last := len(from) - len(word{})
+	if last < 0 {
+		copy(into, from)
+		return
 	}
-	for ; at >= 4; at -= 4 {
-		four := row[at-4 : at]
-		colours := uint32(four[0]) | uint32(four[1])<<8 | uint32(four[2])<<16 | uint32(four[3])<<24
-		const lowest, gather = 0x01010101, 0x10204080 // the product has each byte's lowest bit at its top
-		both = both<<4 | uint(colours&lowest*gather>>28) | uint(colours>>1&lowest*gather>>28)<<16
-	}
-	return both >> 16, both & 0xffff
+	*(*word)(into), *(*word)(into[last:]) = word(from), word(from[last:])
 }
 
-// tabulate works out a row's moves along one axis, four cells at a time in the quarters of a word.
-// Its last arguments have a bit for each cell that has blue ahead of it, and blue behind it.
-func (t *table) tabulate(row, size uint, forth stack.Direction, step uint64, blueAhead, blueBehind uint) {
-	const (
-		each   = 0x0001_0001_0001_0001
-		spread = 0x0000_2000_4000_8001 // the product has a bit of a nibble in each quarter
-		turned = 1 << dirShift
-	)
-	first := uint(forth)<<dirShift | (row*stride + 1)
-	here := uint64(first)*each + 0x0003_0002_0001_0000
-	for at := first; at < first+size; at += 4 {
-		ahead, behind := uint64(blueAhead%16)*spread&each, uint64(blueBehind%16)*spread&each
-		free := each + ahead&behind // a piece with blue on both sides turns and stays
-		binary.LittleEndian.PutUint64(t.moves[2*(at%(4*cells)):], (here+(free-2*ahead)*step)^ahead*turned)
-		binary.LittleEndian.PutUint64(t.moves[2*(at%(4*cells)^turned):], (here-(free-2*behind)*step)^(behind^each)*turned)
-		here, blueAhead, blueBehind = here+4*each, blueAhead/16, blueBehind/16
-	}
+// A word is the colours of eight cells.
+type word [8]stack.Colour
+
+// blueBytes returns a byte for each of eight cells: 2 if it is blue, and otherwise 0.
+func (t *table) blueBytes(first uint) uint64 {
+	w := (*word)(t.colours[uint8(first):])
+	low := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24
+	return (low | uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56) & 0x0202020202020202
 }
