@@ -7,6 +7,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
+	"github.com/boardbench/boardbench/engines/stack/islands"
 )
 
 type stackEngine = engines.Engine[stack.Case, stack.Result]
@@ -19,7 +20,7 @@ const (
 )
 
 // stackAuto gives small cases to avx2 if there are enough of them, and the rest to
-// cycle, which picks links or trees for each.
+// oneByOne.
 type stackAuto struct {
 	lanes, single stackEngine // lanes is nil without AVX2
 
@@ -31,7 +32,7 @@ type stackAuto struct {
 
 func stackAutoSpec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 	return autoSpec(func() stackEngine {
-		return &stackAuto{lanes: newIfUsable(avx2.Spec(rule)), single: cycle.Spec(rule).New()}
+		return &stackAuto{lanes: newIfUsable(avx2.Spec(rule)), single: newOneByOne()}
 	})
 }
 
@@ -101,4 +102,39 @@ func (a *stackAuto) runPicked(ctx context.Context, engine stackEngine, out []sta
 	clear(a.cases) // so as not to keep the caller's memory alive
 	clear(a.results)
 	return err
+}
+
+// briefMoves is how many moves a game must be allowed before islands can skip enough of them to gain.
+const briefMoves = 160
+
+// oneByOne is auto without lanes. It gives a game to islands, or to cycle if it is too large or too brief.
+type oneByOne struct{ islands, cycle stackEngine }
+
+func newOneByOne() *oneByOne {
+	return &oneByOne{islands: islands.Spec().New(), cycle: cycle.Spec(stack.AnyMoves).New()}
+}
+
+func (*oneByOne) Accept(*stack.Case) error { return nil }
+
+func (o *oneByOne) suitsIslands(c *stack.Case) bool {
+	brief := min(c.Turns, briefMoves)*int64(len(c.Pieces)) < briefMoves
+	return !brief && o.islands.Accept(c) == nil
+}
+
+// Run plays each stretch of cases that suit the same engine as a batch.
+func (o *oneByOne) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	for len(cases) > 0 {
+		n, suited, engine := 1, o.suitsIslands(&cases[0]), o.cycle
+		for n < len(cases) && o.suitsIslands(&cases[n]) == suited {
+			n++
+		}
+		if suited {
+			engine = o.islands
+		}
+		if err := engine.Run(ctx, cases[:n], out[:n]); err != nil {
+			return err
+		}
+		cases, out = cases[n:], out[n:]
+	}
+	return nil
 }
