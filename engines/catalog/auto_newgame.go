@@ -50,7 +50,7 @@ func laneCost(o outline) int64 {
 const (
 	// briefTurns is a limit above which no rival is sure to beat orbit.
 	briefTurns = 150
-	// turnsPerGame bounds the limit by the size of the batch, lest one long game cost a rival all that it saves.
+	// turnsPerGame bounds a rival's turn limit by the size of its batch, lest one long game cost all that it saves.
 	turnsPerGame = 5
 
 	// A sample has this many games, or fewer once they have cost this much.
@@ -86,16 +86,22 @@ func (*newGameAuto) Accept(*stack.Case) error { return nil }
 
 // Run plays each stretch of large or of small cases as a batch.
 func (a *newGameAuto) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	if len(cases) == 1 && cases[0].Turns > turnsPerGame && a.orbit.Accept(&cases[0]) == nil {
+		return a.orbit.Run(ctx, cases, out) // as below, which would add a tenth to the shortest games
+	}
 	for len(cases) > 0 {
 		n, small, longest := 1, a.orbit.Accept(&cases[0]) == nil, cases[0].Turns
 		for ; n < len(cases) && small == (a.orbit.Accept(&cases[n]) == nil); n++ {
 			longest = max(longest, cases[n].Turns)
 		}
 		var err error
-		if small {
-			err = a.runSmall(ctx, cases[:n], out[:n], longest)
-		} else {
+		switch {
+		case !small:
 			err = a.large.Run(ctx, cases[:n], out[:n])
+		case longest > turnsPerGame*int64(n):
+			err = a.orbit.Run(ctx, cases[:n], out[:n])
+		default:
+			err = a.runBest(ctx, cases[:n], out[:n], longest)
 		}
 		if err != nil {
 			return err
@@ -105,14 +111,14 @@ func (a *newGameAuto) Run(ctx context.Context, cases []stack.Case, out []stack.R
 	return nil
 }
 
-// runSmall plays cases that orbit accepts. None has a turn limit above limit.
-func (a *newGameAuto) runSmall(ctx context.Context, cases []stack.Case, out []stack.Result, limit int64) (err error) {
+// runBest plays cases that orbit accepts, with it or with a rival. None has a turn limit above limit.
+func (a *newGameAuto) runBest(ctx context.Context, cases []stack.Case, out []stack.Result, limit int64) (err error) {
 	var best newGameEngine
 	if 1 < limit && limit <= briefTurns { // orbit plays a first turn as fast as any
 		longest := outlineOf(&cases[0], limit, limit, len(cases))
 		best = a.cheapest([]outline{longest}, usualOrbitCost(longest), cases)
 	}
-	if best == nil && len(cases) >= 4*sampleSize && limit <= turnsPerGame*int64(len(cases)) {
+	if best == nil && len(cases) >= 4*sampleSize {
 		var played int
 		if best, played, err = a.sample(ctx, cases, out); err != nil {
 			return err
@@ -125,8 +131,7 @@ func (a *newGameAuto) runSmall(ctx context.Context, cases []stack.Case, out []st
 	return best.Run(ctx, cases, out)
 }
 
-// sample plays the first few cases with orbit, and returns the rival that would have been
-// faster, or nil. It must be so by a third, since a few long games make most of its cost.
+// sample plays the first few cases with orbit, and returns the rival that would clearly have been faster, or nil.
 func (a *newGameAuto) sample(ctx context.Context, cases []stack.Case, out []stack.Result) (newGameEngine, int, error) {
 	var games [sampleSize]outline
 	var played int
@@ -143,15 +148,16 @@ func (a *newGameAuto) sample(ctx context.Context, cases []stack.Case, out []stac
 		}
 		games[played], spent = outlineOf(&c[0], turns, firstRepeat, len(cases)), spent+cost
 	}
-	return a.cheapest(games[:played], spent*2/3, cases), played, nil
+	return a.cheapest(games[:played], spent/int64(played), cases), played, nil
 }
 
-// cheapest returns the rival that plays the games for least and accepts the cases, or nil if none is under the bound.
+// cheapest returns the cheapest rival that accepts the cases, or nil if none is under the bound. It goes by
+// the dearest of the games: a few long ones make most of a rival's cost, and a sample's mean would miss them.
 func (a *newGameAuto) cheapest(games []outline, bound int64, cases []stack.Case) (best newGameEngine) {
 	for _, r := range a.rivals {
 		var cost int64
 		for _, game := range games {
-			cost += r.cost(game)
+			cost = max(cost, r.cost(game))
 		}
 		if cost < bound && acceptsAll(r.engine, cases) {
 			best, bound = r.engine, cost

@@ -103,7 +103,8 @@ func (e *engine) LastGame() (cost, firstRepeat int64) {
 	if e.horizon == origin {
 		return int64(50 + 8*e.count), origin // it went no further
 	}
-	cost = int64(35*e.count + 10*(e.used-waveLength) + 40*int(e.listed) + 50)
+	followed := e.used - waveLength - 10*e.made // turns, without the padding
+	cost = int64(50 + 35*e.count + 10*followed + 40*int(e.listed))
 
 	const most = 1 << 20
 	leadIn, period := origin, 1
