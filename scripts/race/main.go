@@ -1,7 +1,10 @@
-// Race holds "boardbench solve" to its speed targets: against the C baseline in
-// bench/baseline, against the release, and its start-up against an empty program.
+// Race holds "boardbench solve" to its speed targets, as it is built by default
+// and with -tags purego: against the C baseline in bench/baseline, against the
+// release, and its start-up against an empty program.
 //
-//	go run ./scripts/race
+//	go run ./scripts/race          # under five minutes
+//	go run ./scripts/race -write   # and put the table in docs/engines.md
+//	go run ./scripts/race -quick -only 'newgame2.*endless'
 //
 // It needs git and a C compiler, and exits with status 1 unless every target is shown to hold.
 package main
@@ -13,44 +16,52 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
+	"strings"
 
+	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
-const releaseCommit = "fc071ae"
-
 var (
-	only  = flag.String("only", "", "run only the rows whose titles match this `regexp`")
-	quick = flag.Bool("quick", false, "take fewer rounds")
+	only    = flag.String("only", "", "run only the rows whose titles match this `regexp`")
+	quick   = flag.Bool("quick", false, "take a few seconds a row; C then runs once, which gives no interval")
+	write   = flag.Bool("write", false, "put the table in "+manual)
+	keep    = flag.String("programs", "", "build the programs in this `folder`, and keep them")
+	noBuild = flag.Bool("no-build", false, "race what -programs already holds")
 )
+
+const manual, begin, end = "docs/engines.md", "<!-- race:begin -->\n", "<!-- race:end -->"
 
 func main() { script.Main(run) }
 
 type racer struct {
-	scratch                  string
-	plain, release, baseline string // programs
-	missed                   bool
+	programs
+	scratch string
+	table   strings.Builder
+	missed  bool
 }
 
 func run(ctx context.Context, scratch string) error {
 	wanted, err := regexp.Compile(*only)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case *write && (*quick || *only != ""):
+		return errors.New("-write needs the whole race, without -quick or -only")
+	case *noBuild && *keep == "":
+		return errors.New("-no-build needs -programs")
 	}
-	r := &racer{scratch: scratch}
-	if err := r.build(ctx); err != nil {
-		return err
+	r := &racer{programs: programs(cmp.Or(*keep, scratch)), scratch: scratch}
+	if !*noBuild {
+		err = r.build(ctx)
 	}
-	fmt.Print("| Work | C | Release | Now | Times faster than C | Than the release |\n|---|--:|--:|--:|---|---|\n")
-	for _, w := range workloads {
-		if err == nil && wanted.MatchString(w.title) {
-			err = r.race(ctx, w)
-		}
+	if err == nil {
+		err = r.raceAll(ctx, wanted)
 	}
-	if err == nil && wanted.MatchString("start-up") {
-		err = r.startUp(ctx)
+	if err == nil && *write {
+		err = writeManual(r.table.String())
 	}
 	if err == nil && r.missed {
 		return script.ErrMissed
@@ -58,34 +69,30 @@ func run(ctx context.Context, scratch string) error {
 	return err
 }
 
-func (r *racer) build(ctx context.Context) (err error) {
-	r.plain, err = script.Build(ctx, "./cmd/boardbench", r.scratch, "boardbench")
-	if err != nil {
-		return err
-	}
-	r.baseline, r.release = filepath.Join(r.scratch, "baseline.exe"), filepath.Join(r.scratch, "release.exe")
-	tree := filepath.Join(r.scratch, "release")
-	for _, command := range [][]string{
-		{cmp.Or(os.Getenv("CC"), "cc"), "-O2", "-o", r.baseline, "bench/baseline/baseline.c"},
-		{"git", "clone", "--quiet", "--shared", "--no-checkout", ".", tree},
-		{"git", "-C", tree, "checkout", "--quiet", releaseCommit},
-		{"go", "build", "-C", tree, "-trimpath", "-o", r.release, "./cmd/boardbench"},
-	} {
-		if err := script.Run(ctx, nil, command[0], command[1:]...); err != nil {
+func (r *racer) raceAll(ctx context.Context, wanted *regexp.Regexp) error {
+	here := result.Here(0)
+	r.printf("Measured on %s (%s/%s) with %s. Intervals are 95%%.\n\n", here.CPU, here.OS, here.Arch, here.Go)
+	r.printf("| Work | Build | Time | Times faster than C | Must | Aim | Times faster than %s | Must |\n", releaseCommit)
+	r.printf("|---|---|--:|---|---|--:|---|---|\n")
+	for _, w := range workloads {
+		if !wanted.MatchString(w.title) {
+			continue
+		}
+		if err := r.race(ctx, w); err != nil {
 			return err
 		}
+	}
+	if wanted.MatchString("start-up") {
+		return r.startUp(ctx)
 	}
 	return nil
 }
 
-// generate writes the cases that "boardbench gen" gives for the arguments, and returns the file's path.
-func (r *racer) generate(ctx context.Context, arguments ...string) (string, error) {
-	file, err := os.Create(filepath.Join(r.scratch, "cases.in"))
-	if err != nil {
-		return "", err
-	}
-	err = script.Run(ctx, file, r.plain, append([]string{"gen"}, arguments...)...)
-	return file.Name(), errors.Join(err, file.Close())
+// printf adds to the table, and shows it at once.
+func (r *racer) printf(format string, values ...any) {
+	text := fmt.Sprintf(format, values...)
+	fmt.Print(text)
+	r.table.WriteString(text)
 }
 
 func (r *racer) verdict(shownToHold, shownToFail bool) string {
@@ -97,4 +104,17 @@ func (r *racer) verdict(shownToHold, shownToFail bool) string {
 		return "MISSED"
 	}
 	return "UNCLEAR"
+}
+
+func writeManual(table string) error {
+	text, err := os.ReadFile(manual)
+	if err != nil {
+		return err
+	}
+	before, rest, _ := strings.Cut(string(text), begin)
+	_, after, found := strings.Cut(rest, end)
+	if !found {
+		return fmt.Errorf("%s needs the lines %q and %q", manual, begin, end)
+	}
+	return atomicfile.Write(manual, []byte(before+begin+table+end+after))
 }

@@ -5,36 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
-// noLoss is the speed-up over the release that must be shown: it rules out a loss of more than 3%.
-const noLoss = 0.97
-
-// A workload is a row of the table.
-type workload struct {
-	title string
-	gen   string  // the arguments of "boardbench gen", the game first
-	must  float64 // times faster than C
-}
-
-var workloads = []workload{
-	{"newgame, 20,000 endless boards", "newgame --family endless --count 20000", 5},
-	{"newgame2, 20,000 endless boards", "newgame2 --family endless --count 20000", 8},
-	{"newgame, 100,000 random boards", "newgame --family random --count 100000", 10},
-	{"newgame2, 100,000 random boards", "newgame2 --family random --count 100000", 10},
-	{"king, 50 million random moves", "king --family random --count 1 --moves 50000000", 5},
-	{"king, 50 million pushy moves", "king --family pushy --count 1 --moves 50000000", 5},
-	{"king, 50 million walls moves", "king --family walls --count 1 --moves 50000000", 5},
-	{"king, a million cases of 50 moves", "king --family random --count 1000000 --moves 50", 5},
-}
+const laps, lapTime = 5, 2500 * time.Millisecond
 
 // A contender is a command with its CPU times, in milliseconds.
 type contender struct {
@@ -44,35 +22,42 @@ type contender struct {
 }
 
 // race runs laps. C takes ten times as long as the others, so it runs once a lap,
-// and they then take rounds, each starting one further on, until the lap's time is up.
+// and they then take rounds until the lap's time is up. They are paired with C
+// by the lap, and with each other by the round.
 func (r *racer) race(ctx context.Context, w workload) error {
-	laps, lapTime := 6, 2500*time.Millisecond
-	if *quick {
-		laps, lapTime = 3, time.Second/2
-	}
 	arguments := strings.Fields(w.gen)
-	input, err := r.generate(ctx, arguments...)
+	input, err := r.generate(ctx, arguments)
 	if err != nil {
 		return err
 	}
-	c := &contender{command: []string{r.baseline, arguments[0]}}
-	plain := &contender{command: []string{r.plain, "solve", arguments[0], "--jobs", "1"}}
-	release := &contender{command: []string{r.release, "solve", arguments[0], "--jobs", "1"}}
-	if err := sameAnswers(ctx, input, c, plain, release); err != nil {
+	solver := func(name string) *contender {
+		return &contender{command: []string{r.path(name), "solve", arguments[0], "--jobs", "1"}}
+	}
+	c := &contender{command: []string{r.path("baseline"), arguments[0]}}
+	plain, purego, release := solver("plain"), solver("purego"), solver("release")
+	timeOfC, err := sameAnswers(ctx, input, c, plain, purego, release)
+	if err != nil {
 		return err
 	}
-	for range laps {
-		err = errors.Join(lap(ctx, input, 0, c), lap(ctx, input, lapTime, plain, release))
-		if err != nil {
-			return err
-		}
+	if *quick {
+		c.laps = []float64{timeOfC}
+		err = lap(ctx, input, lapTime, plain, purego, release)
 	}
-	fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", w.title, c.median(), release.median(), plain.median(),
-		r.judge(c.laps, plain.laps, w.must), r.judge(release.rounds, plain.rounds, noLoss))
+	for err == nil && !*quick && len(c.laps) < laps {
+		err = errors.Join(lap(ctx, input, 0, c), lap(ctx, input, lapTime, plain, purego, release))
+	}
+	if err != nil {
+		return err
+	}
+	r.printf("| %s | default | %s | %s | %v | %s |\n", w.title, plain.time(),
+		r.judge(c.laps, plain.laps, w.overC), w.aim, r.judge(release.rounds, plain.rounds, w.overRelease))
+	r.printf("| | `purego` | %s | %s | | | |\n", purego.time(), r.judge(c.laps, purego.laps, w.puregoOverC))
+	r.printf("| | %s | %s | %s | | | |\n", releaseCommit, release.time(), r.judge(c.laps, release.laps, 0))
+	r.printf("| | C | %s | | | | | |\n", c.time())
 	return nil
 }
 
-// lap takes at least one round.
+// lap takes at least one round. Each starts one contender further on.
 func lap(ctx context.Context, input string, length time.Duration, contenders ...*contender) error {
 	first, began := len(contenders[0].rounds), time.Now()
 	for round := first; round == first || time.Since(began) < length; round++ {
@@ -82,7 +67,7 @@ func lap(ctx context.Context, input string, length time.Duration, contenders ...
 			if err != nil {
 				return err
 			}
-			c.rounds = append(c.rounds, 1000*took.CPU.Seconds())
+			c.rounds = append(c.rounds, milliseconds(took.CPU))
 		}
 	}
 	for _, c := range contenders {
@@ -91,38 +76,38 @@ func lap(ctx context.Context, input string, length time.Duration, contenders ...
 	return nil
 }
 
-func sameAnswers(ctx context.Context, input string, contenders ...*contender) error {
-	outputs := make([]bytes.Buffer, len(contenders))
-	for i, c := range contenders {
-		if _, err := timeRun(ctx, c.command, input, &outputs[i]); err != nil {
-			return err
+// sameAnswers checks that the others print what c does, and returns the time that c took.
+func sameAnswers(ctx context.Context, input string, c *contender, others ...*contender) (float64, error) {
+	var want bytes.Buffer
+	took, err := timeRun(ctx, c.command, input, &want)
+	if err != nil {
+		return 0, err
+	}
+	for _, other := range others {
+		var got bytes.Buffer
+		if _, err := timeRun(ctx, other.command, input, &got); err != nil {
+			return 0, err
 		}
-		if !bytes.Equal(outputs[i].Bytes(), outputs[0].Bytes()) {
-			return fmt.Errorf("%q and %q give different answers", c.command, contenders[0].command)
+		if !bytes.Equal(got.Bytes(), want.Bytes()) {
+			return 0, fmt.Errorf("%q and %q give different answers", other.command, c.command)
 		}
 	}
-	return nil
+	return milliseconds(took.CPU), nil
 }
 
-// timeRun runs a command on a file. A nil stdout is discarded.
-func timeRun(ctx context.Context, command []string, input string, stdout io.Writer) (program.Times, error) {
-	p, findErr := program.New(command, 10*time.Minute)
-	stdin, openErr := os.Open(input)
-	if err := errors.Join(findErr, openErr); err != nil {
-		return program.Times{}, err
-	}
-	run, took, err := p.Time(ctx, stdin, stdout, os.Stderr)
-	if err == nil && run.Ending != program.Finished {
-		err = fmt.Errorf("%q did not finish: %s", command, run.Cause)
-	}
-	return took, errors.Join(err, stdin.Close())
-}
+func milliseconds(d time.Duration) float64 { return 1000 * d.Seconds() }
 
-func (c *contender) median() string { return report.Number(stats.Median(c.rounds)) + " ms" }
+func (c *contender) time() string { return report.Number(stats.Median(c.laps)) + " ms" }
 
-// judge describes how many times faster ours is than theirs, and whether that is enough.
+// judge returns two cells: how many times faster ours is than theirs, and whether that is enough.
 func (r *racer) judge(theirs, ours []float64, must float64) string {
-	x := stats.Paired(theirs, ours, 1, 1)
-	return fmt.Sprintf("%s [%s, %s], must %v: %s", report.Number(x.Value), report.Number(x.Low), report.Number(x.High),
-		must, r.verdict(x.Low >= must, x.High < must))
+	ratio := stats.Paired(theirs, ours, 1, 1)
+	cells := report.Number(ratio.Value)
+	if ratio.Bounded() {
+		cells += fmt.Sprintf(" [%s, %s]", report.Number(ratio.Low), report.Number(ratio.High))
+	}
+	if must == 0 {
+		return cells + " |"
+	}
+	return fmt.Sprintf("%s | %v: %s", cells, must, r.verdict(ratio.Low >= must, ratio.High < must))
 }
