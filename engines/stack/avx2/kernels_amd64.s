@@ -17,9 +17,10 @@ TEXT ·playBottomRound(SB), NOSPLIT, $0-16
 	MOVQ -16(DI), SI
 
 primed:
-	LEAQ (SI), R10
-	LEAQ (R11), R12
-	MOVQ DX, AX
+	LEAQ    (SI), R10
+	LEAQ    (R11), R12
+	MOVQ    DX, AX
+	PCALIGN $+32
 
 save:
 	MOVQ (AX), R8
@@ -93,11 +94,12 @@ save:
 	VMOVDQU   Y0, 3360(R8)
 
 saved:
-	ADDQ $0x08, AX
-	CMPQ AX, DI
-	JB   save
-	MOVQ $0x00000004, R14
-	XORQ R13, R13
+	ADDQ    $0x08, AX
+	CMPQ    AX, DI
+	JB      save
+	MOVQ    $0x00000004, R14
+	XORQ    R13, R13
+	PCALIGN $+32
 
 mover:
 	MOVQ R13, R9
@@ -107,7 +109,8 @@ mover:
 	XORQ R13, R13
 
 hasNext:
-	MOVQ DX, R15
+	MOVQ    DX, R15
+	PCALIGN $+32
 
 step:
 	MOVQ    (R15), R8
@@ -674,6 +677,7 @@ joined:
 	TESTQ     R13, R13
 	JNZ       mover
 	MOVQ      DX, AX
+	PCALIGN   $+32
 
 endTurn:
 	MOVQ (AX), R8
@@ -858,9 +862,10 @@ TEXT ·playAnyRound(SB), NOSPLIT, $0-16
 	MOVQ -16(DI), SI
 
 primed:
-	LEAQ (SI), R10
-	LEAQ (R11), R12
-	MOVQ DX, AX
+	LEAQ    (SI), R10
+	LEAQ    (R11), R12
+	MOVQ    DX, AX
+	PCALIGN $+32
 
 save:
 	MOVQ (AX), R8
@@ -964,11 +969,12 @@ save:
 	VMOVDQU   Y0, 3360(R8)
 
 saved:
-	ADDQ $0x08, AX
-	CMPQ AX, DI
-	JB   save
-	MOVQ $0x00000004, R14
-	XORQ R13, R13
+	ADDQ    $0x08, AX
+	CMPQ    AX, DI
+	JB      save
+	MOVQ    $0x00000004, R14
+	XORQ    R13, R13
+	PCALIGN $+32
 
 mover:
 	MOVQ R13, R9
@@ -978,7 +984,8 @@ mover:
 	XORQ R13, R13
 
 hasNext:
-	MOVQ DX, R15
+	MOVQ    DX, R15
+	PCALIGN $+32
 
 step:
 	MOVQ    (R15), R8
@@ -1363,6 +1370,7 @@ fetched:
 	TESTQ     R13, R13
 	JNZ       mover
 	MOVQ      DX, AX
+	PCALIGN   $+32
 
 endTurn:
 	MOVQ (AX), R8
@@ -1517,6 +1525,7 @@ TEXT ·survey(SB), NOSPLIT, $0-32
 	IMULQ   BX, DI
 	VMOVDQU alongRow<>+0(SB), Y0
 	VMOVDQU alongColumn<>+0(SB), Y1
+	PCALIGN $+32
 
 cells:
 	VMOVDQU -1(CX), Y2

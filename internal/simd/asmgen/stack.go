@@ -50,7 +50,7 @@ func roundKernel(name string, v variant) {
 	eachGroup := func(label string, body func()) {
 		cursor := GP64()
 		MOVQ(first, cursor)
-		Label(label)
+		loopLabel(label)
 		MOVQ(Mem{Base: cursor}, g.base)
 		body()
 		ADDQ(Imm(8), cursor)
@@ -62,7 +62,7 @@ func roundKernel(name string, v variant) {
 	turns := GP64()
 	MOVQ(U32(lanes.RoundTurns), turns)
 	XORQ(next, next)
-	Label("mover")
+	loopLabel("mover")
 	MOVQ(next, g.mover)
 	ADDQ(Imm(lanes.Width), next)
 	CMPQ(next, U32(lanes.Pieces*lanes.Width))
@@ -176,7 +176,7 @@ func surveyKernel() {
 	}
 	alongRow, alongColumn := codes("alongRow", 0), codes("alongColumn", 4)
 
-	Label("cells")
+	loopLabel("cells")
 	along := func(codes VecVirtual, forth stack.Direction) VecVirtual {
 		colour := func(d stack.Direction) VecVirtual {
 			return greatest(load(neighbours[d]), Mem{Base: edges, Disp: int(d) * len(lanes.Edges{}[0])})

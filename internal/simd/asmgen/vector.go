@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
@@ -81,6 +82,13 @@ func jumpIfNone(mask Op, label string) {
 	bits := signBits(mask)
 	TESTL(bits.As32(), bits.As32())
 	JZ(LabelRef(label))
+}
+
+// loopLabel starts a loop on a boundary of 32 bytes. With 64, the linker could no longer
+// shift the function by 32, which is how measuring balances code layouts.
+func loopLabel(name string) {
+	Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []Op{I8(32)}})
+	Label(name)
 }
 
 var constants = map[string]Mem{}
