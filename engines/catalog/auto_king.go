@@ -7,6 +7,7 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
+	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
 )
 
@@ -15,40 +16,55 @@ type kingEngine = engines.Engine[king.Case, king.Result]
 const (
 	// fewestKingLanes is how many cases repay a vector's step.
 	fewestKingLanes = 6
-	// longKingCase is how many moves repay cutting a case into chunks, or filling the table.
-	longKingCase = 1 << 14
+	// tableLanes is how many cases table plays side by side.
+	tableLanes = 4
+	// From longKingCase moves, chunks of one case beat cases side by side.
+	longKingCase = 1 << 15
+	// From middlingKingCase moves, chunks beat playing a case straight through.
+	middlingKingCase = 1 << 12
 )
 
-// kingAuto gives many cases, or a long one, to avx2, or to table where there is
-// no AVX2. The rest go to bitboard, which needs no preparing.
+// kingAuto gives many cases, or a long one, to the vector engine. Without one, long cases go to
+// pairs and the others to table. A few short ones go to bitboard, which needs no preparing.
 type kingAuto struct {
-	bulk, single kingEngine
+	vector                 kingEngine // nil if there is none
+	table, pairs, bitboard kingEngine
 }
 
 func kingAutoSpec() engines.Spec[king.Case, king.Result] {
 	return autoSpec(func() kingEngine {
-		a := &kingAuto{bulk: newIfUsable(avx2.Spec()), single: bitboard.Spec().New()}
-		if a.bulk == nil {
-			a.bulk = table.Spec().New()
-		}
-		return a
+		return &kingAuto{newIfUsable(avx2.Spec()), table.Spec().New(), pairs.Spec().New(), bitboard.Spec().New()}
 	})
 }
 
 func (*kingAuto) Accept(*king.Case) error { return nil }
 
 func (a *kingAuto) Run(ctx context.Context, cases []king.Case, out []king.Result) error {
-	if len(cases) >= fewestKingLanes {
-		return a.bulk.Run(ctx, cases, out)
-	}
-	for i := range cases {
-		engine := a.single
-		if len(cases[i].Moves) >= longKingCase {
-			engine = a.bulk
-		}
-		if err := engine.Run(ctx, cases[i:i+1], out[i:i+1]); err != nil {
+	for len(cases) > 0 {
+		engine, count := a.choose(cases)
+		if err := engine.Run(ctx, cases[:count], out[:count]); err != nil {
 			return err
 		}
+		cases, out = cases[count:], out[count:]
 	}
 	return nil
+}
+
+// choose returns the engine for the first of the cases, and how many it takes.
+func (a *kingAuto) choose(cases []king.Case) (_ kingEngine, count int) {
+	if a.vector != nil && len(cases) >= fewestKingLanes {
+		return a.vector, len(cases)
+	}
+	for count < len(cases) && len(cases[count].Moves) < longKingCase {
+		count++
+	}
+	switch {
+	case count >= tableLanes:
+		return a.table, count / tableLanes * tableLanes
+	case count == 0 && a.vector != nil:
+		return a.vector, 1
+	case len(cases[0].Moves) >= middlingKingCase:
+		return a.pairs, 1
+	}
+	return a.bitboard, 1
 }

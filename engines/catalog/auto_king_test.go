@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,52 +11,57 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
+	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
 )
 
-// A kingRecorder plays nothing, and notes the lengths of the cases of each batch.
+// A kingRecorder plays nothing, and logs its name with the lengths of the cases of each batch.
 type kingRecorder struct {
 	kingEngine
-	batches [][]int
+	name string
+	log  *string
 }
 
-func (r *kingRecorder) Run(_ context.Context, cases []king.Case, _ []king.Result) error {
+func (r kingRecorder) Run(_ context.Context, cases []king.Case, _ []king.Result) error {
 	var lengths []int
 	for _, c := range cases {
 		lengths = append(lengths, len(c.Moves))
 	}
-	r.batches = append(r.batches, lengths)
+	*r.log += fmt.Sprint(r.name, lengths)
 	return nil
 }
 
 func TestKingAutoRoutesByNumberAndLength(t *testing.T) {
-	for name, test := range map[string]struct {
-		lengths      []int
-		bulk, single [][]int
+	for _, test := range []struct {
+		lengths       []int
+		with, without string // a vector engine
 	}{
-		"five short cases": {lengths: []int{1, 2, 3, 4, 5}, single: [][]int{{1}, {2}, {3}, {4}, {5}}},
-		"six short cases":  {lengths: []int{1, 2, 3, 4, 5, 6}, bulk: [][]int{{1, 2, 3, 4, 5, 6}}},
-		"one long case":    {lengths: []int{16_383, 16_384}, bulk: [][]int{{16_384}}, single: [][]int{{16_383}}},
+		{[]int{1, 4095, 4096}, "bitboard[1]bitboard[4095]pairs[4096]", "bitboard[1]bitboard[4095]pairs[4096]"},
+		{[]int{32767, 32768}, "pairs[32767]vector[32768]", "pairs[32767]pairs[32768]"},
+		{[]int{1, 2, 3, 4, 5}, "table[1 2 3 4]bitboard[5]", "table[1 2 3 4]bitboard[5]"},
+		{[]int{1, 32768, 3, 4, 5, 6}, "vector[1 32768 3 4 5 6]", "bitboard[1]pairs[32768]table[3 4 5 6]"},
 	} {
 		var cases []king.Case
 		for _, length := range test.lengths {
 			cases = append(cases, king.Case{Stone: 1, Moves: make([]king.Move, length)})
 		}
-		var bulk, single kingRecorder
-		auto := kingAuto{bulk: &bulk, single: &single}
+		var log string
+		recorder := func(name string) kingEngine { return kingRecorder{name: name, log: &log} }
+		auto := kingAuto{recorder("vector"), recorder("table"), recorder("pairs"), recorder("bitboard")}
 		require.NoError(t, auto.Run(t.Context(), cases, make([]king.Result, len(cases))))
-		assert.Equal(t, test.bulk, bulk.batches, name)
-		assert.Equal(t, test.single, single.batches, name)
+		assert.Equal(t, test.with, log)
+
+		auto.vector, log = nil, ""
+		require.NoError(t, auto.Run(t.Context(), cases, make([]king.Result, len(cases))))
+		assert.Equal(t, test.without, log)
 	}
 }
 
-func TestKingAutoUsesVectorsWhereThereAreAny(t *testing.T) {
+func TestKingAutoHasEachEngineInItsPlace(t *testing.T) {
 	auto, ok := kingAutoSpec().New().(*kingAuto)
 	require.True(t, ok)
-	bulk := table.Spec()
-	if avx2.Spec().Usable() == nil {
-		bulk = avx2.Spec()
-	}
-	assert.IsType(t, bulk.New(), auto.bulk)
-	assert.IsType(t, bitboard.Spec().New(), auto.single)
+	assert.IsType(t, newIfUsable(avx2.Spec()), auto.vector)
+	assert.IsType(t, table.Spec().New(), auto.table)
+	assert.IsType(t, pairs.Spec().New(), auto.pairs)
+	assert.IsType(t, bitboard.Spec().New(), auto.bitboard)
 }

@@ -6,6 +6,7 @@ import (
 	kingavx2 "github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
 	"github.com/boardbench/boardbench/engines/king/grid"
+	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
 )
 
@@ -15,6 +16,7 @@ func King() []engines.Spec[king.Case, king.Result] {
 		grid.Spec(),
 		bitboard.Spec(),
 		table.Spec(),
+		pairs.Spec(),
 		kingavx2.Spec(),
 		kingAutoSpec(),
 	}

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Missing returns nil if the AVX2 kernels can run, or else what is lacking.
-func Missing() error {
+// MissingAVX2 returns nil if the AVX2 kernels can run, or else what is lacking.
+func MissingAVX2() error {
 	switch {
 	case notBuilt != "":
 		return errors.New(notBuilt)

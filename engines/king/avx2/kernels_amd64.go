@@ -10,9 +10,4 @@ import (
 // playBlocks plays blocks of moves in every lane. Lane n's start at moves[n*stride].
 //
 //go:noescape
-func playBlocks(state *lanes.Kings, moves *king.Move, stride, blocks int)
-
-// guessBlocks is playBlocks, but no stone is pushed over the state's fence.
-//
-//go:noescape
-func guessBlocks(state *lanes.Kings, moves *king.Move, stride, blocks int)
+func playBlocks(state *lanes.Kings, moves []king.Move, stride, blocks int)

@@ -4,835 +4,644 @@
 
 #include "textflag.h"
 
-// func playBlocks(state *byte, moves *byte, stride int, blocks int)
+// func playBlocks(state *byte, moves []byte, stride int, blocks int)
 // Requires: AVX, AVX2
-TEXT ·playBlocks(SB), $1056-32
+TEXT ·playBlocks(SB), $1056-48
 	MOVQ    state+0(FP), AX
-	MOVQ    moves+8(FP), CX
-	MOVQ    stride+16(FP), DX
-	MOVQ    blocks+24(FP), BX
+	MOVQ    stride+32(FP), CX
+	MOVQ    blocks+40(FP), DX
+	MOVQ    moves_base+8(FP), BX
 	LEAQ    31(SP), SI
 	ANDQ    $-32, SI
 	VMOVDQU (AX), Y0
+	VPAND   all38<>+0(SB), Y0, Y1
+	VPADDB  Y1, Y0, Y0
 	VMOVDQU 64(AX), Y1
+	VPAND   all38<>+0(SB), Y1, Y2
+	VPADDB  Y2, Y1, Y1
 	VMOVDQU 32(AX), Y2
+	VPAND   all38<>+0(SB), Y2, Y3
+	VPADDB  Y3, Y2, Y2
 	VMOVDQU 96(AX), Y3
+	VPAND   all38<>+0(SB), Y3, Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU steps<>+0(SB), Y4
+	VMOVDQU onBoard<>+0(SB), Y5
+	PCALIGN $+32
 
 block:
-	MOVQ           CX, DI
-	IMUL3Q         $0x10, DX, R8
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	MOVQ           BX, DI
+	IMUL3Q         $0x10, CX, R8
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, (SI)
-	VMOVDQU        Y5, 128(SI)
-	VMOVDQU        Y8, 256(SI)
-	VMOVDQU        Y4, 384(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, (SI)
+	VMOVDQU        Y7, 128(SI)
+	VMOVDQU        Y10, 256(SI)
+	VMOVDQU        Y6, 384(SI)
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 32(SI)
-	VMOVDQU        Y5, 160(SI)
-	VMOVDQU        Y8, 288(SI)
-	VMOVDQU        Y4, 416(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 32(SI)
+	VMOVDQU        Y7, 160(SI)
+	VMOVDQU        Y10, 288(SI)
+	VMOVDQU        Y6, 416(SI)
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 64(SI)
-	VMOVDQU        Y5, 192(SI)
-	VMOVDQU        Y8, 320(SI)
-	VMOVDQU        Y4, 448(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 64(SI)
+	VMOVDQU        Y7, 192(SI)
+	VMOVDQU        Y10, 320(SI)
+	VMOVDQU        Y6, 448(SI)
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 96(SI)
-	VMOVDQU        Y5, 224(SI)
-	VMOVDQU        Y8, 352(SI)
-	VMOVDQU        Y4, 480(SI)
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 96(SI)
+	VMOVDQU        Y7, 224(SI)
+	VMOVDQU        Y10, 352(SI)
+	VMOVDQU        Y6, 480(SI)
 	ADDQ           R8, DI
-	IMUL3Q         $0x10, DX, R8
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	IMUL3Q         $0x10, CX, R8
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 512(SI)
-	VMOVDQU        Y5, 640(SI)
-	VMOVDQU        Y8, 768(SI)
-	VMOVDQU        Y4, 896(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 512(SI)
+	VMOVDQU        Y7, 640(SI)
+	VMOVDQU        Y10, 768(SI)
+	VMOVDQU        Y6, 896(SI)
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 544(SI)
-	VMOVDQU        Y5, 672(SI)
-	VMOVDQU        Y8, 800(SI)
-	VMOVDQU        Y4, 928(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 544(SI)
+	VMOVDQU        Y7, 672(SI)
+	VMOVDQU        Y10, 800(SI)
+	VMOVDQU        Y6, 928(SI)
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 576(SI)
-	VMOVDQU        Y5, 704(SI)
-	VMOVDQU        Y8, 832(SI)
-	VMOVDQU        Y4, 960(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 576(SI)
+	VMOVDQU        Y7, 704(SI)
+	VMOVDQU        Y10, 832(SI)
+	VMOVDQU        Y6, 960(SI)
 	VBROADCASTI128 (DI), Y6
 	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
+	ADDQ           CX, DI
 	VBROADCASTI128 (DI), Y7
 	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y8
+	VINSERTI128    $0x01, (DI)(R8*1), Y8, Y8
+	ADDQ           CX, DI
+	VBROADCASTI128 (DI), Y9
+	VINSERTI128    $0x01, (DI)(R8*1), Y9, Y9
+	ADDQ           CX, DI
+	VPUNPCKLBW     Y7, Y6, Y10
 	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 608(SI)
-	VMOVDQU        Y5, 736(SI)
-	VMOVDQU        Y8, 864(SI)
-	VMOVDQU        Y4, 992(SI)
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y8
+	VPUNPCKLWD     Y7, Y10, Y9
+	VPUNPCKHWD     Y7, Y10, Y7
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VMOVDQU        Y9, 608(SI)
+	VMOVDQU        Y7, 736(SI)
+	VMOVDQU        Y10, 864(SI)
+	VMOVDQU        Y6, 992(SI)
 	ADDQ           R8, DI
-	VMOVDQU        (SI), Y4
-	VMOVDQU        32(SI), Y5
-	VMOVDQU        64(SI), Y6
-	VMOVDQU        96(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VMOVDQU        (SI), Y6
+	VMOVDQU        32(SI), Y7
+	VMOVDQU        64(SI), Y8
+	VMOVDQU        96(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y0, Y9
+	VPCMPEQB       Y1, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y0, Y0
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y1, Y1
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        512(SI), Y4
-	VMOVDQU        544(SI), Y5
-	VMOVDQU        576(SI), Y6
-	VMOVDQU        608(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y1, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y0, Y0
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y1, Y1
+	VMOVDQU        512(SI), Y6
+	VMOVDQU        544(SI), Y7
+	VMOVDQU        576(SI), Y8
+	VMOVDQU        608(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y2, Y9
+	VPCMPEQB       Y3, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y2, Y2
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y3, Y3
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	VMOVDQU        128(SI), Y4
-	VMOVDQU        160(SI), Y5
-	VMOVDQU        192(SI), Y6
-	VMOVDQU        224(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y3, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y2, Y2
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y3, Y3
+	VMOVDQU        128(SI), Y6
+	VMOVDQU        160(SI), Y7
+	VMOVDQU        192(SI), Y8
+	VMOVDQU        224(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y0, Y9
+	VPCMPEQB       Y1, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y0, Y0
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y1, Y1
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        640(SI), Y4
-	VMOVDQU        672(SI), Y5
-	VMOVDQU        704(SI), Y6
-	VMOVDQU        736(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y1, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y0, Y0
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y1, Y1
+	VMOVDQU        640(SI), Y6
+	VMOVDQU        672(SI), Y7
+	VMOVDQU        704(SI), Y8
+	VMOVDQU        736(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y2, Y9
+	VPCMPEQB       Y3, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y2, Y2
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y3, Y3
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	VMOVDQU        256(SI), Y4
-	VMOVDQU        288(SI), Y5
-	VMOVDQU        320(SI), Y6
-	VMOVDQU        352(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y3, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y2, Y2
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y3, Y3
+	VMOVDQU        256(SI), Y6
+	VMOVDQU        288(SI), Y7
+	VMOVDQU        320(SI), Y8
+	VMOVDQU        352(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y0, Y9
+	VPCMPEQB       Y1, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y0, Y0
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y1, Y1
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        768(SI), Y4
-	VMOVDQU        800(SI), Y5
-	VMOVDQU        832(SI), Y6
-	VMOVDQU        864(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y1, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y0, Y0
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y1, Y1
+	VMOVDQU        768(SI), Y6
+	VMOVDQU        800(SI), Y7
+	VMOVDQU        832(SI), Y8
+	VMOVDQU        864(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y2, Y9
+	VPCMPEQB       Y3, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y2, Y2
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y3, Y3
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	VMOVDQU        384(SI), Y4
-	VMOVDQU        416(SI), Y5
-	VMOVDQU        448(SI), Y6
-	VMOVDQU        480(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y3, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y2, Y2
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y3, Y3
+	VMOVDQU        384(SI), Y6
+	VMOVDQU        416(SI), Y7
+	VMOVDQU        448(SI), Y8
+	VMOVDQU        480(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y0, Y9
+	VPCMPEQB       Y1, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y0, Y0
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y1, Y1
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y0, Y8
+	VPCMPEQB       Y1, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y0, Y0
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y1, Y1
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        896(SI), Y4
-	VMOVDQU        928(SI), Y5
-	VMOVDQU        960(SI), Y6
-	VMOVDQU        992(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
+	VPCMPEQB       Y1, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y0, Y0
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y1, Y1
+	VMOVDQU        896(SI), Y6
+	VMOVDQU        928(SI), Y7
+	VMOVDQU        960(SI), Y8
+	VMOVDQU        992(SI), Y9
+	VPUNPCKLDQ     Y7, Y6, Y10
 	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
+	VPUNPCKLDQ     Y9, Y8, Y7
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKLQDQ    Y7, Y10, Y9
+	VPUNPCKHQDQ    Y7, Y10, Y7
+	VPUNPCKLQDQ    Y8, Y6, Y10
+	VPUNPCKHQDQ    Y8, Y6, Y6
+	VPSHUFB        Y9, Y4, Y8
+	VPADDB         Y8, Y2, Y9
+	VPCMPEQB       Y3, Y9, Y11
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y9, Y11
+	VPSHUFB        Y11, Y5, Y11
+	VPBLENDVB      Y11, Y9, Y2, Y2
+	VPAND          Y8, Y11, Y8
+	VPADDB         Y8, Y3, Y3
+	VPSHUFB        Y7, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y10, Y4, Y7
+	VPADDB         Y7, Y2, Y8
+	VPCMPEQB       Y3, Y8, Y9
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y8, Y9
+	VPSHUFB        Y9, Y5, Y9
+	VPBLENDVB      Y9, Y8, Y2, Y2
+	VPAND          Y7, Y9, Y7
+	VPADDB         Y7, Y3, Y3
+	VPSHUFB        Y6, Y4, Y6
 	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	ADDQ           $0x10, CX
-	DECQ           BX
+	VPCMPEQB       Y3, Y7, Y8
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y7, Y8
+	VPSHUFB        Y8, Y5, Y8
+	VPBLENDVB      Y8, Y7, Y2, Y2
+	VPAND          Y6, Y8, Y6
+	VPADDB         Y6, Y3, Y3
+	ADDQ           $0x10, BX
+	DECQ           DX
 	JNZ            block
+	VPAND          all70<>+0(SB), Y0, Y4
+	VPXOR          Y5, Y5, Y5
+	VPAVGB         Y5, Y4, Y4
+	VPSUBB         Y4, Y0, Y0
 	VMOVDQU        Y0, (AX)
-	VMOVDQU        Y1, 64(AX)
-	VMOVDQU        Y2, 32(AX)
-	VMOVDQU        Y3, 96(AX)
+	VPAND          all70<>+0(SB), Y1, Y0
+	VPXOR          Y4, Y4, Y4
+	VPAVGB         Y4, Y0, Y0
+	VPSUBB         Y0, Y1, Y0
+	VMOVDQU        Y0, 64(AX)
+	VPAND          all70<>+0(SB), Y2, Y0
+	VPXOR          Y1, Y1, Y1
+	VPAVGB         Y1, Y0, Y0
+	VPSUBB         Y0, Y2, Y0
+	VMOVDQU        Y0, 32(AX)
+	VPAND          all70<>+0(SB), Y3, Y0
+	VPXOR          Y1, Y1, Y1
+	VPAVGB         Y1, Y0, Y0
+	VPSUBB         Y0, Y3, Y0
+	VMOVDQU        Y0, 96(AX)
 	VZEROUPPER
 	RET
+
+DATA all38<>+0(SB)/8, $0x3838383838383838
+DATA all38<>+8(SB)/8, $0x3838383838383838
+DATA all38<>+16(SB)/8, $0x3838383838383838
+DATA all38<>+24(SB)/8, $0x3838383838383838
+GLOBL all38<>(SB), RODATA|NOPTR, $32
 
 DATA steps<>+0(SB)/8, $0xeff10f1110f0ff01
 DATA steps<>+8(SB)/8, $0xeff10f1110f0ff01
@@ -840,1062 +649,14 @@ DATA steps<>+16(SB)/8, $0xeff10f1110f0ff01
 DATA steps<>+24(SB)/8, $0xeff10f1110f0ff01
 GLOBL steps<>(SB), RODATA|NOPTR, $32
 
-DATA all88<>+0(SB)/8, $0x8888888888888888
-DATA all88<>+8(SB)/8, $0x8888888888888888
-DATA all88<>+16(SB)/8, $0x8888888888888888
-DATA all88<>+24(SB)/8, $0x8888888888888888
-GLOBL all88<>(SB), RODATA|NOPTR, $32
+DATA onBoard<>+0(SB)/8, $0xffffffffffffffff
+DATA onBoard<>+8(SB)/8, $0x0000000000000000
+DATA onBoard<>+16(SB)/8, $0xffffffffffffffff
+DATA onBoard<>+24(SB)/8, $0x0000000000000000
+GLOBL onBoard<>(SB), RODATA|NOPTR, $32
 
-// func guessBlocks(state *byte, moves *byte, stride int, blocks int)
-// Requires: AVX, AVX2
-TEXT ·guessBlocks(SB), $1056-32
-	MOVQ    state+0(FP), AX
-	MOVQ    moves+8(FP), CX
-	MOVQ    stride+16(FP), DX
-	MOVQ    blocks+24(FP), BX
-	LEAQ    31(SP), SI
-	ANDQ    $-32, SI
-	VMOVDQU (AX), Y0
-	VMOVDQU 64(AX), Y1
-	VMOVDQU 32(AX), Y2
-	VMOVDQU 96(AX), Y3
-
-block:
-	MOVQ           CX, DI
-	IMUL3Q         $0x10, DX, R8
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, (SI)
-	VMOVDQU        Y5, 128(SI)
-	VMOVDQU        Y8, 256(SI)
-	VMOVDQU        Y4, 384(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 32(SI)
-	VMOVDQU        Y5, 160(SI)
-	VMOVDQU        Y8, 288(SI)
-	VMOVDQU        Y4, 416(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 64(SI)
-	VMOVDQU        Y5, 192(SI)
-	VMOVDQU        Y8, 320(SI)
-	VMOVDQU        Y4, 448(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 96(SI)
-	VMOVDQU        Y5, 224(SI)
-	VMOVDQU        Y8, 352(SI)
-	VMOVDQU        Y4, 480(SI)
-	ADDQ           R8, DI
-	IMUL3Q         $0x10, DX, R8
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 512(SI)
-	VMOVDQU        Y5, 640(SI)
-	VMOVDQU        Y8, 768(SI)
-	VMOVDQU        Y4, 896(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 544(SI)
-	VMOVDQU        Y5, 672(SI)
-	VMOVDQU        Y8, 800(SI)
-	VMOVDQU        Y4, 928(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 576(SI)
-	VMOVDQU        Y5, 704(SI)
-	VMOVDQU        Y8, 832(SI)
-	VMOVDQU        Y4, 960(SI)
-	VBROADCASTI128 (DI), Y4
-	VINSERTI128    $0x01, (DI)(R8*1), Y4, Y4
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y5
-	VINSERTI128    $0x01, (DI)(R8*1), Y5, Y5
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y6
-	VINSERTI128    $0x01, (DI)(R8*1), Y6, Y6
-	ADDQ           DX, DI
-	VBROADCASTI128 (DI), Y7
-	VINSERTI128    $0x01, (DI)(R8*1), Y7, Y7
-	ADDQ           DX, DI
-	VPUNPCKLBW     Y5, Y4, Y8
-	VPUNPCKHBW     Y5, Y4, Y4
-	VPUNPCKLBW     Y7, Y6, Y5
-	VPUNPCKHBW     Y7, Y6, Y6
-	VPUNPCKLWD     Y5, Y8, Y7
-	VPUNPCKHWD     Y5, Y8, Y5
-	VPUNPCKLWD     Y6, Y4, Y8
-	VPUNPCKHWD     Y6, Y4, Y4
-	VMOVDQU        Y7, 608(SI)
-	VMOVDQU        Y5, 736(SI)
-	VMOVDQU        Y8, 864(SI)
-	VMOVDQU        Y4, 992(SI)
-	ADDQ           R8, DI
-	VMOVDQU        (SI), Y4
-	VMOVDQU        32(SI), Y5
-	VMOVDQU        64(SI), Y6
-	VMOVDQU        96(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        512(SI), Y4
-	VMOVDQU        544(SI), Y5
-	VMOVDQU        576(SI), Y6
-	VMOVDQU        608(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	VMOVDQU        128(SI), Y4
-	VMOVDQU        160(SI), Y5
-	VMOVDQU        192(SI), Y6
-	VMOVDQU        224(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        640(SI), Y4
-	VMOVDQU        672(SI), Y5
-	VMOVDQU        704(SI), Y6
-	VMOVDQU        736(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	VMOVDQU        256(SI), Y4
-	VMOVDQU        288(SI), Y5
-	VMOVDQU        320(SI), Y6
-	VMOVDQU        352(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        768(SI), Y4
-	VMOVDQU        800(SI), Y5
-	VMOVDQU        832(SI), Y6
-	VMOVDQU        864(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	VMOVDQU        384(SI), Y4
-	VMOVDQU        416(SI), Y5
-	VMOVDQU        448(SI), Y6
-	VMOVDQU        480(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y0, Y7
-	VPADDB         Y6, Y1, Y6
-	VPCMPEQB       Y1, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y1, Y1
-	VPBLENDVB      Y11, Y7, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y10, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y0, Y6
-	VPADDB         Y5, Y1, Y5
-	VPCMPEQB       Y1, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y1, Y1
-	VPBLENDVB      Y9, Y6, Y0, Y0
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y0, Y5
-	VPADDB         Y4, Y1, Y4
-	VPCMPEQB       Y1, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y1, Y1
-	VPBLENDVB      Y8, Y5, Y0, Y0
-	VMOVDQU        896(SI), Y4
-	VMOVDQU        928(SI), Y5
-	VMOVDQU        960(SI), Y6
-	VMOVDQU        992(SI), Y7
-	VPUNPCKLDQ     Y5, Y4, Y8
-	VPUNPCKHDQ     Y5, Y4, Y4
-	VPUNPCKLDQ     Y7, Y6, Y5
-	VPUNPCKHDQ     Y7, Y6, Y6
-	VPUNPCKLQDQ    Y5, Y8, Y7
-	VPUNPCKHQDQ    Y5, Y8, Y5
-	VPUNPCKLQDQ    Y6, Y4, Y8
-	VPUNPCKHQDQ    Y6, Y4, Y4
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y6, Y2, Y7
-	VPADDB         Y6, Y3, Y6
-	VPCMPEQB       Y3, Y7, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y9, Y10, Y11
-	VPAND          all88<>+0(SB), Y7, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPANDN         Y12, Y11, Y11
-	VPADDB         128(AX), Y6, Y12
-	VPADDB         160(AX), Y6, Y13
-	VPOR           Y13, Y12, Y12
-	VPAND          all88<>+0(SB), Y12, Y12
-	VPXOR          Y13, Y13, Y13
-	VPCMPEQB       Y13, Y12, Y12
-	VPAND          Y12, Y10, Y10
-	VPAND          Y10, Y9, Y9
-	VPBLENDVB      Y9, Y6, Y3, Y3
-	VPBLENDVB      Y11, Y7, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y6
-	VPSHUFB        Y5, Y6, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y7, Y9, Y10
-	VPAND          all88<>+0(SB), Y6, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPANDN         Y11, Y10, Y10
-	VPADDB         128(AX), Y5, Y11
-	VPADDB         160(AX), Y5, Y12
-	VPOR           Y12, Y11, Y11
-	VPAND          all88<>+0(SB), Y11, Y11
-	VPXOR          Y12, Y12, Y12
-	VPCMPEQB       Y12, Y11, Y11
-	VPAND          Y11, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y10, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y8, Y5, Y5
-	VPADDB         Y5, Y2, Y6
-	VPADDB         Y5, Y3, Y5
-	VPCMPEQB       Y3, Y6, Y7
-	VPAND          all88<>+0(SB), Y5, Y8
-	VPXOR          Y9, Y9, Y9
-	VPCMPEQB       Y9, Y8, Y8
-	VPANDN         Y7, Y8, Y9
-	VPAND          all88<>+0(SB), Y6, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPANDN         Y10, Y9, Y9
-	VPADDB         128(AX), Y5, Y10
-	VPADDB         160(AX), Y5, Y11
-	VPOR           Y11, Y10, Y10
-	VPAND          all88<>+0(SB), Y10, Y10
-	VPXOR          Y11, Y11, Y11
-	VPCMPEQB       Y11, Y10, Y10
-	VPAND          Y10, Y8, Y8
-	VPAND          Y8, Y7, Y7
-	VPBLENDVB      Y7, Y5, Y3, Y3
-	VPBLENDVB      Y9, Y6, Y2, Y2
-	VMOVDQU        steps<>+0(SB), Y5
-	VPSHUFB        Y4, Y5, Y4
-	VPADDB         Y4, Y2, Y5
-	VPADDB         Y4, Y3, Y4
-	VPCMPEQB       Y3, Y5, Y6
-	VPAND          all88<>+0(SB), Y4, Y7
-	VPXOR          Y8, Y8, Y8
-	VPCMPEQB       Y8, Y7, Y7
-	VPANDN         Y6, Y7, Y8
-	VPAND          all88<>+0(SB), Y5, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPANDN         Y9, Y8, Y8
-	VPADDB         128(AX), Y4, Y9
-	VPADDB         160(AX), Y4, Y10
-	VPOR           Y10, Y9, Y9
-	VPAND          all88<>+0(SB), Y9, Y9
-	VPXOR          Y10, Y10, Y10
-	VPCMPEQB       Y10, Y9, Y9
-	VPAND          Y9, Y7, Y7
-	VPAND          Y7, Y6, Y6
-	VPBLENDVB      Y6, Y4, Y3, Y3
-	VPBLENDVB      Y8, Y5, Y2, Y2
-	ADDQ           $0x10, CX
-	DECQ           BX
-	JNZ            block
-	VMOVDQU        Y0, (AX)
-	VMOVDQU        Y1, 64(AX)
-	VMOVDQU        Y2, 32(AX)
-	VMOVDQU        Y3, 96(AX)
-	VZEROUPPER
-	RET
+DATA all70<>+0(SB)/8, $0x7070707070707070
+DATA all70<>+8(SB)/8, $0x7070707070707070
+DATA all70<>+16(SB)/8, $0x7070707070707070
+DATA all70<>+24(SB)/8, $0x7070707070707070
+GLOBL all70<>(SB), RODATA|NOPTR, $32

@@ -7,7 +7,5 @@ import (
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
-// Run returns before it gets to either of these.
-
-func playBlocks(*lanes.Kings, *king.Move, int, int)  {}
-func guessBlocks(*lanes.Kings, *king.Move, int, int) {}
+// Run returns before it gets to this.
+func playBlocks(*lanes.Kings, []king.Move, int, int) {}

@@ -28,7 +28,7 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 	return engines.Spec[stack.Case, stack.Result]{
 		Name:      "avx2",
 		Idea:      "128 games in lockstep, one per byte lane, with repeat detection and refills",
-		Available: simd.Missing,
+		Available: simd.MissingAVX2,
 		New:       func() engines.Engine[stack.Case, stack.Result] { return &engine{rule: rule} },
 	}
 }
@@ -64,7 +64,7 @@ func (*engine) Accept(c *stack.Case) error {
 }
 
 func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
-	if err := simd.Missing(); err != nil {
+	if err := simd.MissingAVX2(); err != nil {
 		return err
 	}
 	if e.memory == nil {

@@ -7,21 +7,16 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
-	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 const kingGroups = lanes.KingLanes / lanes.Width
 
-func kingKernels() {
-	kingKernel("playBlocks", false)
-	kingKernel("guessBlocks", true)
-}
-
 // kingKernel plays blocks of moves in every lane. Lane n's start at moves + n*stride.
-func kingKernel(name string, fenced bool) {
-	TEXT(name, 0, "func(state, moves *byte, stride, blocks int)")
-	state, moves, stride, blocks := parameter("state"), parameter("moves"), parameter("stride"), parameter("blocks")
+func kingKernel() {
+	TEXT("playBlocks", 0, "func(state *byte, moves []byte, stride, blocks int)")
+	state, stride, blocks := parameter("state"), parameter("stride"), parameter("blocks")
+	moves := Load(Param("moves").Base(), GP64())
 	field := func(offset uintptr) Mem { return Mem{Base: state, Disp: int(offset)} }
 	kingsAt, stonesAt := field(unsafe.Offsetof(lanes.Kings{}.King)), field(unsafe.Offsetof(lanes.Kings{}.Stone))
 
@@ -32,14 +27,14 @@ func kingKernel(name string, fenced bool) {
 
 	var kings, stones [kingGroups]VecVirtual
 	for g := range kingGroups {
-		kings[g], stones[g] = load(row(kingsAt, g)), load(row(stonesAt, g))
-	}
-	var fence []Mem
-	if fenced {
-		fence = []Mem{field(unsafe.Offsetof(lanes.Kings{}.FenceLow)), field(unsafe.Offsetof(lanes.Kings{}.FenceHigh))}
+		kings[g], stones[g] = widen(load(row(kingsAt, g))), widen(load(row(stonesAt, g)))
 	}
 
-	Label("block")
+	steps := load(table("steps", lanes.KingStep))
+	// A shuffle gives zero for a row off the board, whose top bit is set; the table does so for a column.
+	onBoard := load(table("onBoard", func(col int) byte { return maskOf(col < 8) }))
+
+	loopLabel("block")
 	lane := GP64()
 	MOVQ(moves, lane)
 	for g := range kingGroups {
@@ -48,7 +43,7 @@ func kingKernel(name string, fenced bool) {
 	for quarter := range 4 {
 		for g := range kingGroups {
 			for _, move := range finishTranspose(scratch(g), quarter) {
-				kingStep(kings[g], stones[g], move, fence)
+				kingStep(kings[g], stones[g], move, steps, onBoard)
 			}
 		}
 	}
@@ -57,11 +52,17 @@ func kingKernel(name string, fenced bool) {
 	JNZ(LabelRef("block"))
 
 	for g := range kingGroups {
-		store(row(kingsAt, g), kings[g])
-		store(row(stonesAt, g), stones[g])
+		store(row(kingsAt, g), narrow(kings[g]))
+		store(row(stonesAt, g), narrow(stones[g]))
 	}
 	VZEROUPPER()
 	RET()
+}
+
+// widen turns 8*row + column into 16*row + column, and narrow turns it back.
+func widen(squares VecVirtual) VecVirtual { return add(squares, and(squares, all(0x38))) }
+func narrow(squares VecVirtual) VecVirtual {
+	return subtract(squares, average(and(squares, all(0x70)), zero()))
 }
 
 // interleave is two rounds of a transposition, on four vectors.
@@ -101,19 +102,12 @@ func finishTranspose(scratch Mem, quarter int) [4]VecVirtual {
 	return interleave(in, VPUNPCKLDQ, VPUNPCKHDQ, VPUNPCKLQDQ, VPUNPCKHQDQ)
 }
 
-func kingStep(k, stone, move VecVirtual, fence []Mem) {
-	step := shuffle(load(table("steps", func(i int) byte {
-		cols, rows := king.Move(i).Step()
-		return byte(16*rows + cols)
-	})), move)
-	onBoard := func(squares Op) VecVirtual { return equal(and(squares, all(lanes.OffBoard)), zero()) }
-
-	next, pushed := add(k, step), add(stone, step)
-	pushes, stoneCanGo := equal(next, stone), onBoard(pushed)
-	kingGoes := notAnd(notAnd(stoneCanGo, pushes), onBoard(next))
-	if fence != nil {
-		stoneCanGo = and(stoneCanGo, onBoard(or(add(pushed, fence[0]), add(pushed, fence[1]))))
-	}
-	VPBLENDVB(and(pushes, stoneCanGo), pushed, stone, stone)
-	VPBLENDVB(kingGoes, next, k, k)
+// kingStep plays a move. It counts if the piece in front, the pushed stone or else the king, stays on the board.
+func kingStep(k, stone, move, steps, onBoard VecVirtual) {
+	step := shuffle(steps, move)
+	next := add(k, step)
+	push := and(equal(next, stone), step)
+	counts := shuffle(onBoard, add(next, push))
+	VPBLENDVB(counts, next, k, k)
+	VPADDB(and(counts, push), stone, stone)
 }

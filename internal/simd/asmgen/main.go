@@ -14,7 +14,7 @@ import (
 func main() {
 	kernels := flag.String("kernels", "", "which to write: stack, king or moves")
 	flag.Parse()
-	write, ok := map[string]func(){"stack": stackKernels, "king": kingKernels, "moves": movesKernel}[*kernels]
+	write, ok := map[string]func(){"stack": stackKernels, "king": kingKernel, "moves": movesKernel}[*kernels]
 	if !ok {
 		log.Fatalf("unknown kernels %q", *kernels)
 	}

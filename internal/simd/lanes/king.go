@@ -1,5 +1,7 @@
 package lanes
 
+import "github.com/boardbench/boardbench/engines/king"
+
 const (
 	// KingLanes is how many king games run at once: two vectors, to hide latency.
 	KingLanes = 2 * Width
@@ -7,15 +9,26 @@ const (
 	KingBlock = 16
 	// NoMove pads a list of moves.
 	NoMove = 0x80
-	// OffBoard are the bits set in a square, as 16*row + column, that has left the board.
-	OffBoard = 0x88
 )
 
-// Kings holds the squares of each lane's king and stone, as 16*row + column.
+// Kings holds the squares of each lane's king and stone.
 type Kings struct {
 	King, Stone [KingLanes]byte
+}
 
-	// The fence of the guessing kernel: it leaves the stone where it is if adding
-	// either of these would take its new square off the board.
-	FenceLow, FenceHigh Vector
+// Place sets the squares of a lane.
+func (k *Kings) Place(lane int, kingAt, stoneAt king.Square) {
+	k.King[lane], k.Stone[lane] = byte(kingAt), byte(stoneAt)
+}
+
+// Squares returns the squares of a lane.
+func (k *Kings) Squares(lane int) (kingAt, stoneAt king.Square) {
+	return king.Square(k.King[lane]), king.Square(k.Stone[lane])
+}
+
+// KingStep returns what a move adds to a square inside a kernel. There a square is
+// 16*row + column, so that leaving the board sets one of the spare bits, 0x88.
+func KingStep(move int) byte {
+	cols, rows := king.Move(move).Step()
+	return byte(16*rows + cols)
 }

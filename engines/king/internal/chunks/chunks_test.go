@@ -1,0 +1,49 @@
+package chunks_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/king/internal/bits64"
+	"github.com/boardbench/boardbench/engines/king/internal/chunks"
+	"github.com/boardbench/boardbench/engines/king/internal/machine"
+	"github.com/boardbench/boardbench/gen"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+func laneByLane(state *lanes.Kings, moves []king.Move, stride, blocks int) {
+	for lane := range lanes.KingLanes {
+		var at king.Result
+		at.King, at.Stone = state.Squares(lane)
+		at = bits64.Play(at, moves[lane*stride:][:blocks*lanes.KingBlock])
+		state.Place(lane, at.King, at.Stone)
+	}
+}
+
+// Results are exact however bad the guesses are, so only this shows whether they are good.
+func TestShareOfMovesPlayedAgain(t *testing.T) {
+	const chunk, settling = 1600, 20_000
+	machine.Prepare()
+	shares := map[string]float64{"random": 0, "pushy": 0, "walls": 0, "worst-table": 0, "worst-avx2": 0.95}
+	for name, share := range shares {
+		families, cases := gen.King(), make([]king.Case, 1)
+		family := families[slices.IndexFunc(families, func(f gen.Family[king.Case]) bool { return f.Name == name })]
+		require.NoError(t, family.Fill(t.Context(), gen.Shape{Moves: settling + lanes.KingLanes*chunk}, 1, 0, cases))
+		c, p := cases[0], chunks.Player{Lanes: lanes.KingLanes, Play: laneByLane}
+		at := machine.At(c.King, c.Stone).Play(c.Moves[:settling])
+		_, played, mended := chunks.PlayWindow(&p, at, c.Moves[settling:], chunk)
+		assert.Equal(t, lanes.KingLanes*chunk, played, name)
+		assert.InDelta(t, share, float64(mended)/float64(played), 0.1, name)
+	}
+}
+
+func TestEdgesOf(t *testing.T) {
+	for s := range king.Square(64) {
+		assert.Equal(t, s.Col()%7 == 0, chunks.EdgesOf(s)&chunks.OuterColumn != 0, s)
+		assert.Equal(t, s.Row()%7 == 0, chunks.EdgesOf(s)&chunks.OuterRow != 0, s)
+	}
+}

@@ -1,0 +1,62 @@
+// Package pairs plays two king moves with one load, from a table of every placement
+// and every pair of moves. It needs no vector instructions.
+//
+// Each load waits for the one before, so it cuts a long case into four chunks and
+// plays them side by side. They start from guessed placements, and are mended where
+// the guess was wrong.
+//
+// It loses on cases too short to cut, whose loads come from all over the 512 KiB
+// table, and its first use pays for filling that.
+package pairs
+
+import (
+	"context"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/king/internal/chunks"
+	"github.com/boardbench/boardbench/engines/king/internal/machine"
+	"github.com/boardbench/boardbench/engines/king/internal/pace"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+// Spec describes the engine.
+func Spec() engines.Spec[king.Case, king.Result] {
+	return engines.Spec[king.Case, king.Result]{
+		Name: "pairs",
+		Idea: "One load for two moves; a long case as four chunks from guessed states, mended where wrong",
+		New: func() engines.Engine[king.Case, king.Result] {
+			return &engine{chunks.Player{Lanes: laneCount, Play: playBlocks}}
+		},
+	}
+}
+
+const laneCount = 4
+
+type engine struct {
+	player chunks.Player
+}
+
+func (*engine) Accept(*king.Case) error { return nil }
+
+func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) error {
+	clock := pace.New(ctx)
+	for i := range cases {
+		if err := e.player.PlayCase(&clock, &cases[i], &out[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func playBlocks(state *lanes.Kings, moves []king.Move, stride, blocks int) {
+	var at [laneCount]machine.State
+	for lane := range at {
+		at[lane] = machine.At(state.Squares(lane))
+	}
+	machine.PlayFour(&at, moves, stride, blocks*lanes.KingBlock)
+	for lane := range at {
+		end := at[lane].Result()
+		state.Place(lane, end.King, end.Stone)
+	}
+}
