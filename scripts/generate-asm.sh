@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rewrites the committed assembly from the generators in internal/simd/asmgen.
+# Rewrites the committed assembly from the generators in internal/simd.
 set -euo pipefail
 cd "$(dirname "$0")/../internal/simd/asmgen"
 
@@ -15,3 +15,9 @@ generate() {
 generate stack ../../../engines/stack/avx2/kernels_amd64.s
 generate king ../../../engines/king/avx2/kernels_amd64.s
 generate moves ../../games/casefile/moves_amd64.s
+
+cd ../../..
+for game in stack king; do
+	kernels=$(go run ./internal/simd/neongen -kernels $game)
+	echo "$kernels" >engines/$game/neon/kernels_arm64.s
+done

@@ -6,6 +6,7 @@ import (
 	kingavx2 "github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
 	"github.com/boardbench/boardbench/engines/king/grid"
+	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
 )
@@ -18,6 +19,7 @@ func King() []engines.Spec[king.Case, king.Result] {
 		table.Spec(),
 		pairs.Spec(),
 		kingavx2.Spec(),
+		neon.Spec(),
 		kingAutoSpec(),
 	}
 }

@@ -3,7 +3,6 @@ package enginetest_test
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/enginetest"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/simd"
 )
 
 func TestCatalog(t *testing.T) {
@@ -24,7 +24,7 @@ func TestCatalog(t *testing.T) {
 func testGame[C, R any](t *testing.T, g *game.Game[C, R], conforms func(engines.Spec[C, R]) error, boundary string) {
 	for _, spec := range g.Engines {
 		t.Run(g.Name+"/"+spec.Name, func(t *testing.T) {
-			skipIfUnavailable(t, spec.Usable())
+			skipIfUnavailable(t, spec.Name, spec.Usable())
 			t.Run("conformance", func(t *testing.T) { require.NoError(t, conforms(spec)) })
 			t.Run("official samples", func(t *testing.T) {
 				folder := os.Getenv("BOARDBENCH_CASES")
@@ -70,12 +70,12 @@ func requireTokens(t *testing.T, path string, got []byte) {
 }
 
 // skipIfUnavailable fails instead where CI expects the assembly to run, so that it is never silently untested.
-func skipIfUnavailable(t *testing.T, reason error) {
+func skipIfUnavailable(t *testing.T, engine string, reason error) {
 	t.Helper()
 	if reason == nil {
 		return
 	}
-	if os.Getenv("BOARDBENCH_NO_SKIP") != "" && runtime.GOARCH == "amd64" && !purego {
+	if os.Getenv("BOARDBENCH_NO_SKIP") != "" && simd.Built(engine) {
 		t.Fatalf("BOARDBENCH_NO_SKIP is set, but the engine is not available: %v", reason)
 	}
 	t.Skipf("not available: %v", reason)

@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/grid"
+	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/rules"
@@ -29,7 +30,7 @@ func play(t *testing.T, s spec, cases []king.Case) []king.Result {
 func requireExact(t *testing.T, about string, cases ...king.Case) {
 	t.Helper()
 	want := play(t, grid.Spec(), cases)
-	for _, s := range []spec{pairs.Spec(), avx2.Spec()} {
+	for _, s := range []spec{pairs.Spec(), avx2.Spec(), neon.Spec()} {
 		if s.Usable() == nil {
 			require.Equal(t, want, play(t, s, cases), "%s: %s", s.Name, about)
 		}

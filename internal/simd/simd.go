@@ -3,22 +3,36 @@ package simd
 
 import (
 	"errors"
+	"runtime"
 
 	"golang.org/x/sys/cpu"
 )
 
+// Built reports whether this build has the assembly of the engines of that name.
+func Built(engine string) bool {
+	return !purego && (engine == "avx2" && runtime.GOARCH == "amd64" || engine == "neon" && runtime.GOARCH == "arm64")
+}
+
 // MissingAVX2 returns nil if the AVX2 kernels can run, or else what is lacking.
 func MissingAVX2() error {
 	switch {
-	case notBuilt != "":
-		return errors.New(notBuilt)
+	case !Built("avx2"):
+		return errors.New("this build has no AVX2 code: it needs amd64, without the purego tag")
 	case !cpu.X86.HasAVX2:
 		return errors.New("this CPU has no AVX2")
 	}
 	return nil
 }
 
+// MissingNEON is the same for the NEON kernels, which every arm64 processor can run.
+func MissingNEON() error {
+	if !Built("neon") {
+		return errors.New("this build has no NEON code: it needs arm64, without the purego tag")
+	}
+	return nil
+}
+
 // CanParse reports whether the parser's kernel can run, which needs more than AVX2.
 func CanParse() bool {
-	return notBuilt == "" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+	return !purego && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 }

@@ -13,14 +13,10 @@
 package avx2
 
 import (
-	"context"
-	"fmt"
-	"math/bits"
-
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
 	"github.com/boardbench/boardbench/internal/simd"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // Spec describes the engine for the game that has the given rule.
@@ -29,91 +25,14 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 		Name:      "avx2",
 		Idea:      "128 games in lockstep, one per byte lane, with repeat detection and refills",
 		Available: simd.MissingAVX2,
-		New:       func() engines.Engine[stack.Case, stack.Result] { return &engine{rule: rule} },
+		New:       func() engines.Engine[stack.Case, stack.Result] { return lockstep.New(kernels(rule)) },
 	}
 }
 
-// checkEvery is how many rounds pass between looks at the context.
-const checkEvery = 64
-
-var errTooLarge = fmt.Errorf("a lane holds a board of at most %d by %[1]d with at most %d pieces",
-	lanes.MaxSize, lanes.Pieces)
-
-type engine struct {
-	rule   stack.Rule
-	memory *memory // made on first use, since auto may never need it
-
-	cases []stack.Case
-	out   []stack.Result
-	next  int // the first case that no lane has taken
-}
-
-type memory struct {
-	groups [lanes.Groups]lanes.Group
-	survey lanes.Survey
-	games  [lanes.Groups][lanes.Width]game
-	busy   [lanes.Groups]uint32 // a bit for each lane
-	shapes [lanes.MaxSize + 1]shape
-}
-
-func (*engine) Accept(c *stack.Case) error {
-	if c.Size > lanes.MaxSize || len(c.Pieces) > lanes.Pieces {
-		return errTooLarge
+func kernels(rule stack.Rule) lockstep.Kernels {
+	k := lockstep.Kernels{Rule: rule, Round: playAnyRound, Survey: survey, Missing: simd.MissingAVX2()}
+	if rule == stack.BottomMoves {
+		k.Round = playBottomRound
 	}
-	return nil
-}
-
-func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
-	if err := simd.MissingAVX2(); err != nil {
-		return err
-	}
-	if e.memory == nil {
-		e.memory = newMemory()
-	}
-	e.cases, e.out, e.next = cases, out, 0
-	defer func() { e.cases, e.out = nil, nil }()
-
-	m := e.memory
-	for g := range m.groups {
-		for lane := range lanes.Width {
-			m.groups[g].Stopped[lane], m.groups[g].WasStopped[lane] = lanes.Yes, lanes.Yes
-			e.refill(g, lane)
-		}
-	}
-	for round := 0; ; round++ {
-		if round%checkEvery == 0 {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-		}
-		if !e.playRound() {
-			return nil
-		}
-		for g := range m.groups {
-			for due := m.groups[g].StoppedBits & m.busy[g]; due != 0; due &= due - 1 {
-				e.attend(g, bits.TrailingZeros32(due))
-			}
-		}
-	}
-}
-
-// playRound plays the groups that have a busy lane, and reports whether any had.
-func (e *engine) playRound() bool {
-	var active [lanes.Groups]*lanes.Group
-	count := 0
-	for g, busy := range e.memory.busy {
-		if busy != 0 {
-			active[count] = &e.memory.groups[g]
-			count++
-		}
-	}
-	switch {
-	case count == 0:
-		return false
-	case e.rule == stack.BottomMoves:
-		playBottomRound(&active[0], count)
-	default:
-		playAnyRound(&active[0], count)
-	}
-	return true
+	return k
 }

@@ -17,8 +17,7 @@ func playBottomRound(groups **lanes.Group, count int)
 //go:noescape
 func playAnyRound(groups **lanes.Group, count int)
 
-// survey writes the surroundings of each cell to board, in whole vectors. It
-// reads a row before cells, and a row and a vector after them.
+// survey turns the colours of a board into the surroundings of each cell.
 //
 //go:noescape
 func survey(board *byte, cells *stack.Colour, edges *lanes.Edges, size int)

@@ -32,7 +32,7 @@ func kingKernel() {
 
 	steps := load(table("steps", lanes.KingStep))
 	// A shuffle gives zero for a row off the board, whose top bit is set; the table does so for a column.
-	onBoard := load(table("onBoard", func(col int) byte { return maskOf(col < 8) }))
+	onBoard := load(table("onBoard", func(col int) byte { return lanes.Mask(col < 8) }))
 
 	loopLabel("block")
 	lane := GP64()

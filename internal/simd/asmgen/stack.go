@@ -147,8 +147,8 @@ func steer(g group, from Op) heading {
 	g.fetch.advance(5)
 	return heading{
 		to:    add(withSign(stride, lookUp("stepSign", func(o lanes.Outcome) byte { return byte(o.Sign) })), from),
-		stays: lookUp("stays", func(o lanes.Outcome) byte { return maskOf(o.Sign == 0) }),
-		red:   lookUp("landsOnRed", func(o lanes.Outcome) byte { return maskOf(o.Red) }),
+		stays: lookUp("stays", func(o lanes.Outcome) byte { return lanes.Mask(o.Sign == 0) }),
+		red:   lookUp("landsOnRed", func(o lanes.Outcome) byte { return lanes.Mask(o.Red) }),
 	}
 }
 
@@ -170,9 +170,7 @@ func surveyKernel() {
 		stack.Up: {Base: cells, Index: above, Scale: 1}, stack.Down: {Base: cells, Index: size, Scale: 1},
 	}
 	codes := func(name string, shift int) VecVirtual {
-		return load(table(name, func(i int) byte {
-			return lanes.Surroundings(stack.Colour(min(i%4, 2)), stack.Colour(min(i/4, 2))) << shift
-		}))
+		return load(table(name, func(i int) byte { return lanes.SurroundingsAt(i) << shift }))
 	}
 	alongRow, alongColumn := codes("alongRow", 0), codes("alongColumn", 4)
 

@@ -118,13 +118,6 @@ func all(value byte) Mem {
 	return table(fmt.Sprintf("all%02x", value), func(int) byte { return value })
 }
 
-func maskOf(condition bool) byte {
-	if condition {
-		return lanes.Yes
-	}
-	return 0
-}
-
 // row returns the nth vector from an address.
 func row(first Mem, n int) Mem { return first.Offset(n * lanes.Width) }
 

@@ -1,5 +1,5 @@
-// Package lanes lays out the memory that the avx2 engines share with their
-// assembly. The generator in internal/simd/asmgen takes its offsets from here.
+// Package lanes lays out the memory that the vector engines share with their
+// assembly. The generators asmgen and neongen take their offsets from here.
 package lanes
 
 import "github.com/boardbench/boardbench/engines/stack"
@@ -12,6 +12,14 @@ type Vector [Width]byte
 
 // Yes is a true byte in a mask.
 const Yes = 0xff
+
+// Mask returns Yes or 0.
+func Mask(condition bool) byte {
+	if condition {
+		return Yes
+	}
+	return 0
+}
 
 const (
 	// Pieces is how many pieces a lane of a stacking game holds.
@@ -64,7 +72,7 @@ type Group struct {
 	StoppedBits uint32 // after a round
 	_           [60]byte
 
-	// Boards holds, for each cell, the Surroundings along its row in the low half
+	// Boards holds, for each cell, the surroundings along its row in the low half
 	// of a byte and along its column in the high half. Five cache lines apart, the
 	// boards spread over all the cache's sets.
 	Boards [Width][320]byte
@@ -99,13 +107,13 @@ func Outcomes() [16]Outcome {
 	}
 }
 
-// Surroundings returns the code for a cell with these colours before and behind it.
-func Surroundings(forth, back stack.Colour) byte {
+// SurroundingsAt returns the code for a cell. The index is the colour before it, plus 4 times the one behind.
+func SurroundingsAt(index int) byte {
 	return [3][3]byte{
 		stack.White: {stack.White: 3, stack.Red: 10, stack.Blue: 2},
 		stack.Red:   {stack.White: 12, stack.Red: 7, stack.Blue: 6},
 		stack.Blue:  {stack.White: 4, stack.Red: 8, stack.Blue: 0},
-	}[forth][back]
+	}[min(index%4, 2)][min(index/4, 2)]
 }
 
 // A Survey is the scratch memory for turning colours into surroundings.

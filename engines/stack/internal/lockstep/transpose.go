@@ -1,4 +1,4 @@
-package avx2
+package lockstep
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
@@ -33,7 +33,7 @@ func (s *shape) fill(size int) {
 }
 
 // load spreads a case over one lane of a group's vectors.
-func (m *memory) load(g *lanes.Group, lane int, c *stack.Case, rule stack.Rule) {
+func (m *memory) load(g *lanes.Group, lane int, c *stack.Case, k *Kernels) {
 	lane &= lanes.Width - 1
 	copy(m.survey.Cells[:], c.Cells)
 
@@ -44,7 +44,7 @@ func (m *memory) load(g *lanes.Group, lane int, c *stack.Case, rule stack.Rule) 
 		g.Now.Cell[i][lane] = byte(p.Row)*size + byte(p.Col) + 1
 		g.Now.Back[i][lane] = byte(p.Dir) & 1
 		g.Stride[i][lane] = strides[p.Dir>>1&1]
-		if rule == stack.BottomMoves {
+		if k.Rule == stack.BottomMoves {
 			g.OtherEnd[i][lane], g.Height[i][lane], g.Touching[i][lane] = byte(i+1), 1, 0
 		} else {
 			g.Now.Level[i][lane] = 0
@@ -57,7 +57,7 @@ func (m *memory) load(g *lanes.Group, lane int, c *stack.Case, rule stack.Rule) 
 
 	board := &g.Boards[lane]
 	board[lanes.Nowhere] = lanes.Idle<<4 | lanes.Idle
-	survey(&board[1], &m.survey.Cells[0], &m.shapes[c.Size].edges, c.Size)
+	k.Survey(&board[1], &m.survey.Cells[0], &m.shapes[c.Size].edges, c.Size)
 	g.Around[lane] = board[g.Now.Cell[0][lane]]
 }
 

@@ -1,5 +1,5 @@
 //go:build purego
 
-package enginetest_test
+package simd
 
 const purego = true

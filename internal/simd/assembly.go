@@ -2,4 +2,4 @@
 
 package simd
 
-const notBuilt = ""
+const purego = false

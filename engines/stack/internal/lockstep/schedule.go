@@ -1,4 +1,4 @@
-package avx2
+package lockstep
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
@@ -40,7 +40,7 @@ func (e *engine) refill(g, lane int) {
 	}
 	m.busy[g] |= 1 << lane
 	group, c := &m.groups[g], &e.cases[e.next]
-	m.load(group, lane, c, e.rule)
+	m.load(group, lane, c, &e.kernels)
 	group.Ended[lane], group.Repeated[lane], group.Save[lane] = 0, 0, lanes.Yes
 	m.games[g][lane] = game{index: e.next, savesAt: nextSave(0, c.Turns)}
 	m.games[g][lane].resume(group, lane, 0, c.Turns)
@@ -70,7 +70,7 @@ func (e *engine) attend(g, lane int) {
 	}
 	out := &e.out[game.index]
 	out.Reset(answer, len(c.Pieces))
-	e.memory.unload(group, lane, c, e.rule, out.Pieces)
+	e.memory.unload(group, lane, c, e.kernels.Rule, out.Pieces)
 	e.refill(g, lane)
 }
 

@@ -1,5 +1,0 @@
-//go:build !purego
-
-package enginetest_test
-
-const purego = false

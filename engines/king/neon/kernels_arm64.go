@@ -1,0 +1,13 @@
+//go:build !purego
+
+package neon
+
+import (
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+// playBlocks plays blocks of moves in every lane. Lane n's start at moves[n*stride].
+//
+//go:noescape
+func playBlocks(state *lanes.Kings, moves []king.Move, stride, blocks int)

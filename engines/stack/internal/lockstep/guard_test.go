@@ -1,0 +1,39 @@
+//go:build unix
+
+package lockstep_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/internal/testutil/casetest"
+)
+
+func TestKernelsStayWithinTheirMemory(t *testing.T) {
+	eachEngine(t, func(t *testing.T, vector, reference engine) {
+		random := rand.New(rand.NewPCG(9, 10))
+		cellFence, surveyFence := casetest.NewFence(t, 256), casetest.NewFence(t, 1<<10)
+		groupFence := casetest.NewFence(t, 1<<15)
+		for size := 1; size <= lanes.MaxSize; size++ {
+			for _, atEnd := range []bool{false, true} {
+				c := randomCase(random, size, 0)
+				c.Stack, c.Turns = stack.MaxStack, lanes.RoundTurns
+				for cell := size*size - 1; cell >= max(0, size*size-lanes.Pieces); cell-- {
+					row, col := uint16(cell/size), uint16(cell%size)
+					c.Pieces = append(c.Pieces, stack.Piece{Row: row, Col: col, Dir: stack.Direction(cell % 4)})
+				}
+				c.Cells = casetest.Against(cellFence, atEnd, c.Cells)
+				group := &casetest.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
+				got := lockstep.PlayOneRound(vector, &c, group, func(s lanes.Survey) *lanes.Survey {
+					return &casetest.Against(surveyFence, atEnd, []lanes.Survey{s})[0]
+				})
+				require.Equal(t, play(t, reference, c)[0].Pieces, got)
+			}
+		}
+	})
+}

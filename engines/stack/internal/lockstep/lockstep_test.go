@@ -1,0 +1,68 @@
+package lockstep_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/neon"
+	"github.com/boardbench/boardbench/engines/stack/queue"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+type engine = engines.Engine[stack.Case, stack.Result]
+
+// eachEngine tests those that can run here. The tests of enginetest fail if one should and cannot.
+func eachEngine(t *testing.T, test func(t *testing.T, vector, reference engine)) {
+	for _, e := range []struct {
+		name string
+		spec engines.Spec[stack.Case, stack.Result]
+		rule stack.Rule
+	}{
+		{"newgame/avx2", avx2.Spec(stack.BottomMoves), stack.BottomMoves},
+		{"newgame2/avx2", avx2.Spec(stack.AnyMoves), stack.AnyMoves},
+		{"newgame2/neon", neon.Spec(), stack.AnyMoves},
+	} {
+		t.Run(e.name, func(t *testing.T) {
+			if err := e.spec.Usable(); err != nil {
+				t.Skip(err)
+			}
+			test(t, e.spec.New(), queue.Spec(e.rule).New())
+		})
+	}
+}
+
+func randomCase(random *rand.Rand, size, pieces int) stack.Case {
+	c := stack.Case{Size: size, Stack: 2 + random.IntN(lanes.Pieces), Turns: 1 + random.Int64N(400)}
+	for range size * size {
+		c.Cells = append(c.Cells, stack.Colour(random.IntN(5)/2))
+	}
+	for _, cell := range random.Perm(size * size)[:min(pieces, size*size)] {
+		dir := stack.Direction(random.IntN(4))
+		c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(cell / size), Col: uint16(cell % size), Dir: dir})
+	}
+	return c
+}
+
+func play(t *testing.T, e engine, cases ...stack.Case) []stack.Result {
+	out := make([]stack.Result, len(cases))
+	require.NoError(t, e.Run(t.Context(), cases, out))
+	return out
+}
+
+func TestAgreesWithTheReference(t *testing.T) {
+	eachEngine(t, func(t *testing.T, vector, reference engine) {
+		random, cases := rand.New(rand.NewPCG(13, 14)), make([]stack.Case, 1000)
+		for i := range cases {
+			cases[i] = randomCase(random, 1+random.IntN(lanes.MaxSize), 1+random.IntN(lanes.Pieces))
+		}
+		want := play(t, reference, cases...)
+		for i, got := range play(t, vector, cases...) {
+			require.Equal(t, want[i], got, "%s", cases[i].Append(nil))
+		}
+	})
+}

@@ -1,0 +1,13 @@
+//go:build !arm64 || purego
+
+package neon
+
+import (
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+// Run returns before it gets to either of these.
+
+func playRound(**lanes.Group, int)                   {}
+func survey(*byte, *stack.Colour, *lanes.Edges, int) {}

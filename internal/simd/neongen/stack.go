@@ -1,0 +1,167 @@
+package main
+
+import (
+	"unsafe"
+
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
+)
+
+func stackKernels() {
+	roundKernel()
+	surveyKernel()
+}
+
+// layout is only for taking offsets from.
+var layout lanes.Group
+
+// The general registers of the round. R0 to R17, R19 and R20 are the fetch's.
+const (
+	groups, groupsLeft = "R21", "R22"
+	firstLane          = "R23" // 0 or 16: a register holds half of a lanes.Vector
+	half               = "R24" // the group's address plus firstLane
+	turns              = "R25"
+)
+
+func at(field *lanes.Vector) address {
+	return address{half, int(uintptr(unsafe.Pointer(field)) - uintptr(unsafe.Pointer(&layout)))}
+}
+
+// A position is what stays in registers for a round.
+type position struct {
+	cells, levels [lanes.Pieces]vector
+	around        vector // the board's byte for the next mover's cell
+	stopped       vector
+}
+
+// roundKernel writes the loops over groups, their halves and turns. A turn is unrolled.
+func roundKernel() {
+	function("playRound", 0, 16)
+	emit("MOVD groups+0(FP), %s", groups)
+	emit("MOVD count+8(FP), %s", groupsLeft)
+	emit("MOVD ZR, %s", firstLane)
+
+	label("half")
+	emit("MOVD (%s), %s", groups, half)
+	findBoards()
+	emit("ADD %s, %s", firstLane, half)
+	p := &position{stopped: load(at(&layout.Stopped)), around: new(register)}
+	for i := range lanes.Pieces {
+		p.cells[i], p.levels[i] = load(at(&layout.Now.Cell[i])), load(at(&layout.Now.Level[i]))
+	}
+	p.save()
+	startFetch(p.cells[0]).finish(p.around)
+	emit("MOVD $%d, %s", lanes.RoundTurns, turns)
+
+	label("turn")
+	for mover := range lanes.Pieces {
+		p.step(mover)
+	}
+	p.endTurn()
+	emit("SUBS $1, %s", turns)
+	emit("BNE turn")
+	keep(p.around)
+
+	for i := range lanes.Pieces {
+		store(at(&layout.Now.Cell[i]), p.cells[i])
+		store(at(&layout.Now.Level[i]), p.levels[i])
+	}
+	store(at(&layout.Stopped), p.stopped)
+	storeStoppedBits(p.stopped)
+	emit("EOR $%d, %s", width, firstLane)
+	emit("CBNZ %s, half", firstLane)
+	emit("ADD $8, %s", groups)
+	emit("SUBS $1, %s", groupsLeft)
+	emit("BNE half")
+	emit("RET")
+}
+
+// eachRow visits the rows of the position beside those of the saved one.
+func (p *position) eachRow(visit func(now vector, saved address)) {
+	for i := range lanes.Pieces {
+		visit(p.cells[i], at(&layout.Saved.Cell[i]))
+		visit(p.levels[i], at(&layout.Saved.Level[i]))
+		visit(load(at(&layout.Now.Back[i])), at(&layout.Saved.Back[i]))
+	}
+}
+
+func (p *position) save() {
+	comment("Save the positions that Go has marked.")
+	marked := load(at(&layout.Save))
+	emit("VMOV V%d.D[0], R16", addPairs(marked, marked))
+	emit("CBZ R16, saved")
+	p.eachRow(func(now vector, saved address) {
+		row := load(saved)
+		setWhere(marked, row, now)
+		store(saved, row)
+	})
+	store(at(&layout.Save), all(0))
+	label("saved")
+}
+
+func (p *position) endTurn() {
+	comment("Count the turn, and stop the lanes that are due.")
+	played := equal(load(at(&layout.WasStopped)), all(0))
+	left := add(load(at(&layout.Left)), played)
+	store(at(&layout.Left), left)
+	store(at(&layout.Ended), or(load(at(&layout.Ended)), and(played, p.stopped)))
+
+	comment("Nearly all periods are even, so look for a repeat on even turns alone.")
+	emit("TBZ $0, %s, compared", turns)
+	differences := [2]vector{p.stopped}
+	p.eachRow(func(now vector, saved address) {
+		differences[0], differences[1] = fold(or, differences[1], xor(now, load(saved))), differences[0]
+	})
+	repeated := equal(or(differences[0], differences[1]), all(0))
+	store(at(&layout.Repeated), or(load(at(&layout.Repeated)), repeated))
+	orInto(p.stopped, repeated, p.stopped)
+	label("compared")
+
+	orInto(p.stopped, equal(left, all(0)), p.stopped)
+	store(at(&layout.WasStopped), p.stopped)
+}
+
+func storeStoppedBits(stopped vector) {
+	comment("Give each lane its bit, and add them up into two bytes.")
+	bits := and(stopped, table(func(lane int) byte { return 1 << (lane % 8) }))
+	for range 3 {
+		bits = addPairs(bits, bits)
+	}
+	emit("VMOV V%d.H[0], R16", bits)
+	emit("MOVD (%s), R17", groups)
+	emit("ADD %s>>3, R17", firstLane)
+	emit("MOVH R16, %d(R17)", unsafe.Offsetof(layout.StoppedBits))
+}
+
+// surveyKernel turns the colours of a board into the surroundings of each cell.
+func surveyKernel() {
+	const board, cells, edges, size, left, above, below = "R0", "R1", "R2", "R3", "R4", "R5", "R6"
+	function("survey", 0, 32)
+	emit("MOVD board+0(FP), %s", board)
+	emit("MOVD cells+8(FP), %s", cells)
+	emit("MOVD edges+16(FP), %s", edges)
+	emit("MOVD size+24(FP), %s", size)
+	emit("MUL %s, %[1]s, %s", size, left)
+	neighbours := [4]address{
+		stack.Right: {cells, 1}, stack.Left: {cells, -1}, stack.Up: {base: above}, stack.Down: {base: below},
+	}
+	codes := table(lanes.SurroundingsAt)
+
+	label("cells")
+	emit("SUB %s, %s, %s", size, cells, above)
+	emit("ADD %s, %s, %s", size, cells, below)
+	colour := func(d stack.Direction) vector {
+		return greatest(load(neighbours[d]), load(address{edges, int(d) * len(lanes.Edges{}[0])}))
+	}
+	along := func(forth stack.Direction) vector {
+		return shuffle(codes, or(colour(forth), shiftLeft(colour(forth.Reverse()), 2)))
+	}
+	store(address{base: board}, or(along(stack.Right), shiftLeft(along(stack.Up), 4)))
+	for _, pointer := range []string{board, cells, edges} {
+		emit("ADD $%d, %s", width, pointer)
+	}
+	emit("SUBS $%d, %s", width, left)
+	emit("BGT cells")
+	keep(codes)
+	emit("RET")
+}
