@@ -198,6 +198,13 @@ func TestBrokenSpecsAreCaught(t *testing.T) {
 	assert.ErrorIs(t, King(spec), errIncompleteSpec)
 }
 
+func TestAnEngineMayDeclareThatItAllocates(t *testing.T) {
+	spec := misreading[king.Case, king.Result](func(*king.Case) {}).over(grid.Spec()) // it copies each batch
+	assert.ErrorContains(t, King(spec), "set Allocates in its Spec")
+	spec.Allocates = true
+	assert.NoError(t, King(spec))
+}
+
 func TestTheOtherRuleIsCaught(t *testing.T) {
 	assert.ErrorContains(t, NewGame2(linked.Spec(stack.BottomMoves)), "it fails alone too")
 }

@@ -14,7 +14,7 @@
 //   - leave the cases as they were, overwrite whatever out held, and keep no hold on either;
 //   - share no scratch memory between instances;
 //   - stop when its context is cancelled, before or during a run, and work afterwards;
-//   - allocate nothing when it plays a batch again (the references are excused).
+//   - allocate nothing when it plays a batch again, unless it is a reference or its Spec sets Allocates.
 //
 // A panic or a run that never returns is reported as an error too, though the
 // goroutine of the latter cannot be stopped. The cases are seeded, so a failure

@@ -96,7 +96,7 @@ func (t *trial[C, R]) twoInstances() error {
 }
 
 func (t *trial[C, R]) allocation() error {
-	if t.spec.Name == t.reference {
+	if t.spec.Allocates || t.spec.Name == t.reference {
 		return nil
 	}
 	// The end of the list holds the largest cases.
@@ -120,7 +120,8 @@ func (t *trial[C, R]) allocation() error {
 		}
 	}
 	if least > 0 {
-		return fmt.Errorf("playing a batch of %d cases again made %d allocations, expected none", len(batch), least)
+		return fmt.Errorf("playing a batch of %d cases again made %d allocations, expected none; "+
+			"if the engine is meant to allocate, set Allocates in its Spec", len(batch), least)
 	}
 	return t.player.verify(batch)
 }
