@@ -101,11 +101,16 @@ func (w *Workload) failed() bool {
 
 func (r *Report) historyHeadline() string {
 	changes, span := r.changes(), plural(len(r.History)-1, "commit")
-	if len(changes) == 0 {
-		return "No change is shown in " + span + "."
-	}
 	narrowed := filter(changes, func(c Change) bool { return len(c.suspects()) == 1 })
-	return fmt.Sprintf("%s in %s, %d narrowed to one commit.", plural(len(changes), "change"), span, len(narrowed))
+	text := fmt.Sprintf("%s in %s, %d narrowed to one commit", plural(len(changes), "change"), span, len(narrowed))
+	if len(changes) == 0 {
+		text = "No change is shown in " + span
+	}
+	unclear := filter(r.pairs(), func(p Pair) bool { return p.Verdict == stats.Unclear })
+	if len(unclear) > 0 {
+		text += "; " + plural(len(unclear), "step") + " unclear"
+	}
+	return text + "."
 }
 
 func changesHeadline(pairs []Pair) string {
@@ -189,7 +194,7 @@ func (r *Report) uncompared() (lines []string) {
 	return lines
 }
 
-// doubts words the unclear verdicts, those that could hide most first.
+// doubts words the unclear verdicts, the largest estimate first.
 func (r *Report) doubts() (lines []string) {
 	pairs := r.pairs()
 	if !r.OfChanges() {
@@ -204,12 +209,12 @@ func (r *Report) doubts() (lines []string) {
 		}
 	}
 	pairs = filter(pairs, func(p Pair) bool { return p.Verdict == stats.Unclear })
-	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(b.reach(), a.reach()) })
+	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(b.size(), a.size()) })
 	for _, p := range pairs {
 		lines = append(lines, fmt.Sprintf("%s against %s is %s; %s", p.Subject(), p.To.Engine, p.Interval(), p.Needs()))
 	}
 	if r.OfChanges() && len(r.History) == 0 && len(lines) > 1 {
-		return []string{fmt.Sprintf("The widest of %d: %s", len(lines), lines[0])} // each is a finding too
+		return []string{fmt.Sprintf("The largest of %d: %s", len(lines), lines[0])} // each is a finding too
 	}
 	return lines
 }

@@ -141,7 +141,9 @@ func TestGateDoubtsASlowdownInsideTheFloor(t *testing.T) {
 	for i := range m.Rounds {
 		m.Find("control").Samples[i].NsPerMove *= 1.2
 	}
-	gate := againstBase(m).Gate(0.05)
+	r := againstBase(m)
+	assert.Contains(t, r.Text(), "slower, but within the noise floor")
+	gate := r.Gate(0.05)
 	assert.Empty(t, gate.Over)
 	assert.Len(t, gate.Unclear, 1)
 }

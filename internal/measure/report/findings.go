@@ -23,7 +23,7 @@ func (r *Report) findings() (findings []Finding) {
 	case len(r.History) > 0:
 		for _, c := range r.changes() {
 			f := c.finding()
-			f.Workload, f.Who, f.Remark = c.track.Workload, c.track.Engine, c.Where()
+			f.Workload, f.Who, f.Remark = c.track.Workload, c.track.Engine, join("; ", c.Where(), f.Remark)
 			findings = append(findings, f)
 		}
 	case r.OfChanges():
@@ -98,6 +98,9 @@ func (w *Workload) Outcome() Finding {
 		if row != f.Pair.To {
 			f.Remark = join(" ", f.Remark, "≈", row.Engine)
 		}
+	}
+	if w.Kind == result.Benchmark {
+		f.Remark = join("; ", append(f.Pair.metricChanges(), f.Remark)...)
 	}
 	if w.Next != nil && w.Next != f.Pair.To {
 		f.Remark = join("; ", f.Remark, "next: "+w.Next.Engine+", "+w.Versus(w.Next, w.Best).Says())

@@ -31,9 +31,6 @@ func (p Pair) differs() bool { return p.Verdict == stats.Faster || p.Verdict == 
 // size is the factor between the two times, whichever is larger.
 func (p Pair) size() float64 { return max(p.Ratio.Value, 1/p.Ratio.Value) }
 
-// reach is the largest factor that the interval allows, either way.
-func (p Pair) reach() float64 { return max(p.Ratio.High, 1/p.Ratio.Low) }
-
 func (p Pair) mayBeLayout() bool {
 	return p.differs() && p.Workload.Layouts <= 1 && p.size() < layoutReach
 }
@@ -100,7 +97,12 @@ func (p Pair) Interval() string {
 	case p.Verdict == stats.Slower:
 		return factor(r.Low) + " to " + factor(r.High)
 	}
-	return direction(r.Low) + " to " + direction(r.High)
+	text := direction(r.Low) + " to " + direction(r.High)
+	isOneSided := r.Low > 1 || r.High < 1
+	if p.Verdict == stats.Unclear && isOneSided && p.size() <= 1+p.Workload.Floor {
+		text += ", but within the noise floor"
+	}
+	return text
 }
 
 // timesLonger is how many times the measuring a clear verdict would need. It is
