@@ -89,7 +89,8 @@ func TestEveryPhaseOfTwoCrossingPieces(t *testing.T) {
 	var latest int64
 	for col := range uint16(size) {
 		for row := uint16(1); row < size-1; row++ {
-			across, down := stack.Piece{Col: col, Dir: stack.Left}, stack.Piece{Row: row, Col: size - 1, Dir: stack.Down}
+			across := stack.Piece{Col: col, Dir: stack.Left}
+			down := stack.Piece{Row: row, Col: size - 1, Dir: stack.Down}
 			for _, c.Pieces = range [][]stack.Piece{{across, down}, {down, across}} {
 				requireAgreement(t, engine, reference, c)
 				latest = max(latest, play(t, engine, c).Turn)
