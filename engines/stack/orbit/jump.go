@@ -56,7 +56,7 @@ func (m *meetings) next() (when moment, pair uint32) {
 // jump takes the game from the start of turn origin to its end, and returns the answer.
 func (e *engine) jump(turns int64) int64 {
 	e.live, e.horizon, e.listed = e.bottoms&^e.stacked, int(min(turns, lastMeeting)), 0
-	e.made, e.used = 0, waveLength
+	e.made, e.used = 0, 0
 	clear(e.visitors[:])
 	e.findSegments()
 	e.expectLoneMeetings()
@@ -89,11 +89,11 @@ func (e *engine) addPath(bottom int, now moment) {
 	p, self := &e.pathOf[e.made&idMask], uint32(1)<<((maxPieces+e.made)&31)
 	for near := e.follow(p, bottom, now) & e.live; near != 0; near &= near - 1 {
 		other := bits.TrailingZeros32(near)
-		q := &e.pathOf[other&idMask]
 		if other < maxPieces {
-			q = e.layOut(other)
+			e.expect(e.meetLone(p, other, now), self|near&-near)
+		} else {
+			e.expect(e.meetPaths(p, &e.pathOf[other&idMask], now), self|near&-near)
 		}
-		e.expect(e.meetPaths(p, q, now), self|near&-near)
 	}
 	e.live |= self
 	e.made++

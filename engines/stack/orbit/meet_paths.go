@@ -1,6 +1,13 @@
 package orbit
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Both comparisons here take eight turns at a time. Each go of the two stacks gets a word with
+// a byte for each turn, which is 0 if they are on one cell after that go. The other stack is
+// then at an offset from the turn's index: 0 for its start, middles, or 1 for its end.
 
 // meetPaths returns the first moment from now on at which two stacks are on one cell.
 // From the horizon on, its answer means nothing.
@@ -8,31 +15,19 @@ func (e *engine) meetPaths(a, b *path, now moment) moment {
 	if a.low > b.low {
 		a, b = b, a
 	}
-	// Where the other stack is at each end's go, as an offset from the turn's index: 0 for its
-	// start, its middle, or 1 for its end. At the go of a's low end, b is at its start.
-	interleaved, encloses := -bit(a.high > b.low), -bit(a.high > b.high)
-	atHighA := b.middle&interleaved&^encloses | 1&encloses
-	atLowB := a.middle&interleaved | 1&^interleaved
-	atHighB := a.middle&encloses | 1&^encloses
-
+	atHighA, atLowB, atHighB := b.offsetAt(a.high), a.offsetAt(b.low), a.offsetAt(b.high)
 	turn := now.turn()
-	bothLoop := max(turn+1, a.loop-a.shift, b.loop-b.shift)
 	together := e.cofactors.lcm(uint32(max(a.period, b.period)), uint32(min(a.period, b.period)))
-	last := min(e.horizon, bothLoop+together)
+	last := min(e.horizon, max(turn+1, a.leadIn(), b.leadIn())+together)
 	for i, j := a.index(turn), b.index(turn); turn < last; turn += 8 {
-		// For each of the four goes in each of eight turns, a byte that is 0 if they are together after it.
-		lowA, highA := e.read(i+a.middle)^e.read(j), e.read(i+1)^e.read(j+atHighA)
-		lowB, highB := e.read(j+b.middle)^e.read(i+atLowB), e.read(j+1)^e.read(i+atHighB)
+		lowA, highA := e.read(i+middles)^e.read(j), e.read(i+1)^e.read(j+atHighA)
+		lowB, highB := e.read(j+middles)^e.read(i+atLowB), e.read(j+1)^e.read(i+atHighB)
 		hits := (zeros(lowA) | zeros(highA) | zeros(lowB) | zeros(highB)) & (ones << 7)
 		for ; hits != 0; hits &= hits - 1 {
-			// A go that is apart, or past, gets a wait with high bits set.
-			at := bits.TrailingZeros64(hits) & 56
-			wait := int(momentOf(turn+at/8, 0) - now)
-			soonest := min(
-				uint64(wait+a.low)|lowA>>at<<56, uint64(wait+a.high)|highA>>at<<56,
-				uint64(wait+b.low)|lowB>>at<<56, uint64(wait+b.high)|highB>>at<<56)
-			if soonest < 1<<56 {
-				return now + moment(soonest)
+			h := firstHit(hits, turn, now)
+			wait := min(h.wait(a.low, lowA), h.wait(a.high, highA), h.wait(b.low, lowB), h.wait(b.high, highB))
+			if wait < noWait {
+				return now + moment(wait)
 			}
 		}
 		i, j = a.nextWord(i), b.nextWord(j)
@@ -40,8 +35,59 @@ func (e *engine) meetPaths(a, b *path, now moment) moment {
 	return never
 }
 
+// meetLone does the same for a stack and a lone piece, whose cells come from its wave.
+func (e *engine) meetLone(a *path, id int, now moment) moment {
+	s := e.segmentOf[id&idMask]
+	wave, unit, first := &e.waves[s.span()], uint64(s.unit()), uint64(s.first())*ones
+	cellsFrom := func(phase uint32) uint64 {
+		phase %= 32
+		return first + unit*binary.LittleEndian.Uint64(wave[phase:phase+8])
+	}
+	atLow, atHigh, atLone := uint32(bit(a.low > id)), uint32(bit(a.high > id)), a.offsetAt(id)
+	turn, period := now.turn(), uint32(s.period())
+	last := min(e.horizon, max(turn+1, a.leadIn())+e.cofactors.lcm(uint32(a.period), period))
+	phase, advance := (uint32(turn-origin)+uint32(s.phase()))%period, 8%period
+	for i := a.index(turn); turn < last; turn += 8 {
+		low, high := e.read(i+middles)^cellsFrom(phase+atLow), e.read(i+1)^cellsFrom(phase+atHigh)
+		lone := e.read(i+atLone) ^ cellsFrom(phase+1)
+		for hits := (zeros(low) | zeros(high) | zeros(lone)) & (ones << 7); hits != 0; hits &= hits - 1 {
+			h := firstHit(hits, turn, now)
+			wait := min(h.wait(a.low, low), h.wait(a.high, high), h.wait(id, lone))
+			if wait < noWait {
+				return now + moment(wait)
+			}
+		}
+		i, phase = a.nextWord(i), phase+advance
+		phase -= period & -uint32(bit(phase >= period))
+	}
+	return never
+}
+
 // zeros sets the high bit of every byte that is 0, and perhaps of some above one.
 func zeros(word uint64) uint64 { return (word - ones) &^ word }
+
+// A hit is a turn in which two stacks may meet.
+type hit struct {
+	shift int // of its byte in the words
+	start int // the goes from now until it starts, which is negative if it has
+}
+
+func firstHit(hits uint64, turn int, now moment) hit {
+	shift := bits.TrailingZeros64(hits) & 56
+	return hit{shift, int(momentOf(turn+shift/8, 0) - now)}
+}
+
+const noWait = 1 << 56
+
+// wait returns the goes from now until that of a piece, or noWait or more if that go is past or leaves the two apart.
+func (h hit) wait(piece int, word uint64) uint64 {
+	return uint64(h.start+piece) | word>>(h.shift&63)<<56
+}
+
+// offsetAt returns where in its turn the stack is at the go of a piece that is not its own.
+func (p *path) offsetAt(piece int) int {
+	return middles*bit((p.low < piece) != (p.high < piece)) + bit(p.high < piece)
+}
 
 // nextWord returns the index of eight turns later.
 func (p *path) nextWord(index int) int {

@@ -103,7 +103,7 @@ func (e *engine) LastGame() (cost, firstRepeat int64) {
 	if e.horizon == origin {
 		return int64(50 + 8*e.count), origin // it went no further
 	}
-	followed := e.used - waveLength - 10*e.made // turns, without the padding
+	followed := e.used - 10*e.made // turns, without the padding
 	cost = int64(50 + 35*e.count + 10*followed + 40*int(e.listed))
 
 	const most = 1 << 20
@@ -113,7 +113,7 @@ func (e *engine) LastGame() (cost, firstRepeat int64) {
 			period = e.cofactors.lcm(uint32(period), uint32(e.segmentOf[id].period()))
 		} else {
 			p := &e.pathOf[id&idMask]
-			leadIn, period = max(leadIn, p.loop-p.shift), e.cofactors.lcm(uint32(period), uint32(p.period))
+			leadIn, period = max(leadIn, p.leadIn()), e.cofactors.lcm(uint32(period), uint32(p.period))
 		}
 	}
 	return cost, int64(leadIn + period)

@@ -17,7 +17,7 @@ const (
 	allStates = 256 * poses
 	// longestPath bounds the turns before a state repeats: neither end ever changes its axis.
 	longestPath = maxSize*maxSize*8 + 2
-	// middles is how far a turn's middle cell lies from its first in paths.cells.
+	// middles is how far the cell between a turn's two slots lies from its first in paths.cells.
 	middles = 1 << 15
 )
 
@@ -42,7 +42,6 @@ type moves struct {
 type path struct {
 	low, high int
 	shift     int // from a turn to its index, until the path repeats
-	middle    int // from that index to the cell between the two slots
 	loop      int // the index from which it repeats
 	period    int
 	lap       int // whole periods, and at least a word
@@ -54,12 +53,14 @@ func (p *path) index(turn int) int {
 	return min(i, p.loop+int(uint32(i-p.loop)%uint32(p.period)))
 }
 
+// leadIn returns the turn from which the path repeats.
+func (p *path) leadIn() int { return p.loop - p.shift }
+
 // paths holds the orbits of the stacks of two or more. One game makes at most 15.
 type paths struct {
-	pathOf   [maxPieces]path
-	lonePath path
-	made     int // of pathOf
-	used     int // of cells
+	pathOf [maxPieces]path
+	made   int // of pathOf
+	used   int // of cells
 
 	moves    moves
 	visitors [256]uint16 // for each cell, a bit for each path through it
@@ -105,7 +106,7 @@ func (p *paths) prepare() {
 func (e *engine) follow(p *path, bottom int, now moment) (near uint32) {
 	bottom &= idMask
 	cell, top := e.cell[bottom], int(e.other[bottom]&idMask)
-	p.low, p.high, p.middle, p.shift = min(bottom, top), max(bottom, top), middles, e.used-now.turn()
+	p.low, p.high, p.shift = min(bottom, top), max(bottom, top), e.used-now.turn()
 
 	// The stack waits for its first go, which may be in the next turn.
 	later, start := bit(bottom > top), 2*e.used

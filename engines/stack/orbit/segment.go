@@ -1,7 +1,6 @@
 package orbit
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/boardbench/boardbench/engines/stack"
@@ -10,7 +9,7 @@ import (
 const (
 	ones = 0x0101010101010101 // times a byte, it fills a word with that byte
 
-	// waveLength is the longest period of a lone piece and a word more, in whole words.
+	// waveLength has room for a word at any phase: a period is below 32.
 	waveLength = 40
 )
 
@@ -98,16 +97,4 @@ func (e *engine) placeLone(id int, goes uint64) {
 	backward := uint(bit(phase-1 >= period/2))
 	e.cell[id] = uint8(s.first() + uint(e.waves[s.span()][phase%32])*s.unit())
 	e.dir[id] = stack.Direction(3*s.vertical() ^ backward)
-}
-
-// layOut writes the orbit of a lone piece as a path, which lasts until the next call.
-func (e *engine) layOut(id int) *path {
-	s, p := e.segmentOf[id&idMask], &e.lonePath
-	wave, unit, first := &e.waves[s.span()], uint64(s.unit()), uint64(s.first())*ones
-	for at := range waveLength / 8 {
-		e.write(8*at, first+unit*binary.LittleEndian.Uint64(wave[8*at:8*at+8]))
-	}
-	p.low, p.high, p.middle = id, id, 1
-	p.shift, p.period, p.lap = int(s.phase())-origin, int(s.period()), lapOf(int(s.period()))
-	return p
 }
