@@ -10,7 +10,7 @@ import (
 )
 
 type benchCommand struct {
-	Packages []string `arg:"" optional:"" name:"package" help:"Packages, as go test takes them (default: this folder's)."`
+	Packages []string `arg:"" optional:"" name:"package" help:"Packages, as go test takes them (default: .)."`
 	Bench    string   `default:"." placeholder:"REGEX" help:"Only the benchmarks that match, as for go test -bench."`
 	By       string   `placeholder:"KEY" help:"In place of --base: compare sub-benchmarks KEY=a and KEY=b."`
 	Tags     string   `placeholder:"A,B" help:"Build tags."`

@@ -12,7 +12,7 @@ import (
 
 type compareCommand struct {
 	Games     []string `arg:"" optional:"" name:"game" help:"newgame, newgame2 or king; by default all."`
-	Packages  []string `name:"package" sep:"none" placeholder:"PATH" help:"Add the engine of this Go package. Repeatable."`
+	Packages  []string `name:"package" sep:"none" placeholder:"PATH" help:"Add this Go package's engine. Repeatable."`
 	Engines   []string `placeholder:"A,B" help:"The engines; the first is the baseline. One may be named twice."`
 	Workloads string   `placeholder:"REGEX" help:"Only the workloads whose names match."`
 	Input     string   `placeholder:"FILE" help:"Use the cases in this file as the workload."`

@@ -6,11 +6,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/internal/testutil/repotest"
 )
 
 func TestMain(m *testing.M) {
@@ -31,12 +35,25 @@ func runScripts(t *testing.T, dir string, update bool) {
 	t.Helper()
 	testdata, err := filepath.Abs("testdata")
 	require.NoError(t, err)
+	// Scripts have no home, so they are told where go keeps its caches.
+	goNames := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GOFLAGS"}
+	goValues, _ := exec.Command("go", append([]string{"env"}, goNames...)...).Output()
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,
 		UpdateScripts: update,
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": status, "replace": replace},
+		Condition: func(name string) (bool, error) {
+			if name != "builds" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return repotest.CanBuild(), nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", testdata)
+			env.Setenv("XDG_CACHE_HOME", t.TempDir())
+			for i, value := range slices.Collect(strings.Lines(string(goValues))) {
+				env.Setenv(goNames[i], strings.TrimSpace(value))
+			}
 			env.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
 			return nil
 		},
@@ -58,4 +75,12 @@ func status(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
 	}
+}
+
+// replace is the script command "replace FILE OLD NEW".
+func replace(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 || !strings.Contains(ts.ReadFile(args[0]), args[1]) {
+		ts.Fatalf("usage: replace FILE OLD NEW, where FILE holds OLD")
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(ts.ReadFile(args[0]), args[1], args[2], 1)), 0o666))
 }

@@ -20,15 +20,15 @@ type measuringFlags struct {
 	Time      time.Duration `placeholder:"D" help:"Measure for this long. With --precision, for at most this long."`
 	Precision string        `placeholder:"1%" help:"Measure until every interval is within this much of its estimate."`
 	Layouts   *int          `placeholder:"N" help:"How many code layouts to link: 1, or an even number from 6."`
-	Base      string        `placeholder:"REV" help:"Compare the working tree with this git revision; A..B is a history."`
+	Base      string        `placeholder:"REV" help:"Compare with this git revision; A..B is a history."`
 
 	FailOver    string `placeholder:"5%" help:"Exit with status 1 if a slowdown of more than this is shown."`
 	FailUnclear bool   `help:"Also exit with status 1 if such a slowdown cannot be ruled out."`
 
-	Limit     time.Duration `default:"1m" placeholder:"D" help:"Give up on one run of a benchmark or program (default: 1m)."`
+	Limit     time.Duration `default:"1m" placeholder:"D" help:"Give up on one run of your code (default: 1m)."`
 	NoProfile bool          `help:"Make no profiles."`
 	Verbose   bool          `help:"Print the tables too."`
-	Out       string        `placeholder:"DIR" help:"The result folder, new or empty (default: a new one that git ignores)."`
+	Out       string        `placeholder:"DIR" help:"The result folder, new or empty (default: a new one)."`
 }
 
 func runOptions(e *env, out string, seed uint64, quick bool) rounds.Options {

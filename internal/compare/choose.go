@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
@@ -24,7 +24,7 @@ func (o *Options) checkEngines() error {
 		o.Subjects = slices.DeleteFunc(slices.Clone(o.Subjects), func(s *Subject) bool { return missing(s) > fewest })
 	}
 	if (o.Input != "" || len(o.With) > 0) && len(o.Subjects) != 1 {
-		return errors.New("--input and --with need exactly one game, as in: boardbench compare newgame2 --input cases.in")
+		return errors.New("--input and --with need exactly one game, as in: compare newgame2 --input cases.in")
 	}
 	for _, s := range o.Subjects {
 		for _, name := range o.Engines {
@@ -57,10 +57,37 @@ func (o *Options) validate() error {
 		return errors.New("--input is the only workload of its run: leave out --workloads, --worst and --scale")
 	case len(o.With) > 0 && (o.Base != "" || o.Scale || len(o.Packages) > 0):
 		return errors.New("--with cannot be combined with --base, --scale or --package")
-	case len(o.Packages) > 0:
+	}
+	if err := o.checkWorkloads(); err != nil {
+		return err
+	}
+	if len(o.Packages) > 0 {
 		return nil // their engines are known once they are built
 	}
 	return o.checkEngines()
+}
+
+func (o *Options) checkWorkloads() error {
+	if o.Input != "" {
+		_, err := casefile.TotalSize([]string{o.Input})
+		return err
+	}
+	var known []string
+	for _, subject := range o.Subjects {
+		for _, recipe := range subject.recipes {
+			if o.wants(recipe) {
+				return nil
+			}
+			if recipe.Kind == result.Typical && !slices.Contains(known, recipe.Name) {
+				known = append(known, recipe.Name)
+			}
+		}
+	}
+	if o.Workloads == nil { // the caller brings its own cases
+		return nil
+	}
+	return fmt.Errorf("no workload matches %q: the choices are %s, and more with --worst or --scale",
+		o.Workloads, strings.Join(known, ", "))
 }
 
 // wants reports whether the options ask for a workload. A pattern finds its
@@ -84,12 +111,8 @@ func (s *session) gather(ctx context.Context) (pools []*pool, err error) {
 		p, err := s.readInput(ctx, o.Subjects[0])
 		return []*pool{p}, err
 	}
-	var known []string
 	for _, subject := range o.Subjects {
 		for _, recipe := range subject.recipes {
-			if recipe.Kind == result.Typical && !slices.Contains(known, recipe.Name) {
-				known = append(known, recipe.Name)
-			}
 			if !o.wants(recipe) {
 				continue
 			}
@@ -107,38 +130,8 @@ func (s *session) gather(ctx context.Context) (pools []*pool, err error) {
 			}
 		}
 	}
-	if len(pools) == 0 {
-		return nil, fmt.Errorf("no workload matches %q: the choices are %s, and more with --worst or --scale",
-			o.Workloads, strings.Join(known, ", "))
+	if len(pools) == 0 { // the games that have one were dropped, for lack of the engines
+		return nil, o.checkWorkloads()
 	}
 	return pools, nil
-}
-
-func (s *session) readInput(ctx context.Context, subject *Subject) (*pool, error) {
-	s.Describe("reading the input and counting its moves")
-	p, err := subject.read(ctx, s.options.Input, s.Note)
-	if err != nil {
-		return nil, err
-	}
-	name := strings.ToValidUTF8(filepath.Base(s.options.Input), "\uFFFD")
-	if s.options.Input == "-" {
-		name = "stdin"
-	}
-	const sliceMoves = 25 * workload.Unlearnable // 500 full-length games
-	cases, moves := p.Cases(), p.Moves(0, p.Cases())
-	p.minSlice = int(min(int64(cases), 1+sliceMoves*int64(cases)/max(1, moves)))
-	p.Info = result.Info{Name: name, Kind: result.Input, Why: "The cases of a file, given with --input."}
-
-	var effects []string
-	if moves < workload.Unlearnable {
-		effects = append(effects, "the branch predictor learns them, which flatters engines that branch")
-	}
-	if cases < workload.FullLanes {
-		effects = append(effects, "SIMD lanes sit idle")
-	}
-	if len(effects) > 0 && len(s.options.With) == 0 {
-		const warning = "So few cases (%d, with %d moves) that %s. Give %d or more cases for figures that carry over."
-		p.warnings = []string{fmt.Sprintf(warning, cases, moves, strings.Join(effects, ", and "), workload.FullLanes)}
-	}
-	return p, nil
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -76,7 +77,7 @@ func (o odd) Run(ctx context.Context, cases []king.Case, out []king.Result) (err
 func oddGame() *game.King {
 	g := game.KingGame()
 	reference := g.Reference()
-	g.Engines = g.Engines[:1]
+	g.Engines = []engines.Spec[king.Case, king.Result]{reference, g.Auto()}
 	for _, name := range []string{"picky", "lazy", "crashing", "wrong", "revised"} {
 		newOdd := func() kingEngine { return odd{reference.New(), name} }
 		g.Engines = append(g.Engines, engines.Spec[king.Case, king.Result]{Name: name, New: newOdd})
@@ -215,4 +216,16 @@ func TestBaseFindsARegressionAndLeavesTheCheckoutAlone(t *testing.T) {
 	c := r.Summary().Comparisons[0]
 	assert.Equal(t, "revised@base", c.Baseline)
 	assert.Greater(t, c.Ratio, 3.0)
+}
+
+func TestALargeInputIsSampled(t *testing.T) {
+	o := options(t, "grid")
+	o.Input, o.Time = filepath.Join(t.TempDir(), "many.in"), time.Millisecond
+	require.NoError(t, os.WriteFile(o.Input, bytes.Repeat([]byte("A1 A2 1\nT\n"), 2*mostInputCases), 0o666))
+	dir, err := Run(t.Context(), o)
+	require.NoError(t, err)
+	run, err := result.Read(dir, result.Undescribed)
+	require.NoError(t, err)
+	assert.Equal(t, mostInputCases, run.Measurements[0].Cases)
+	assert.Contains(t, run.Measurements[0].Warnings[0], "has 32768 cases")
 }

@@ -18,7 +18,7 @@ type engineArena struct {
 	pool *pool
 }
 
-// engineTrials enters each engine once or, if there are revisions, once for each: as NAME@LABEL, but for the working tree.
+// engineTrials enters each engine of the working tree by its name, and each of a commit as NAME@LABEL.
 func (s *session) engineTrials(pools []*pool, revisions ...rounds.Revision) (trials []*rounds.Trial) {
 	for _, p := range pools {
 		t := p.trial(engineArena{s, p})
@@ -80,15 +80,17 @@ func (w *workers) close() {
 }
 
 // start runs all the workers before the first sample, so that none starts in the midst of a round.
-func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (*workers, error) {
-	w := &workers{a, ctx, t, process, map[host]*worker.Process{}}
-	for _, c := range t.Contenders {
-		if _, err := w.of(c); err != nil {
-			w.close()
-			return nil, err
+func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w *workers, err error) {
+	w = &workers{a, ctx, t, process, map[host]*worker.Process{}}
+	worker.OnOneCore(func() {
+		for i := 0; i < len(t.Contenders) && err == nil; i++ {
+			_, err = w.of(t.Contenders[i])
 		}
+	})
+	if err != nil {
+		w.close()
 	}
-	return w, nil
+	return w, err
 }
 
 func (a engineArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {

@@ -76,7 +76,8 @@ func (s *session) examine(ctx context.Context, program *builds.Program, subject 
 	if err := atomicfile.Write(path, found.input); err != nil {
 		return err
 	}
-	const message = "%s is wrong at %s, so nothing was timed.\n\nThe case:\n%s\nExpected:\n%s\nFound:\n%s\n%s\nThe case is in %s"
+	const message = "%s is wrong at %s, so nothing was timed.\n\n" +
+		"The case:\n%s\nExpected:\n%s\nFound:\n%s\n%s\nThe case is in %s"
 	return &Disagreement{fmt.Sprintf(message, result.Printable(label), subject.name,
 		excerpt(string(found.input)), excerpt(found.want), excerpt(found.got), found.divergence, path)}
 }

@@ -88,7 +88,8 @@ func (w *Workspace) workerSource() string {
 		fmt.Fprintf(&imports, "import package%d %q\n", i, p.ImportPath)
 		fmt.Fprintf(&engines, "\tbench.Package(%q, package%d.Spec),\n", p.Name, i)
 	}
-	return fmt.Sprintf("package main\nimport %q\n%sfunc main() { bench.Main(\n%s) }\n", ModulePath+"/bench", &imports, &engines)
+	return fmt.Sprintf("package main\nimport %q\n%sfunc main() { bench.Main(\n%s) }\n",
+		ModulePath+"/bench", &imports, &engines)
 }
 
 // Explain puts the compiler's complaints about a generated program in the user's terms.
@@ -106,7 +107,7 @@ func (w *Workspace) Explain(buildErr error) error {
 	}
 	switch {
 	case strings.Contains(text, "undefined: bench."):
-		return errors.New("the module requires a boardbench that is older than --package: go get " + ModulePath + "@latest")
+		return errors.New("the module's boardbench is older than --package: go get " + ModulePath + "@latest")
 	case strings.Contains(text, "boardbench_worker"):
 		return fmt.Errorf("a package's Spec has the wrong type: expected %s\n%w", want, buildErr)
 	}

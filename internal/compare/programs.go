@@ -34,13 +34,12 @@ func (s *session) programTrials(ctx context.Context) (trials []*rounds.Trial, er
 	}
 	const mostRuns, fewestRuns = 64, 2 // of a program that reads one case: in the pool, and in a sample
 	many := slices.DeleteFunc(slices.Clone(s.options.With), func(p Program) bool { return !p.Many })
-	single := slices.DeleteFunc(slices.Clone(s.options.With), func(p Program) bool { return p.Many })
 	for _, p := range pools {
 		if len(many) > 0 {
 			p.minSlice = p.Cases()
 			trials = append(trials, s.race(p, many, p.Cases()))
 		}
-		if len(single) == 0 {
+		if len(many) == len(s.options.With) {
 			continue
 		}
 		part := p.part(0, min(p.Cases(), mostRuns))
@@ -52,7 +51,7 @@ func (s *session) programTrials(ctx context.Context) (trials []*rounds.Trial, er
 			part.warnings = []string{fmt.Sprintf("At one case a run, only the first %d of %d cases are used. "+
 				"If a program reads many, say so with --many NAME.", part.Cases(), p.Cases())}
 		}
-		trials = append(trials, s.race(part, single, 1))
+		trials = append(trials, s.race(part, s.options.With, 1)) // all, so that each meets every other
 	}
 	startUp, err := s.startUpPool(ctx, pools[0].subject)
 	if err != nil {

@@ -42,7 +42,8 @@ func describeKingMove(c *king.Case, move int64, after *fault) string {
 		rules.KingBlocked:  "nothing should move, as the king would leave the board",
 		rules.StoneBlocked: "nothing should move, as the stone would leave the board",
 	}[outcome]
-	return fmt.Sprintf("It first diverges at move %d, %v, with the king on %v and the stone on %v: %s. It gives %q, not %q.",
+	return fmt.Sprintf("It first diverges at move %d, %v, with the king on %v and the stone on %v: %s. "+
+		"It gives %q, not %q.",
 		move, c.Moves[move-1], before.King, before.Stone, what, oneLine(after.got), oneLine(after.want))
 }
 
@@ -78,9 +79,10 @@ func describeTurn(rule stack.Rule, c *stack.Case, turn int64, after *fault) stri
 		pile := g.AppendPile(nil, m.To)
 		handled := append([]int32{m.Mover}, pile[len(pile)-m.Load:]...)
 		if i := slices.IndexFunc(handled, isMisplaced); i >= 0 {
+			piece := handled[i] + 1
 			const text = "It first diverges in turn %d, at the move of piece %d or after it: %s. " +
 				"After that turn piece %d is at %q (row, column, direction, level), not %q."
-			return fmt.Sprintf(text, turn, m.Mover+1, describeMove(&g), handled[i]+1, got[handled[i]+1], want[handled[i]+1])
+			return fmt.Sprintf(text, turn, m.Mover+1, describeMove(&g), piece, got[piece], want[piece])
 		}
 	}
 	return fmt.Sprintf("It first diverges in turn %d, after which it gives %.200q, not %.200q.",
@@ -100,5 +102,6 @@ func describeMove(g *rules.Stack) string {
 	if g.Colour(m.To) == stack.Red {
 		colour = "red"
 	}
-	return fmt.Sprintf("it should %s a load of %d to the %s cell at row %d, column %d", verb, m.Load, colour, row+1, col+1)
+	return fmt.Sprintf("it should %s a load of %d to the %s cell at row %d, column %d",
+		verb, m.Load, colour, row+1, col+1)
 }

@@ -29,7 +29,7 @@ type Subject struct {
 	usableHere func(engine string) error
 	examine    func(ctx context.Context, ask askFunc, suspect []byte) (*fault, error)
 	generate   func(ctx context.Context, recipe workload.Recipe, seed uint64) (*pool, error)
-	read       func(ctx context.Context, path string, warn func(string)) (*pool, error)
+	read       func(ctx context.Context, o *Options, warn func(string)) (p *pool, total int64, err error)
 }
 
 // NewSubject describes a game and its workloads.
@@ -53,12 +53,13 @@ func NewSubject[C, R any](g *game.Game[C, R], recipes []workload.Recipe) *Subjec
 		p.Info, p.minSlice = recipe.Info, recipe.MinSlice
 		return p, nil
 	}
-	s.read = func(ctx context.Context, path string, warn func(string)) (*pool, error) {
-		cases, err := g.Read(ctx, path, warn)
+	s.read = func(ctx context.Context, o *Options, warn func(string)) (*pool, int64, error) {
+		cases, total, err := g.Sample(ctx, o.Input, mostInputCases, o.Seed, warn)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
-		return count(ctx, s, g, cases)
+		p, err := count(ctx, s, g, cases)
+		return p, total, err
 	}
 	return s
 }

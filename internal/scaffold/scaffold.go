@@ -82,7 +82,7 @@ func (e Engine) requireBoardbench(ctx context.Context) error {
 		require := []string{"mod", "edit", "-require", compare.ModulePath + "@" + e.Version}
 		source, err := compare.OwnSource(ctx)
 		if err == nil && compare.InstalledVersion() == "" { // a checkout, which may be ahead of every release
-			require = []string{"mod", "edit", "-require", compare.ModulePath + "@v0.0.0", "-replace", compare.ModulePath + "=" + source}
+			require = append(require[:3], compare.ModulePath+"@v0.0.0", "-replace", compare.ModulePath+"="+source)
 		}
 		commands = append(commands, require)
 	}

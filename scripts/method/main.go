@@ -1,152 +1,159 @@
-// Method measures the measuring method, at compare's default settings: how often
-// it calls an engine faster or slower than itself, idle and beside a busy
-// neighbour, and how often it finds a planted slowdown of 5%.
+// Method measures the measuring method, through the commands as a user runs them: how often they
+// call a copy of the same code faster or slower, on an idle and on a busy machine, and how often
+// they find a planted slowdown, beside go test with benchstat.
 //
 //	go run ./scripts/method
 //
-// It exits with status 1 if there are more than 2 false verdicts in 100, or the
-// slowdown is found in fewer than 9 runs of 10.
+// It works in a clone of the last commit. It exits with status 1 if there are more than
+// 2 false verdicts in 100, or a slowdown is found in fewer than 9 runs of 10.
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"time"
 
-	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
 var (
-	comparisons = flag.Int("comparisons", 100, "comparisons of an engine with itself, idle and again busy")
-	planted     = flag.Int("planted", 10, "runs with a planted slowdown")
+	copies    = flag.Int("copies", 100, "verdicts on the same code, for each command, idle and again busy")
+	planted   = flag.Int("planted", 10, "runs for each planted slowdown")
+	each      = flag.Duration("each", 0, "the --time for one verdict without --precision; 0 for the commands' default")
+	precision = flag.String("precision", "0.7%", "the --precision with which 2% is looked for")
+	only      = flag.String("only", "", "run only the rows that match this `regexp`")
 )
 
-func main() {
-	script.Main(func(ctx context.Context, scratch string) error {
-		if flag.Arg(0) == "worker" { // compare runs this program again
-			return game.Builtin().With(flag.Arg(1),
-				func(g *game.Stack) error { return g.Serve(ctx, os.Stdin, os.Stdout) },
-				func(g *game.King) error { return withSlowed(g).Serve(ctx, os.Stdin, os.Stdout) })
-		}
-		return (&lab{scratch: scratch}).run(ctx)
-	})
-}
+func main() { script.Main(run) }
 
+// A lab is boardbench, and a repository to try it on.
 type lab struct {
-	scratch string
-	runs    uint64
-	missed  bool
+	scratch, boardbench, repository string
+	runs                            int
 }
 
-func (l *lab) run(ctx context.Context) error {
-	fmt.Print("| Check | faster | slower | same | unclear | Median noise floor | Target | |\n",
-		"|---|--:|--:|--:|--:|--:|---|---|\n")
-	if err := l.selfComparisons(ctx, "Against itself, idle"); err != nil {
-		return err
-	}
-	if err := l.plantedSlowdowns(ctx); err != nil {
-		return err
-	}
-	stop := startNeighbour(ctx)
-	err := l.selfComparisons(ctx, "Against itself, busy neighbour")
-	stop()
-	if err == nil && l.missed {
-		return script.ErrMissed
-	}
-	return err
+// A check is one row of the table.
+type check struct {
+	title   string
+	measure func(context.Context, *tally) error
+	want    int // verdicts
+	target  target
+	busy    bool
 }
 
-// A tally counts verdicts.
-type tally struct {
-	verdicts map[stats.Verdict]int
-	floors   []float64
-}
+type target int
 
-// selfComparisons names one engine twice: with more, the correction for their
-// number would widen the intervals and make the check easier.
-func (l *lab) selfComparisons(ctx context.Context, title string) error {
-	type match struct {
-		subject           *compare.Subject
-		engine, workloads string
-	}
-	king, newgame2 := game.KingGame(), game.NewGame2()
-	rota := []match{{compare.NewSubject(newgame2, workload.Stacking(newgame2)), newgame2.Auto().Name, "endless|random"}}
-	for _, spec := range king.Engines {
-		if spec.Usable() == nil {
-			rota = append(rota, match{compare.NewSubject(king, workload.King(king)), spec.Name, ""})
-		}
-	}
-	t := tally{verdicts: map[stats.Verdict]int{}}
-	for i := 0; len(t.floors) < *comparisons; i++ {
-		m := rota[i%len(rota)]
-		if err := l.compare(ctx, m.subject, m.workloads, []string{m.engine, m.engine}, &t, *comparisons); err != nil {
-			return err
-		}
-	}
-	wrong := t.verdicts[stats.Faster] + t.verdicts[stats.Slower]
-	l.print(title, t, "at most 2 in 100 faster or slower", 100*wrong <= 2**comparisons)
-	return nil
-}
+const (
+	noTarget target = iota
+	fewFalse
+	mostFound
+)
 
-func (l *lab) plantedSlowdowns(ctx context.Context) error {
-	king := withSlowed(game.KingGame())
-	subject := compare.NewSubject(king, workload.King(king))
-	t := tally{verdicts: map[stats.Verdict]int{}}
-	for range *planted {
-		names := []string{honest(king).Name, slowedName}
-		if err := l.compare(ctx, subject, "^random$", names, &t, *planted); err != nil {
-			return err
-		}
-	}
-	l.print("5% more work, idle", t, "at least 9 in 10 slower", 10*t.verdicts[stats.Slower] >= 9**planted)
-	return nil
-}
-
-// compare makes one run, and counts its verdicts until the tally has the most that are wanted.
-func (l *lab) compare(ctx context.Context, subject *compare.Subject, workloads string, engines []string,
-	t *tally, most int,
-) error {
-	l.runs++
-	out, warn := filepath.Join(l.scratch, fmt.Sprint(l.runs)), func(text string) { fmt.Fprintln(os.Stderr, text) }
-	dir, err := compare.Run(ctx, compare.Options{
-		Subjects: []*compare.Subject{subject}, Engines: engines, Workloads: regexp.MustCompile(workloads),
-		Options: rounds.Options{Seed: l.runs, Out: out, NoProfile: true, Progress: os.Stderr, Warn: warn},
-	})
+func run(ctx context.Context, scratch string) (err error) {
+	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
-	r, err := report.Read(dir, result.Undescribed)
+	l := &lab{scratch: scratch, repository: filepath.Join(scratch, "clone")}
+	if l.boardbench, err = script.Build(ctx, "./cmd/boardbench", scratch, "boardbench"); err != nil {
+		return err
+	}
+	if err := script.Run(ctx, nil, "git", "clone", "--quiet", ".", l.repository); err != nil {
+		return err
+	}
+	fmt.Println("| Check | faster | slower | same | unclear | Median noise floor | Seconds each | Target |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|---|")
+	missed := false
+	for _, c := range l.checks() {
+		if !wanted.MatchString(c.title) {
+			continue
+		}
+		t := &tally{want: c.want, verdicts: map[stats.Verdict]int{}}
+		stop := func() {}
+		if c.busy {
+			stop = startNeighbour(ctx)
+		}
+		err := c.measure(ctx, t)
+		stop()
+		if err != nil {
+			return err
+		}
+		missed = !t.print(c) || missed
+	}
+	if missed {
+		return script.ErrMissed
+	}
+	return nil
+}
+
+func (l *lab) checks() []check {
+	precise := []string{"--precision", *precision}
+	precisely := "--precision " + *precision + "`, 2% more work"
+	return []check{
+		{"`compare`, a copy in another package, idle", l.copiedEngines, *copies, fewFalse, false},
+		{"`bench`, code moved, idle", l.movedCode, *copies, fewFalse, false},
+		{"`compare`, 5% more work", l.slowdown(5, compareSlowed, timeFor(1)), *planted, mostFound, false},
+		{"`bench`, 5% more work", l.slowdown(5, benchSlowed, timeFor(1)), *planted, mostFound, false},
+		{"benchstat, 5% more work", l.benchstat(5), *planted, noTarget, false},
+		{"`compare " + precisely, l.slowdown(2, compareSlowed, precise), *planted, mostFound, false},
+		{"`bench " + precisely, l.slowdown(2, benchSlowed, precise), *planted, mostFound, false},
+		{"benchstat, 2% more work", l.benchstat(2), *planted, noTarget, false},
+		{"`compare`, a copy in another package, busy", l.copiedEngines, *copies, fewFalse, true},
+		{"`bench`, code moved, busy", l.movedCode, *copies, fewFalse, true},
+	}
+}
+
+// timeFor returns the flags that give a run the time for so many verdicts.
+func timeFor(verdicts int) []string {
+	if *each == 0 {
+		return nil
+	}
+	return []string{"--time", (*each * time.Duration(verdicts)).String()}
+}
+
+// measure runs boardbench in the repository, and counts its verdicts.
+func (l *lab) measure(ctx context.Context, t *tally, args ...string) error {
+	l.runs++
+	out := filepath.Join(l.scratch, fmt.Sprint("run", l.runs))
+	if _, err := l.run(ctx, l.boardbench, slices.Concat(args, []string{"--no-profile", "--out", out})...); err != nil {
+		return err
+	}
+	r, err := report.Read(out, result.Undescribed)
 	if err != nil {
 		return err
 	}
 	for _, w := range r.Games[0].Workloads {
-		if len(w.Rows) == len(engines) && len(t.floors) < most {
-			t.verdicts[w.Rows[1].Verdict]++
-			t.floors = append(t.floors, w.Floor)
+		if len(w.Rows) != 2 {
+			return fmt.Errorf("%s has %d contenders, not two", w.Name, len(w.Rows))
 		}
+		t.add(w.Rows[1].Verdict, w.Seconds)
+		t.floors = append(t.floors, w.Floor)
 	}
 	return nil
 }
 
-func (l *lab) print(title string, t tally, target string, holds bool) {
-	if len(t.floors) == 0 {
-		return
-	}
-	verdict := "holds"
-	if !holds {
-		verdict, l.missed = "MISSED", true
-	}
-	fmt.Printf("| %s | %d | %d | %d | %d | %.1f%% | %s | %s |\n", title,
-		t.verdicts[stats.Faster], t.verdicts[stats.Slower], t.verdicts[stats.Same], t.verdicts[stats.Unclear],
-		100*stats.Median(t.floors), target, verdict)
+func (l *lab) run(ctx context.Context, name string, args ...string) (string, error) {
+	return builds.Tool(ctx, l.repository, nil, name, args...)
+}
+
+func (l *lab) write(name, text string) error {
+	path := filepath.Join(l.repository, name)
+	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666))
+}
+
+func (l *lab) commit(ctx context.Context) error {
+	_, addErr := l.run(ctx, "git", "add", ".")
+	_, err := l.run(ctx, "git", "-c", "user.name=method", "-c", "user.email=method@example.com",
+		"commit", "--allow-empty", "-m", "Prepare a check")
+	return cmp.Or(addErr, err)
 }

@@ -34,9 +34,9 @@ func (a *arena) benchmarkOf(c *rounds.Contender) *benchmark {
 // sampleLength is long enough to outweigh a new process's cold caches and empty heap.
 func (s *session) sampleLength() time.Duration {
 	if s.Quick {
-		return 10 * time.Millisecond
+		return 5 * time.Millisecond
 	}
-	return 20 * time.Millisecond
+	return 10 * time.Millisecond
 }
 
 // run runs one benchmark. If that gives no time, the error is a *rounds.Failure.

@@ -27,8 +27,8 @@ func (s *session) discover(ctx context.Context, p *testPackage) (found []*benchm
 	var skip []string
 	seen := map[string]bool{}
 	for {
-		args := []string{"-test.bench=" + s.options.Bench, "-test.benchtime=1x", "-test.skip=" + strings.Join(skip, "|")}
-		run, err := s.runBinary(ctx, p, p.program.Path, args...)
+		run, err := s.runBinary(ctx, p, p.program.Path,
+			"-test.bench="+s.options.Bench, "-test.benchtime=1x", "-test.skip="+strings.Join(skip, "|"))
 		if err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ func (s *session) Build(ctx context.Context, r rounds.Revision) error {
 			return fmt.Errorf("cannot build the benchmarks of %s:\n%w", p.ImportPath, err)
 		}
 		if s.Layouts > 1 && !p.program.Balanced() && r.Commit == "" {
-			s.Note("warning: the layouts of " + p.ImportPath + " are random but not balanced, so its intervals are wider")
+			s.Note("warning: the layouts of " + p.ImportPath + " have no twins, so its intervals are wider")
 		}
 		found, err := s.discover(ctx, p)
 		if err != nil {

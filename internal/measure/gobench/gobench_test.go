@@ -23,7 +23,8 @@ func work(steps int) string {
 	return fmt.Sprintf(source, steps)
 }
 
-const plainBenchmark = "package p\n\nimport \"testing\"\n\nfunc BenchmarkWork(b *testing.B) { for b.Loop() { Work() } }\n"
+const plainBenchmark = "package p\n\nimport \"testing\"\n\n" +
+	"func BenchmarkWork(b *testing.B) { for b.Loop() { Work() } }\n"
 
 func options(t *testing.T, base string, packages ...string) Options {
 	t.Helper()

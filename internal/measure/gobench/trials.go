@@ -37,7 +37,9 @@ func (all *table) enter(name string, series result.Series, b *benchmark) {
 		all.byName[key], all.trials = t, append(all.trials, t)
 	}
 	if b.declined != nil {
-		t.Declined = append(t.Declined, result.Declined{Engine: series.Engine, Reason: b.declined.Reason, Failed: b.declined.Failed})
+		declined := *b.declined
+		declined.Engine = series.Engine
+		t.Declined = append(t.Declined, declined)
 		return
 	}
 	t.Enter(series.Engine, rounds.Contender{Series: series, Name: b.name, Program: b.pkg.program})

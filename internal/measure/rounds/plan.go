@@ -41,6 +41,9 @@ func (s *Session) effort(t *Trial) effort {
 	case s.Quick:
 		e = effort{processes: quickProcesses, perProcess: 5, sample: 2 * time.Millisecond, most: 4 * time.Second}
 	}
+	if t.Sample > 0 {
+		e.perProcess = min(e.perProcess, 7)
+	}
 	if t.WholeProcess { // every sample is a process of its own
 		e.processes, e.perProcess = 4*e.processes, 1
 	}

@@ -85,7 +85,8 @@ func (t *Trial) pair() {
 	first := t.Contenders[0]
 	for i, c := range t.Contenders {
 		for _, earlier := range t.Contenders[:i] {
-			if !t.Revisions && earlier == first || t.Revisions && earlier.Name == c.Name && earlier.Program != c.Program {
+			isOlderSelf := earlier.Name == c.Name && earlier.Program != c.Program
+			if t.Revisions && isOlderSelf || !t.Revisions && earlier == first {
 				c.Baseline = earlier.Engine
 			}
 		}

@@ -27,7 +27,8 @@ func (s *server[C, R]) profile(ctx context.Context, engine Engine[C, R], r reque
 	default:
 		stop, err = pprof.StopCPUProfile, pprof.StartCPUProfile(&recorded)
 	}
-	for start := clock.Now(); err == nil && (reply.Passes == 0 || clock.Now()-start < r.Length); reply.Passes += r.Job.Passes {
+	for end := clock.Now() + r.Length; err == nil && (reply.Passes == 0 || clock.Now() < end); {
+		reply.Passes += r.Job.Passes
 		err = s.playPasses(ctx, engine, r.Job)
 	}
 	stop()

@@ -26,7 +26,8 @@ func CanBuild() bool {
 	_, noGit := exec.LookPath("git")
 	_, noGo := exec.LookPath("go")
 	info, _ := debug.ReadBuildInfo()
-	return cmp.Or(noGit, noGo) == nil && !slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	isRace := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	return cmp.Or(noGit, noGo) == nil && !isRace
 }
 
 // New makes a repository the current folder, and gives the test a cache of layouts of its own.
