@@ -6,10 +6,13 @@ package gen
 
 import (
 	"context"
+	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // A Shape gives the dimensions of the cases to make. The stacking games use all
@@ -44,12 +47,16 @@ func stacking(rule stack.Rule) []Family[stack.Case] {
 		game = "newgame"
 	}
 	families := []Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)}
-	return append(families, worstBoards(rule, game)...)
+	searched := slowestFamilies(game, casefile.Stack(), judgeShape(), rules.Symmetry.Board, (*stack.Case).Clone)
+	return slices.Concat(families, worstBoards(rule, game), searched)
 }
 
 // King returns the families of king.
 func King() []Family[king.Case] {
-	return append([]Family[king.Case]{randomMoves(), pushy(), walls(), kingRecords()}, worstMoves()...)
+	families := []Family[king.Case]{randomMoves(), pushy(), walls(), kingRecords()}
+	shape := Shape{Moves: king.JudgeMaxMoves}
+	searched := slowestFamilies("king", casefile.King(), shape, rules.Symmetry.Walk, (*king.Case).Clone)
+	return slices.Concat(families, worstMoves(), searched)
 }
 
 // A fill is the type of [Family.Fill].

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,7 +39,7 @@ type textCase[C any] interface {
 func checkFamilies[C any, P textCase[C]](t *testing.T, game string, families []Family[C]) (hashes string) {
 	t.Helper()
 	for _, family := range families {
-		if family.Name == "records" {
+		if family.Name == "records" || strings.HasPrefix(family.Name, "slowest-") {
 			continue // a fixed list, which has its own test
 		}
 		name := game + " " + family.Name

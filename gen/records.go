@@ -92,7 +92,7 @@ func variationsOf(rule stack.Rule, game, goal string) fill[stack.Case] {
 		if err != nil {
 			return err
 		}
-		used := cellsInUse(rule, &record)
+		used := rules.CellsInUse(rule, &record)
 		return fillEach(checkRecordShape, func(shape Shape, random *rng.Source, c *stack.Case) {
 			shape.Pieces = len(record.Pieces)
 			shapeBoard(shape, c)
@@ -106,21 +106,4 @@ func variationsOf(rule stack.Rule, game, goal string) fill[stack.Case] {
 			turnAtRandom(random, c)
 		})(ctx, shape, seed, first, cases)
 	}
-}
-
-// cellsInUse marks the cells whose colour matters to some move.
-func cellsInUse(rule stack.Rule, c *stack.Case) []bool {
-	var g rules.Stack
-	g.Reset(rule, c)
-	used := make([]bool, len(c.Cells))
-	for g.PlayMove() {
-		for _, dir := range []stack.Direction{g.Move.Faced, g.Move.Faces} {
-			cell := g.Next(g.Move.From, dir)
-			if g.Move.Outcome != rules.Buried && g.OnBoard(cell) {
-				row, col := g.RowCol(cell)
-				used[row*c.Size+col] = true
-			}
-		}
-	}
-	return used
 }

@@ -38,9 +38,6 @@ func replayRecords[C, R any](t *testing.T, g *game.Game[C, R],
 			require.NotNil(t, found, "a record gives its command and its score")
 			require.True(t, strings.HasSuffix(string(text), "\n"+string(g.AppendCase(&cases[i], nil))))
 			name, score := found[1], found[2]
-			if strings.HasPrefix(name, "gap=") {
-				t.Skip("a ratio of times cannot be replayed")
-			}
 
 			goal, err := newGoal(g, hunt.Request{Goal: name})
 			require.NoError(t, err)
@@ -48,8 +45,7 @@ func replayRecords[C, R any](t *testing.T, g *game.Game[C, R],
 			require.NoError(t, err)
 			assert.Equal(t, score, goal.Describe(record.Score))
 			if isGiant := name == "longest" && record.Score > 1_000_000; !isGiant || *giants {
-				_, err = goal.Confirm(t.Context(), record)
-				assert.NoError(t, err)
+				assert.NoError(t, goal.Confirm(t.Context(), record))
 			}
 		})
 	}

@@ -28,6 +28,7 @@ func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
 				"and changes the set of bottom pieces", judgeShape(), variationsOf(rule, game, "work-reversals")},
 			{"worst-tree", "All pieces in one stack that reverses at nearly every move, " +
 				"too low to repay a tree", unlimited, tower},
+			worstOrbit(),
 		}
 	} else {
 		crowded := unlimited
@@ -41,6 +42,7 @@ func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
 				"each followed link by link", crowded, crowd},
 			{"worst-tree", "Ten pieces on 16 open cells: most moves split or join trees " +
 				"that are too low to repay it", crowded, crowd},
+			worstIslands(),
 		}
 	}
 	short := fillEach(checkShortGame, shortGame)
@@ -51,7 +53,7 @@ func worstBoards(rule stack.Rule, game string) []Family[stack.Case] {
 			"saving and comparing gain nothing, and have few moves to hide behind", few, endless(rule).Fill},
 		{"worst-avx2", "One endless game among 255 that end on their third move: " +
 			"a whole vector goes on stepping for its one lane", judgeShape(), oneLongAmongShort(rule)},
-		{"worst-auto", "As worst-avx2: auto sees only many small cases, and hands them to avx2",
+		{"worst-auto", "As worst-avx2: most games cost so little that auto's look at them shows",
 			judgeShape(), oneLongAmongShort(rule)},
 	}...)
 }

@@ -5,9 +5,11 @@ import (
 	"math"
 	"strings"
 
+	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -34,7 +36,7 @@ func Stacking(g *game.Stack) []Recipe {
 			"Large boards on which stacks 1,000 or more high keep moving and reversing. It shows what "+
 				"a move costs as the load grows, far beyond what the judge sets."),
 	}
-	recipes = append(recipes, worst(g, func(shape gen.Shape) int {
+	recipes = append(recipes, worst(g, FullLanes, func(shape gen.Shape) int {
 		const goes = 512 * 10 * 1000 // as much as endless
 		return int(max(2, min(1024, goes/int64(shape.Pieces)/shape.Turns)))
 	})...)
@@ -61,7 +63,7 @@ func King(g *game.King) []Recipe {
 	}
 	recipes := append(short, long...)
 	poolSize := func(shape gen.Shape) int { return max(2, kingPoolMoves/max(16, shape.Moves)) }
-	recipes = append(recipes, worst(g, poolSize)...)
+	recipes = append(recipes, worst(g, Unlearnable/king.JudgeMaxMoves, poolSize)...)
 	for moves := 10; moves <= 1_000_000; moves *= 10 {
 		recipes = append(recipes, point("moves", moves, "random", gen.Shape{Moves: moves}, max(1, kingPoolMoves/moves)))
 	}
@@ -76,21 +78,33 @@ func typical[C, R any](g *game.Game[C, R], name string, cases, minSlice int, why
 	}
 }
 
-func worst[C, R any](g *game.Game[C, R], poolSize func(gen.Shape) int) (recipes []Recipe) {
+// worst returns a recipe for each engine's worst family and for its searched cases, of which
+// a pool has the given size. Where those are worse than the family, they take its place.
+func worst[C, R any](g *game.Game[C, R], searchedCases int, poolSize func(gen.Shape) int) (recipes []Recipe) {
 	for _, family := range g.Families {
-		engine, ok := strings.CutPrefix(family.Name, worstPrefix)
-		if !ok {
+		kind, engine, _ := strings.Cut(family.Name, "-")
+		r := Recipe{
+			Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: family.About + ".", Against: engine},
+			Family: family.Name, Shape: family.Shape,
+		}
+		switch kind + "-" {
+		case worstPrefix:
+			if slowest.IsWorst(g.Name, engine) {
+				continue
+			}
+			r.Cases, r.MinSlice = poolSize(family.Shape), poolSize(family.Shape)
+			if r.Cases >= 2*FullLanes {
+				r.MinSlice /= 2
+			}
+		case slowest.Prefix:
+			if slowest.IsWorst(g.Name, engine) {
+				r.Name = worstPrefix + engine
+			}
+			r.Cases, r.MinSlice = searchedCases, searchedCases
+		default:
 			continue
 		}
-		cases := poolSize(family.Shape)
-		minSlice := cases
-		if cases >= 2*FullLanes {
-			minSlice /= 2
-		}
-		recipes = append(recipes, Recipe{
-			Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: family.About + ".", Against: engine},
-			Family: family.Name, Shape: family.Shape, Cases: cases, MinSlice: minSlice,
-		})
+		recipes = append(recipes, r)
 	}
 	return recipes
 }
