@@ -7,14 +7,13 @@
 #          Runs the commands in each record again, and fails if they give another case.
 #
 # Examples: scripts/records.sh add newgame2 longest --seed 9 --evals 1000000
-#           scripts/records.sh add newgame gap=avx2,packed --time 60s
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 usage() {
-	sed -n '4,10s/^# \{0,1\}//p' "$0" >&2
+	sed -n '4,9s/^# \{0,1\}//p' "$0" >&2
 	exit 2
 }
 
@@ -54,7 +53,7 @@ regenerate() {
 	local record flags
 	(($#)) || set -- "$root"/gen/records/*/*.in
 	for record; do
-		if grep -Eq '^# command: .*(gap=|--time)' "$record"; then
+		if grep -Eq '^# command: .*--time' "$record"; then
 			echo "records.sh: skipping $record, which depends on timing" >&2
 			continue
 		fi

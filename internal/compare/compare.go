@@ -6,17 +6,13 @@ package compare
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/clock"
-	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/internal/ui/suggest"
@@ -39,7 +35,7 @@ type Options struct {
 	Limit     time.Duration // for one run of a program in With
 }
 
-// A session is one run of Run, Profile or Time.
+// A session is one run of Run, Profile or WithTimer.
 type session struct {
 	*rounds.Session
 	options  Options
@@ -126,33 +122,4 @@ func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir
 		}
 		return s.Session.Profile(ctx, t, mode)
 	})
-}
-
-// Time returns a measurement of the engines of the options on each batch, which they play whole.
-// It keeps no folder.
-func Time[C, R any](ctx context.Context, g *game.Game[C, R], o Options, batches ...[]C) ([]*result.Measurement, error) {
-	out, err := os.MkdirTemp("", "boardbench-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.Remove(out) }() // a disagreement stays there
-	subject := NewSubject(g, nil)
-	o.Subjects, o.Out, o.NoProfile = []*Subject{subject}, out, true
-	var measurements []*result.Measurement
-	dir, err := inSession(ctx, o, func(s *session) error {
-		started := time.Now()
-		var pools []*pool
-		for i, cases := range batches {
-			p, err := count(ctx, subject, g, cases)
-			if err != nil {
-				return err
-			}
-			p.Info, p.minSlice = result.Info{Name: fmt.Sprint("batch", i+1), Kind: result.Input}, len(cases)
-			pools = append(pools, p)
-		}
-		err := s.Measure(ctx, s.engineTrials(pools), started)
-		measurements = s.Record.Measurements
-		return err
-	})
-	return measurements, errors.Join(err, os.RemoveAll(dir))
 }

@@ -127,10 +127,10 @@ func (e ending) newBatchScorer() scorer[stack.Case] {
 	}
 }
 
-func (e ending) confirm(ctx context.Context, best Scored[stack.Case]) (Scored[stack.Case], error) {
+func (e ending) confirm(ctx context.Context, best Scored[stack.Case]) error {
 	result, err := e.reference(ctx, best.Case, best.Score)
 	if err == nil && result.Turn != best.Score {
 		err = disagreement(describeEnd(best.Score), describeEnd(result.Turn))
 	}
-	return best, err
+	return err
 }

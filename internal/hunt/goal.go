@@ -1,11 +1,11 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"time"
 )
 
 // unfit is the score of a case that does not count at all.
@@ -33,13 +33,16 @@ type Goal[C any] struct {
 	// Exact says that nothing short of a perfect score will do.
 	Exact bool
 
+	timed *timedGoal[C] // for a goal about time, which sets none of the fields below but fits and fit
+
 	perfect    int64 // a score that ends the search
 	once       bool  // the first round finds the best case
 	strategies []strategy[C]
-	fit        func(*C) error // whether an earlier case has the dimensions of this search
+	fit        func(*C)       // gives it those of the search
+	fits       func(*C) error // whether an earlier case is within the dimensions of this search
 	assess     func(context.Context, *C) (int64, error)
 	setLimit   func(*Scored[C]) // sets what the printed case needs beyond the search's own form; may be nil
-	confirm    func(context.Context, Scored[C]) (Scored[C], error)
+	confirm    func(context.Context, Scored[C]) error
 }
 
 // IsPerfect reports whether no case can score higher.
@@ -48,9 +51,10 @@ func (g *Goal[C]) IsPerfect(score int64) bool { return score >= g.perfect }
 // Assess scores a case from elsewhere. It returns an error if the case does not
 // have the dimensions of the search, and ErrUnfit if it has no score.
 func (g *Goal[C]) Assess(ctx context.Context, c C) (Scored[C], error) {
-	if err := g.fit(&c); err != nil {
+	if err := cmp.Or(ctx.Err(), g.fits(&c)); err != nil {
 		return Scored[C]{}, err
 	}
+	g.fit(&c)
 	score, err := g.assess(ctx, &c)
 	switch {
 	case ctx.Err() != nil:
@@ -64,11 +68,8 @@ func (g *Goal[C]) Assess(ctx context.Context, c C) (Scored[C], error) {
 // ErrUnfit says that a case has no score, as a game that never ends has no length.
 var ErrUnfit = errors.New("the case has no score for this goal")
 
-// Confirm has the reference engine check the best case of the search. A timed
-// goal measures its finalists again, and may return another case and score.
-func (g *Goal[C]) Confirm(ctx context.Context, best Scored[C]) (Scored[C], error) {
-	return g.confirm(ctx, best)
-}
+// Confirm has the reference engine check the score of a case.
+func (g *Goal[C]) Confirm(ctx context.Context, best Scored[C]) error { return g.confirm(ctx, best) }
 
 func (g *Goal[C]) forPrinting(s Scored[C]) Scored[C] {
 	if g.setLimit != nil {
@@ -80,9 +81,8 @@ func (g *Goal[C]) forPrinting(s Scored[C]) Scored[C] {
 // A Search is one run toward a goal.
 type Search[C any] struct {
 	Seed  uint64
-	Evals int64         // if positive, the most evaluations to make
-	Time  time.Duration // if positive, the longest to search
-	From  []Scored[C]   // earlier cases, as Assess returns them
+	Evals int64       // if positive, the most evaluations to make
+	From  []Scored[C] // earlier cases, as Assess returns them
 
 	// Report is called between rounds. best is nil until some case has a score.
 	// An error stops the search.
@@ -100,13 +100,10 @@ func (g *Goal[C]) Run(ctx context.Context, search Search[C]) (best *Scored[C], e
 	for _, earlier := range search.From {
 		offer(&earlier)
 		for _, s := range g.strategies {
-			s.startFrom(ctx, earlier)
+			if ctx.Err() == nil {
+				s.startFrom(ctx, earlier)
+			}
 		}
-	}
-	if search.Time > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, search.Time)
-		defer cancel()
 	}
 	budget := search.Evals
 	if budget <= 0 {

@@ -1,18 +1,16 @@
 // Package hunt searches for cases that are extreme by some measure.
 //
-// A search goes in rounds. Each round is a fixed list of tasks, with their own
-// random numbers, whose results are merged in order; so a seed and a number of
-// evaluations give the same case on any number of cores.
+// The goals slowest and gap are about time: package guided searches for them, and the
+// measuring core times its finalists. Every other goal has an exact score, and its
+// search goes in rounds. Each round is a fixed list of tasks, with their own random
+// numbers, whose results are merged in order; so a seed and a number of evaluations
+// give the same case on any number of cores.
 package hunt
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/games/game"
@@ -24,150 +22,120 @@ type Options struct {
 	Request
 	Seed  uint64
 	Evals int64         // if positive, the most evaluations to make
-	Time  time.Duration // if positive, the longest to search
+	Time  time.Duration // if positive, the longest to search, and to read and score From
 	From  []string
 	Out   string
+
+	// For the goals about time.
+	Packages []string
+	Pool     string
 
 	Output   io.Writer // gets the best case
 	Progress io.Writer // gets a bar if it is a terminal
 	Notef    func(format string, args ...any)
 }
 
-// A Miss is the error of a hunt that worked, but did not reach its goal.
-type Miss string
+// A Finding is the error of a hunt that worked: it missed its goal, or it broke an engine.
+type Finding string
 
-func (m Miss) Error() string { return string(m) }
+func (f Finding) Error() string { return string(f) }
 
 // Run hunts in the named game, and prints the best case even if it returns an error.
+// Once ctx is done it returns within a second, with the best case so far.
 func Run(ctx context.Context, games game.Set, name string, o Options) error {
 	return games.With(name,
 		func(g *game.Stack) error { return run(ctx, g, o, ForStack) },
 		func(g *game.King) error { return run(ctx, g, o, ForKing) })
 }
 
+// A session is what the hunts for every goal have in common.
 type session[C, R any] struct {
 	Options
-	game *game.Game[C, R]
-	goal *Goal[C]
-	out  *outFile[C, R] // nil without Out
+	game    *game.Game[C, R]
+	out     *outFile[C] // nil without Out
+	started time.Time
+
+	bar   *progress.Bar
+	shown int64 // the steps that the bar has been given
 }
 
-func run[C, R any](ctx context.Context, g *game.Game[C, R], o Options,
-	newGoal func(*game.Game[C, R], Request) (*Goal[C], error),
-) error {
+type goalMaker[C, R any] func(*game.Game[C, R], Request) (*Goal[C], error)
+
+func run[C, R any](ctx context.Context, g *game.Game[C, R], o Options, newGoal goalMaker[C, R]) error {
 	goal, err := newGoal(g, o.Request)
-	if err != nil {
-		return err
-	}
-	s := session[C, R]{Options: o, game: g, goal: goal}
-	search := Search[C]{Seed: o.Seed, Evals: o.Evals, Time: o.Time}
-	search.From, err = s.readEarlier(ctx)
-	if err != nil {
-		return err
-	}
-
-	// How far a search should look is known only once the earlier cases are scored.
-	s.goal, err = newGoal(g, withCeiling(o.Request, search))
-	if err != nil {
-		return err
-	}
-	if o.Out != "" {
-		s.out = &outFile[C, R]{path: o.Out, game: g, goal: s.goal}
-	}
-
-	best, evals, err := s.search(ctx, search)
-	switch {
-	case best == nil && err == nil:
-		return Miss(fmt.Sprintf("no case for the goal %s in %d evaluations", o.Goal, evals))
-	case best != nil: // even if the file could not be written, the case is printed
-		err = errors.Join(err, s.finish(ctx, *best, evals, err == nil))
-	}
 	switch {
 	case err != nil:
 		return err
-	case s.goal.Exact && !s.goal.IsPerfect(best.Score):
-		return Miss(fmt.Sprintf("missed the goal %s; the case printed is the nearest", o.Goal))
-	case !s.goal.Exact && s.goal.IsPerfect(best.Score):
-		o.Notef("the search looks no further; a higher --turns lets it")
+	case goal.timed == nil && (o.Packages != nil || o.Pool != "" || o.Batch != 0):
+		return errors.New("--package, --pool and --batch are for the goals slowest and gap")
 	}
-	return nil
-}
-
-func (s *session[C, R]) readEarlier(ctx context.Context) (earlier []Scored[C], _ error) {
-	for _, path := range s.From {
-		cases, err := s.game.Read(ctx, path, func(warning string) { s.Notef("%s", warning) })
-		if err != nil {
-			return nil, err
-		}
-		for i, c := range cases {
-			scored, err := s.goal.Assess(ctx, c)
-			switch {
-			case errors.Is(err, ErrUnfit):
-				s.Notef("%s: case %d is left out: %v", path, i+1, err)
-			case err != nil:
-				return nil, fmt.Errorf("%s: case %d: %w", path, i+1, err)
-			default:
-				earlier = append(earlier, scored)
-			}
-		}
+	s := &session[C, R]{Options: o, game: g, started: time.Now()}
+	if o.Out != "" {
+		s.out = &outFile[C]{path: o.Out, goal: o.Goal, syntax: g.Syntax}
 	}
-	return earlier, nil
-}
-
-func (s *session[C, R]) search(ctx context.Context, search Search[C]) (*Scored[C], int64, error) {
-	bar := progress.Start(s.Progress, "searching", max(search.Evals, search.Time.Milliseconds()))
-	defer bar.Stop()
-	started, shown := time.Now(), int64(0)
-	var saved *Scored[C]
-	search.Report = func(evals int64, best *Scored[C]) (err error) {
-		done := evals
-		if search.Time > 0 {
-			done = time.Since(started).Milliseconds()
-		}
-		bar.Add(done - shown)
-		shown = done
-		if best == saved {
-			return nil
-		}
-		saved = best
-		bar.Describe("the best " + s.goal.Describe(best.Score))
-		if s.out != nil {
-			_, err = s.out.save(ctx, *best)
-		}
-		if ctx.Err() != nil {
-			return nil
-		}
-		return err
-	}
-	return s.goal.Run(ctx, search)
-}
-
-// finish confirms and prints the best case. It outlasts one Ctrl-C, but not a second.
-func (s *session[C, R]) finish(interrupt context.Context, best Scored[C], evals int64, save bool) error {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
-	defer cancel()
-	bar := progress.Start(s.Progress, "confirming that it "+s.goal.Describe(best.Score), progress.Unknown)
-	defer context.AfterFunc(interrupt, func() {
-		again, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		bar.Describe("confirming the best so far; Ctrl-C again to give up")
-		<-again.Done()
-		cancel()
-	})()
-	best, err := s.goal.Confirm(ctx, best)
-	bar.Stop()
+	s.bar = progress.Start(o.Progress, "searching", max(o.Evals, o.Time.Milliseconds()))
+	defer func() { s.bar.Stop() }()
+	earlier, err := s.readEarlier(ctx, goal)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(s.Output, "%s", s.game.AppendCase(&best.Case, nil))
-	s.Notef("the best case %s (%d evaluations; confirmed by %s)",
-		s.goal.Describe(best.Score), evals, s.game.ReferenceName)
-	if s.out == nil || !save {
+	if goal.timed != nil {
+		return huntTimed(ctx, s, goal, earlier)
+	}
+	return huntExact(ctx, s, goal, newGoal, earlier)
+}
+
+func (s *session[C, R]) notef(format string, args ...any) {
+	s.bar.Aside(func() { s.Notef(format, args...) })
+}
+
+// showProgress moves the bar on, by time or by evaluations.
+func (s *session[C, R]) showProgress(evals int64) {
+	done := evals
+	if s.Time > 0 {
+		done = time.Since(s.started).Milliseconds()
+	}
+	s.bar.Add(done - s.shown)
+	s.shown = done
+}
+
+// saveMeanwhile saves the best case so far. Why the file stays as it is will be said at the end.
+func (s *session[C, R]) saveMeanwhile(ctx context.Context, text []byte, beats func([]C) error) error {
+	if s.out == nil {
 		return nil
 	}
-	better, err := s.out.save(ctx, best)
-	if better != nil {
-		s.Notef("%s keeps its better case, which %s", s.Out, s.goal.Describe(better.Score))
+	err := s.out.replace(ctx, text, beats)
+	_, stays := errors.AsType[notBeaten](err)
+	if stays || ctx.Err() != nil {
+		return nil
 	}
 	return err
+}
+
+// save saves the result, or says why not.
+func (s *session[C, R]) save(interrupt context.Context, text []byte, beats func(context.Context, []C) error) error {
+	if s.out == nil {
+		return nil
+	}
+	ctx, cancel := outlasting(interrupt)
+	defer cancel()
+	err := s.out.replace(ctx, text, func(held []C) error { return beats(ctx, held) })
+	if err != nil && ctx.Err() != nil {
+		err = leftAlone("there was no time to compare its case")
+	}
+	reason, stays := errors.AsType[notBeaten](err)
+	if stays {
+		s.notef("%s %s", s.Out, reason)
+		return nil
+	}
+	return err
+}
+
+// outlasting returns a context for one of the two last steps, confirming and saving. It is
+// done a moment after ctx is, which lets a short step finish and keeps both within a second.
+func outlasting(ctx context.Context) (context.Context, func()) {
+	const moment = 300 * time.Millisecond
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(moment, cancel) })
+	return longer, func() { stop(); cancel() }
 }

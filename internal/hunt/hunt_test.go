@@ -2,8 +2,6 @@ package hunt
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"runtime"
 	"testing"
 
@@ -31,9 +29,8 @@ func found[C any](t *testing.T, goal *Goal[C], search Search[C]) Scored[C] {
 	require.NoError(t, err)
 	require.NotNil(t, best)
 	require.LessOrEqual(t, evals, search.Evals)
-	confirmed, err := goal.Confirm(t.Context(), *best)
-	require.NoError(t, err)
-	return confirmed
+	require.NoError(t, goal.Confirm(t.Context(), *best))
+	return *best
 }
 
 func TestEndsAtFindsTheExactTurnInJudgeFormat(t *testing.T) {
@@ -73,7 +70,7 @@ func TestConfirmationRefusesAWrongScore(t *testing.T) {
 		goal := goalOf(t, game.NewGame2(), Request{Goal: name, Size: 5})
 		best := found(t, goal, Search[stack.Case]{Seed: 1, Evals: 300})
 		for _, wrong := range []int64{best.Score - 1, best.Score + 1, 2 * best.Score} {
-			_, err := goal.Confirm(t.Context(), Scored[stack.Case]{best.Case, wrong})
+			err := goal.Confirm(t.Context(), Scored[stack.Case]{best.Case, wrong})
 			assert.ErrorContains(t, err, "but for the reference engine", name)
 		}
 	}
@@ -105,28 +102,6 @@ func TestACancelledSearchKeepsItsBest(t *testing.T) {
 	}})
 	require.NoError(t, err)
 	assert.Equal(t, int64(20), best.Score)
-}
-
-func TestOutFileNeverReplacesABetterCase(t *testing.T) {
-	g, request := game.NewGame2(), Request{Goal: "work=carried", Turns: 20}
-	worse := found(t, goalOf(t, g, request), Search[stack.Case]{Seed: 1, Evals: 2})
-	better := found(t, goalOf(t, g, request), Search[stack.Case]{Seed: 1, Evals: 500})
-	path := filepath.Join(t.TempDir(), "best.in")
-	require.NoError(t, os.WriteFile(path, []byte("not a case\n"), 0o600))
-
-	first := outFile[stack.Case, stack.Result]{path: path, game: g, goal: goalOf(t, g, request)}
-	second := first
-	for _, step := range []struct {
-		file        *outFile[stack.Case, stack.Result]
-		offer, want Scored[stack.Case]
-	}{{&first, worse, worse}, {&second, better, better}, {&first, worse, better}} {
-		kept, err := step.file.save(t.Context(), step.offer)
-		require.NoError(t, err)
-		assert.Equal(t, step.want.Score > step.offer.Score, kept != nil)
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		assert.Equal(t, string(step.want.Case.Append(nil)), string(text))
-	}
 }
 
 func TestTheOptimizerFindsTheMostPushes(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rng"
 	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
@@ -21,60 +20,25 @@ func ForKing(g *game.King, request Request) (*Goal[king.Case], error) {
 	lists := moveLists(cmp.Or(request.Moves, king.JudgeMaxMoves))
 	goal, err := choose(g.Name, request.Goal, []goalKind[king.Case]{
 		{"work", "pushes", func(name string) (*Goal[king.Case], error) { return kingWork(g, name, lists) }},
-		{"gap", "auto,grid", func(names string) (*Goal[king.Case], error) { return gapGoal(g, names, lists) }},
+		{"slowest", "auto", func(name string) (*Goal[king.Case], error) { return slowestGoal(lists.timed(), name) }},
+		{"gap", "auto,grid", func(names string) (*Goal[king.Case], error) { return gapGoal(g, lists.timed(), names) }},
 	})
-	if err == nil {
-		goal.fit = lists.fit
+	if err != nil {
+		return nil, err
 	}
-	return goal, err
+	goal.fit = func(*king.Case) {}
+	goal.fits = func(c *king.Case) error {
+		isInBatch := goal.timed != nil && len(c.Moves) < int(lists)
+		if len(c.Moves) != int(lists) && !isInBatch {
+			return fmt.Errorf("it does not fit this search: it needs --moves %d", len(c.Moves))
+		}
+		return nil
+	}
+	return goal, nil
 }
 
 // moveLists is the space of king cases with that many moves.
 type moveLists int
-
-func (n moveLists) fit(c *king.Case) error {
-	if len(c.Moves) != int(n) {
-		return fmt.Errorf("it does not fit this search: it needs --moves %d", len(c.Moves))
-	}
-	return nil
-}
-
-func (moveLists) clone(c *king.Case) king.Case { return c.Clone() }
-
-func (n moveLists) fresh(random *rng.Source, c *king.Case) {
-	placeKing(random, c)
-	c.Moves = c.Moves[:0]
-	for range n {
-		c.Moves = append(c.Moves, king.Move(random.Below(8)))
-	}
-}
-
-func placeKing(random *rng.Source, c *king.Case) {
-	c.King = king.Square(random.Below(64))
-	c.Stone = c.King ^ king.Square(1+random.Below(63))
-}
-
-func (n moveLists) mutate(random *rng.Source, parent, child *king.Case) {
-	*child = king.Case{King: parent.King, Stone: parent.Stone, Moves: append(child.Moves[:0], parent.Moves...)}
-	// A stretch of any scale, since one move in a million changes no timing.
-	stretch := child.Moves[random.Below(int(n)):]
-	stretch = stretch[:1+random.Below(1+(len(stretch)-1)>>random.Below(12))]
-	switch random.Below(8) {
-	case 0:
-		placeKing(random, child)
-	case 1, 2:
-		copy(stretch, parent.Moves[random.Below(int(n)):])
-	case 3, 4:
-		pattern := 1 + random.Below(8)
-		for i := pattern; i < len(stretch); i++ {
-			stretch[i] = stretch[i-pattern]
-		}
-	default:
-		for i := range stretch {
-			stretch[i] = king.Move(random.Below(8))
-		}
-	}
-}
 
 func kingWork(g *game.King, name string, lists moveLists) (*Goal[king.Case], error) {
 	counter, err := chooseCounter(g.Name, name, []counter[rules.KingCounts]{
@@ -90,12 +54,12 @@ func kingWork(g *game.King, name string, lists moveLists) (*Goal[king.Case], err
 		once:       true,
 		strategies: []strategy[king.Case]{optimizer{counter, int(lists)}},
 		assess:     func(_ context.Context, c *king.Case) (int64, error) { return counter.of(rules.CountKing(c)), nil },
-		confirm: func(ctx context.Context, best Scored[king.Case]) (Scored[king.Case], error) {
+		confirm: func(ctx context.Context, best Scored[king.Case]) error {
 			counts, err := countByReference(ctx, g, &best.Case)
 			if err == nil && counter.of(counts) != best.Score {
 				err = disagreement(counter.describe(best.Score), counter.describe(counter.of(counts)))
 			}
-			return best, err
+			return err
 		},
 	}, nil
 }

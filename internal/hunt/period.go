@@ -26,8 +26,8 @@ func (h stackHunt) period(string) (*Goal[stack.Case], error) {
 		assess: assessWith(func(ctx context.Context, c *stack.Case, floor, best int64) (int64, int64, error) {
 			return newPeriodScorer(h.rule, ceiling).score(ctx, c, floor, best)
 		}),
-		confirm: func(ctx context.Context, best Scored[stack.Case]) (Scored[stack.Case], error) {
-			return best, h.confirmPeriod(ctx, best, ceiling)
+		confirm: func(ctx context.Context, best Scored[stack.Case]) error {
+			return h.confirmPeriod(ctx, best, ceiling)
 		},
 	}, nil
 }

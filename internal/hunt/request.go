@@ -13,6 +13,7 @@ const (
 	MaxSize   = 256
 	MaxPieces = 4096
 	MaxMoves  = 1_000_000
+	MaxBatch  = 4096
 )
 
 // A Request names a goal and the dimensions of the cases. A field that is 0 is
@@ -20,8 +21,9 @@ const (
 type Request struct {
 	Goal         string // such as "longest" or "ends-at=1000"
 	Size, Pieces int
-	Turns        int64 // the turn limit of work and gap; the ceiling of longest and period
+	Turns        int64 // the turn limit of work, slowest and gap; the ceiling of longest and period
 	Moves        int
+	Batch        int // if positive, only batches of this many cases are searched
 
 	ceiling int64
 }
@@ -29,12 +31,13 @@ type Request struct {
 // withCeiling returns the request with a ceiling for longest that suits the search,
 // in case Turns sets none. The reference engine has to play that far to confirm a
 // score, which should take a small share of the time.
-func withCeiling[C any](r Request, search Search[C]) Request {
+func withCeiling[C any](o Options, earlier []Scored[C]) Request {
+	r := o.Request
 	const turnsPerMillisecond, turnsPerEval = 1000, 100
-	evals := min(search.Evals, stack.MaxTurns/turnsPerEval)
-	r.ceiling = max(search.Time.Milliseconds()*turnsPerMillisecond, evals*turnsPerEval)
-	for _, earlier := range search.From {
-		r.ceiling = max(r.ceiling, 2*min(earlier.Score, stack.MaxTurns/2))
+	evals := min(o.Evals, stack.MaxTurns/turnsPerEval)
+	r.ceiling = max(o.Time.Milliseconds()*turnsPerMillisecond, evals*turnsPerEval)
+	for _, e := range earlier {
+		r.ceiling = max(r.ceiling, 2*min(e.Score, stack.MaxTurns/2))
 	}
 	return r
 }

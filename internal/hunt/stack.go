@@ -38,33 +38,39 @@ func ForStack(g *game.Stack, request Request) (*Goal[stack.Case], error) {
 		{"longest", "", h.longest},
 		{"period", "", h.period},
 		{"work", "carried", h.work},
+		{"slowest", "auto", h.slowest},
 		{"gap", "auto,queue", h.gap},
 	})
 	if err == nil {
-		goal.fit = h.fit
+		goal.fits, goal.fit = h.fits, h.fit
 	}
 	return goal, err
 }
 
-// fit pads a smaller board with blue, which acts just as its edge did.
-func (h stackHunt) fit(c *stack.Case) error {
+func (h stackHunt) fits(c *stack.Case) error {
 	b := h.boards
-	switch size := b.blank.Size; {
+	switch {
 	case c.Stack != stack.JudgeStack:
 		return fmt.Errorf("it has stack=%d, and a search plays to a stack of %d", c.Stack, stack.JudgeStack)
-	case c.Size > size || len(c.Pieces) < b.fewest || len(c.Pieces) > b.pieces:
+	case c.Size > b.blank.Size || len(c.Pieces) < b.fewest || len(c.Pieces) > b.pieces:
 		return fmt.Errorf("it does not fit this search: it needs --size %d --pieces %d", c.Size, len(c.Pieces))
-	case c.Size < size:
+	}
+	return nil
+}
+
+// fit pads a smaller board with blue, which acts just as its edge did.
+func (h stackHunt) fit(c *stack.Case) {
+	size := h.boards.blank.Size
+	if c.Size < size {
 		cells := slices.Repeat([]stack.Colour{stack.Blue}, size*size)
 		for row := range c.Size {
 			copy(cells[row*size:], c.Cells[row*c.Size:][:c.Size])
 		}
 		c.Size, c.Cells = size, cells
 	}
-	if !b.anyTurns {
-		c.Turns = b.blank.Turns
+	if !h.boards.anyTurns {
+		c.Turns = h.boards.blank.Turns
 	}
-	return nil
 }
 
 // reference plays c for the given number of turns.
@@ -105,10 +111,10 @@ func (h stackHunt) work(name string) (*Goal[stack.Case], error) {
 
 // confirmCounted checks that the game which was counted is the one that the
 // reference plays, since the reference keeps no counters.
-func (h stackHunt) confirmCounted(ctx context.Context, best Scored[stack.Case]) (Scored[stack.Case], error) {
+func (h stackHunt) confirmCounted(ctx context.Context, best Scored[stack.Case]) error {
 	want, err := h.reference(ctx, best.Case, best.Case.Turns)
 	if err != nil {
-		return best, err
+		return err
 	}
 	var g rules.Stack
 	g.Reset(h.rule, &best.Case)
@@ -117,10 +123,5 @@ func (h stackHunt) confirmCounted(ctx context.Context, best Scored[stack.Case]) 
 	if err == nil && !got.Equal(want) {
 		err = disagreement("ends in one position", "ends in another")
 	}
-	return best, err
-}
-
-func (h stackHunt) gap(names string) (*Goal[stack.Case], error) {
-	h.setTurns()
-	return gapGoal(h.game, names, h.boards)
+	return err
 }

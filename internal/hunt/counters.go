@@ -1,0 +1,164 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/hunt/guided"
+	"github.com/boardbench/boardbench/internal/measure/blocks"
+)
+
+// A blockCounter profiles batches in one process that was built with coverage counters.
+type blockCounter[C, R any] struct {
+	*timedHunt[C, R]
+	process *blocks.Process[C]
+}
+
+// blockNumbers numbers blocks from 1, as they first run. Most of a program's blocks belong
+// to other engines, and would only slow the search.
+type blockNumbers struct {
+	sync.Mutex
+	of   []int // by index into Process.Blocks
+	last int
+}
+
+// A breakdown is an engine's error, panic or endless loop.
+type breakdown[C any] struct {
+	batch guided.Batch[C]
+	cause string
+}
+
+func (b *breakdown[C]) Error() string { return b.cause }
+
+// count returns a reply for each batch, or a breakdown.
+func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...guided.Batch[C]) ([]blocks.Reply, error) {
+	var limit time.Duration // none until the time of ordinary cases is known
+	batches := make([]blocks.Batch[C], len(all))
+	for i, b := range all {
+		batches[i] = blocks.Batch[C]{Cases: b.Members, Order: b.Order}
+		limit += 1000 * c.ordinaryCase * time.Duration(len(b.Order))
+	}
+	if limit > 0 {
+		limit += 5 * time.Second
+	}
+	replies, err := c.process.Count(engine, batches, limit)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil && len(all) > 1:
+		return nil, cmp.Or(c.findBreakdown(ctx, engine, all), err)
+	case errors.Is(err, blocks.Overrun{}):
+		replies = []blocks.Reply{{Failure: fmt.Sprintf("it was still playing after %s", limit.Round(time.Second))}}
+	case err != nil:
+		replies = []blocks.Reply{{Failure: err.Error()}}
+	}
+	for i, reply := range replies {
+		if reply.Failure != "" {
+			return nil, &breakdown[C]{all[i], fmt.Sprintf("engine %s fails on what is printed: %s", engine, reply.Failure)}
+		}
+	}
+	return replies, nil
+}
+
+// findBreakdown plays the batches that ended a process again, one at a time.
+func (c blockCounter[C, R]) findBreakdown(ctx context.Context, engine string, all []guided.Batch[C]) (err error) {
+	c.process, err = blocks.Start[C](ctx, c.program.path, c.game.Name)
+	if err != nil {
+		return err
+	}
+	defer c.process.Close()
+	for i := 0; i < len(all) && err == nil; i++ {
+		_, err = c.count(ctx, engine, all[i])
+	}
+	return err
+}
+
+// warmUp has the engines fill their tables and grow their buffers, which no case is to be blamed for.
+func (c blockCounter[C, R]) warmUp(ctx context.Context) error {
+	for _, engine := range c.engines {
+		replies, err := c.count(ctx, engine, guided.BatchOf(c.ordinary...))
+		if err != nil {
+			return err
+		}
+		if replies[0].Declined != "" {
+			return declines(engine, replies[0].Declined)
+		}
+	}
+	return nil
+}
+
+// profiles is a guided.Counter.
+func (c blockCounter[C, R]) profiles(ctx context.Context, batches []guided.Batch[C]) (_ []*guided.Profile, err error) {
+	replies := make([][]blocks.Reply, len(c.engines))
+	for i, engine := range c.engines {
+		replies[i], err = c.count(ctx, engine, batches...)
+		if err != nil {
+			return nil, err
+		}
+	}
+	profiles := make([]*guided.Profile, len(batches))
+	for i, b := range batches {
+		units, counts, err := c.units(ctx, b)
+		hurt, other := replies[0][i], replies[len(replies)-1][i]
+		if err != nil {
+			return nil, err
+		}
+		if counts && hurt.Declined == "" && other.Declined == "" {
+			profiles[i] = c.profile(hurt, other, units)
+		}
+	}
+	return profiles, nil
+}
+
+// profile counts the statements of the engine to hurt: for each unit or, in a gap, for each
+// statement of the other engine.
+func (c blockCounter[C, R]) profile(hurt, other blocks.Reply, units float64) *guided.Profile {
+	elapsed, otherElapsed := max(1, hurt.Elapsed), max(1, other.Elapsed)
+	p := &guided.Profile{Rough: float64(elapsed) / units}
+	p.Least, p.Most = min(elapsed, otherElapsed), max(elapsed, otherElapsed)
+	if c.isGap() {
+		_, statements := c.statements(other, 1)
+		units, p.Rough = max(1, statements), float64(elapsed)/float64(otherElapsed)
+	}
+	p.Counts, p.Total = c.statements(hurt, units)
+	return p
+}
+
+// statements returns the statements that ran, by the blocks' numbers in the search.
+func (c blockCounter[C, R]) statements(reply blocks.Reply, units float64) (counts []float32, total float64) {
+	c.numbers.Lock()
+	defer c.numbers.Unlock()
+	for _, block := range reply.Ran {
+		if c.numbers.of[block] == 0 {
+			c.numbers.last++
+			c.numbers.of[block] = c.numbers.last
+		}
+	}
+	counts = make([]float32, c.numbers.last)
+	for i, block := range reply.Ran {
+		count := float32(float64(reply.Counts[i]) * float64(max(1, c.process.Blocks[block].Statements)) / units)
+		counts[c.numbers.of[block]-1] = count
+		total += float64(count)
+	}
+	return counts, total
+}
+
+// units returns the number of cases in a batch, or under --batch of moves. Such a batch counts only
+// if it has a game as long as an ordinary one: or else the worst would be games that end at once.
+func (h *timedHunt[C, R]) units(ctx context.Context, b guided.Batch[C]) (_ float64, counts bool, _ error) {
+	if !h.isPerMove() {
+		return float64(len(b.Order)), true, nil
+	}
+	moves := make([]int64, len(b.Members))
+	err := h.game.CountMoves(ctx, b.Members, moves)
+	sum := int64(0)
+	for _, member := range b.Order {
+		sum += moves[member]
+	}
+	return float64(sum), err == nil && slices.Max(moves) >= h.ordinaryMoves, err
+}
