@@ -7,6 +7,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/cycle"
 	"github.com/boardbench/boardbench/engines/stack/islands"
 	"github.com/boardbench/boardbench/engines/stack/linked"
+	"github.com/boardbench/boardbench/engines/stack/neon"
 	"github.com/boardbench/boardbench/engines/stack/packed"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 	"github.com/boardbench/boardbench/engines/stack/tree"
@@ -23,6 +24,7 @@ func NewGame2() []engines.Spec[stack.Case, stack.Result] {
 		cycle.Spec(rule),
 		islands.Spec(),
 		stackavx2.Spec(rule),
-		stackAutoSpec(rule),
+		neon.Spec(),
+		newGame2AutoSpec(),
 	}
 }

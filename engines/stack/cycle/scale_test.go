@@ -20,7 +20,7 @@ import (
 // that the whole process then holds, with the case and the result, and fails above 400 MiB.
 func BenchmarkMillionPieces(b *testing.B) {
 	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
-		rule := game.RuleOf(g)
+		rule := g.Rule
 		specs := []engines.Spec[stack.Case, stack.Result]{linked.Spec(rule), tree.Spec(rule), cycle.Spec(rule)}
 		for _, spec := range specs {
 			b.Run("game="+g.Name+"/engine="+spec.Name, func(b *testing.B) {

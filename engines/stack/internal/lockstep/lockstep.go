@@ -41,6 +41,9 @@ type engine struct {
 	cases []stack.Case
 	out   []stack.Result
 	next  int // the first case that no lane has taken
+
+	bulkOnly bool  // during RunBulk
+	left     []int // the cases that it has left
 }
 
 type memory struct {
@@ -81,6 +84,9 @@ func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 			if err := ctx.Err(); err != nil {
 				return err
 			}
+		}
+		if e.next == len(cases) {
+			e.drain()
 		}
 		if !e.playRound() {
 			return nil

@@ -34,6 +34,10 @@ type game struct {
 // refill gives a stopped lane the next case, if there is one.
 func (e *engine) refill(g, lane int) {
 	m := e.memory
+	for e.bulkOnly && e.next < len(e.cases) && e.Accept(&e.cases[e.next]) != nil {
+		e.left = append(e.left, e.next)
+		e.next++
+	}
 	if e.next == len(e.cases) {
 		m.busy[g] &^= 1 << lane
 		return

@@ -1,0 +1,83 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/cycle"
+	"github.com/boardbench/boardbench/engines/stack/islands"
+	"github.com/boardbench/boardbench/engines/stack/linked"
+	"github.com/boardbench/boardbench/engines/stack/neon"
+)
+
+type stackEngine = engines.Engine[stack.Case, stack.Result]
+
+// A bulkEngine plays the cases that fill its lanes, and returns the indices of the others.
+type bulkEngine interface {
+	RunBulk(ctx context.Context, cases []stack.Case, out []stack.Result) (left []int, err error)
+}
+
+const (
+	// fewestForLanes is how many games can repay the setting up of a vector.
+	fewestForLanes = 8
+	// briefTurns2 is a limit within which a game is over before a repeat could be found and used.
+	briefTurns2 = 32
+	// lightPieces is how many pieces cannot make a load that repays a tree.
+	lightPieces = 128
+)
+
+// newGame2Auto plays the bulk of a batch in vector lanes, if there are any, and the rest one by one.
+type newGame2Auto struct {
+	lanes                  bulkEngine // may be nil
+	linked, islands, cycle stackEngine
+}
+
+func newGame2AutoSpec() engines.Spec[stack.Case, stack.Result] {
+	const rule = stack.AnyMoves
+	return autoSpec(func() stackEngine {
+		lanes, _ := cmp.Or(newIfUsable(avx2.Spec(rule)), newIfUsable(neon.Spec())).(bulkEngine)
+		return &newGame2Auto{lanes, linked.Spec(rule).New(), islands.Spec().New(), cycle.Spec(rule).New()}
+	})
+}
+
+func (*newGame2Auto) Accept(*stack.Case) error { return nil }
+
+func (a *newGame2Auto) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	if a.lanes == nil || len(cases) < fewestForLanes {
+		return a.runWithoutLanes(ctx, cases, out)
+	}
+	left, err := a.lanes.RunBulk(ctx, cases, out)
+	for ; len(left) > 0 && err == nil; left = left[1:] {
+		i := left[0]
+		err = a.runWithoutLanes(ctx, cases[i:i+1], out[i:i+1])
+	}
+	return err
+}
+
+// runWithoutLanes plays each stretch of cases that suit the same engine as a batch.
+func (a *newGame2Auto) runWithoutLanes(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	for len(cases) > 0 {
+		n, engine := 1, a.engineFor(&cases[0])
+		for n < len(cases) && a.engineFor(&cases[n]) == engine {
+			n++
+		}
+		if err := engine.Run(ctx, cases[:n], out[:n]); err != nil {
+			return err
+		}
+		cases, out = cases[n:], out[n:]
+	}
+	return nil
+}
+
+func (a *newGame2Auto) engineFor(c *stack.Case) stackEngine {
+	switch {
+	case c.Turns <= briefTurns2 && len(c.Pieces) <= lightPieces:
+		return a.linked
+	case a.islands.Accept(c) == nil:
+		return a.islands
+	}
+	return a.cycle
+}
