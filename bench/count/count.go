@@ -11,7 +11,6 @@ import (
 	"github.com/boardbench/boardbench/bench"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/measure/blocks"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // Main counts the blocks that our engines and these run, in the game that the first argument
@@ -31,7 +30,7 @@ func Main(outside ...bench.Outside) {
 func serve[C, R any](g *game.Game[C, R]) error {
 	replies := os.Stdout
 	os.Stdout = os.Stderr // in case an engine prints
-	return blocks.Serve(func(name string) (worker.Engine[C, R], error) {
+	return blocks.Serve(func(name string) (blocks.Engine[C, R], error) {
 		spec, err := g.Engine(name)
 		if err != nil {
 			return nil, err

@@ -10,8 +10,13 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/clock"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
+
+// An Engine plays cases of type C, with results of type R.
+type Engine[C, R any] interface {
+	Accept(c *C) error
+	Run(ctx context.Context, cases []C, out []R) error
+}
 
 // A Batch is the cases for one call of an engine.
 type Batch[C any] struct {
@@ -36,7 +41,7 @@ type Reply struct {
 }
 
 // Serve counts the batches that a [Process] sends, until in ends.
-func Serve[C, R any](newEngine func(name string) (worker.Engine[C, R], error), in io.Reader, out io.Writer) error {
+func Serve[C, R any](newEngine func(name string) (Engine[C, R], error), in io.Reader, out io.Writer) error {
 	reader, err := NewReader()
 	if err != nil {
 		return err
@@ -45,7 +50,7 @@ func Serve[C, R any](newEngine func(name string) (worker.Engine[C, R], error), i
 	if err := encoder.Encode(reader.Blocks); err != nil {
 		return err
 	}
-	s := server[C, R]{reader: reader, newEngine: newEngine, engines: map[string]worker.Engine[C, R]{}}
+	s := server[C, R]{reader: reader, newEngine: newEngine, engines: map[string]Engine[C, R]{}}
 	for decoder := gob.NewDecoder(in); ; {
 		var r request[C]
 		if decoder.Decode(&r) != nil {
@@ -63,8 +68,8 @@ func Serve[C, R any](newEngine func(name string) (worker.Engine[C, R], error), i
 
 type server[C, R any] struct {
 	reader    *Reader
-	newEngine func(name string) (worker.Engine[C, R], error)
-	engines   map[string]worker.Engine[C, R]
+	newEngine func(name string) (Engine[C, R], error)
+	engines   map[string]Engine[C, R]
 	batch     []C
 	out       []R
 }
