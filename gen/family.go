@@ -6,7 +6,6 @@ package gen
 
 import (
 	"context"
-	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
@@ -48,7 +47,11 @@ func stacking(rule stack.Rule) []Family[stack.Case] {
 	}
 	families := []Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)}
 	searched := slowestFamilies(game, casefile.Stack(), judgeShape(), rules.Symmetry.Board, (*stack.Case).Clone)
-	return slices.Concat(families, worstBoards(rule, game), searched)
+	families = append(families, worstBoards(rule, game)...)
+	if rule == stack.AnyMoves {
+		families = append(families, worstNeon(families))
+	}
+	return append(families, searched...)
 }
 
 // King returns the families of king.
@@ -56,7 +59,9 @@ func King() []Family[king.Case] {
 	families := []Family[king.Case]{randomMoves(), pushy(), walls(), kingRecords()}
 	shape := Shape{Moves: king.JudgeMaxMoves}
 	searched := slowestFamilies("king", casefile.King(), shape, rules.Symmetry.Walk, (*king.Case).Clone)
-	return slices.Concat(families, worstMoves(), searched)
+	families = append(families, worstMoves()...)
+	families = append(families, worstPairs(), worstNeon(families))
+	return append(families, searched...)
 }
 
 // A fill is the type of [Family.Fill].
