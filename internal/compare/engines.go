@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
+	"github.com/boardbench/boardbench/internal/measure/cores"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
@@ -82,7 +83,7 @@ func (w *workers) close() {
 // start runs all the workers before the first sample, so that none starts in the midst of a round.
 func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w *workers, err error) {
 	w = &workers{a, ctx, t, process, map[host]*worker.Process{}}
-	worker.OnOneCore(func() {
+	cores.Current().Keep(func() {
 		for i := 0; i < len(t.Contenders) && err == nil; i++ {
 			_, err = w.of(t.Contenders[i])
 		}

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
+	"github.com/boardbench/boardbench/internal/measure/cores"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
@@ -20,6 +23,7 @@ import (
 type arena struct {
 	*session
 	benchmarks map[player]*benchmark
+	start      starter
 }
 
 type player struct {
@@ -43,7 +47,7 @@ func (s *session) sampleLength() time.Duration {
 func (a *arena) run(ctx context.Context, c *rounds.Contender, binary, benchtime string, flags ...string,
 ) (result.Sample, error) {
 	flags = append(flags, "-test.bench="+exactly(c.Name), "-test.benchtime="+benchtime)
-	run, err := a.runBinary(ctx, a.benchmarkOf(c).pkg, binary, flags...)
+	run, err := a.runBinary(ctx, a.benchmarkOf(c).pkg, binary, a.start, flags...)
 	if ctx.Err() != nil {
 		return result.Sample{}, ctx.Err()
 	}
@@ -95,6 +99,9 @@ func (a *arena) Check(ctx context.Context, t *rounds.Trial) error {
 	return nil
 }
 
+// probeLength is long enough that the collections with which testing begins do not pass for parallel work.
+const probeLength = 50 * time.Millisecond
+
 func (a *arena) calibrate(ctx context.Context, c *rounds.Contender, length time.Duration) error {
 	b := a.benchmarkOf(c)
 	if b.nsPerOp == 0 {
@@ -102,21 +109,39 @@ func (a *arena) calibrate(ctx context.Context, c *rounds.Contender, length time.
 		if err != nil {
 			return err
 		}
-		// Finding the count above took several runs, each with the set-up. A sample takes this long.
-		began := time.Now()
-		if sample, err = a.run(ctx, c, c.Program.Path, fmt.Sprint(sample.Ops, "x")); err != nil {
+		// Finding that count took several runs, each with the set-up. This one pays what a sample will.
+		watched, parallel := *a, make(chan time.Duration, 1)
+		watched.start = func(command *exec.Cmd) error {
+			err := command.Start()
+			if err == nil {
+				go func() { parallel <- cores.ParallelTime(command.Process.Pid) }()
+			}
 			return err
 		}
-		b.nsPerOp = sample.NsPerOp
-		b.overhead = max(0, time.Since(began)-time.Duration(sample.NsPerOp*float64(sample.Ops)))
+		began, iterations := time.Now(), 1+int(float64(probeLength)/sample.NsPerOp)
+		if sample, err = watched.run(ctx, c, c.Program.Path, fmt.Sprint(iterations, "x")); err != nil {
+			return err
+		}
+		timed := time.Duration(sample.NsPerOp * float64(sample.Ops))
+		b.nsPerOp, b.overhead = sample.NsPerOp, max(0, time.Since(began)-timed)
+		b.parallel = <-parallel > timed/4
 	}
 	c.PoolTime, c.Overhead = time.Duration(math.Ceil(b.nsPerOp)), b.overhead
 	return nil
 }
 
+// Open keeps the rounds on one core, unless a contender would be the slower for it.
 func (a *arena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
+	kept, core := *a, cores.Current()
+	if slices.ContainsFunc(t.Contenders, func(c *rounds.Contender) bool { return a.benchmarkOf(c).parallel }) {
+		core = cores.Any
+	}
+	kept.start = func(command *exec.Cmd) (err error) {
+		core.Keep(func() { err = command.Start() })
+		return err
+	}
 	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
-		return a.run(ctx, c, t.Binary(c, process), fmt.Sprint(job.Passes, "x"))
+		return kept.run(ctx, c, t.Binary(c, process), fmt.Sprint(job.Passes, "x"))
 	}, func() {}, nil
 }
 

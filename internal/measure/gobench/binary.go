@@ -10,9 +10,13 @@ import (
 	"time"
 )
 
+// A starter starts a command. Nil is the plain way.
+type starter func(*exec.Cmd) error
+
 // runBinary runs benchmarks as go test does, in their package's folder. It gives up on one that takes
 // longer than the limit. It returns an error only for a failure outside any benchmark.
-func (s *session) runBinary(ctx context.Context, p *testPackage, binary string, args ...string) (*transcript, error) {
+func (s *session) runBinary(ctx context.Context, p *testPackage, binary string, start starter, args ...string,
+) (*transcript, error) {
 	limited, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	watchdog := time.AfterFunc(s.options.Limit, giveUp)
@@ -23,9 +27,15 @@ func (s *session) runBinary(ctx context.Context, p *testPackage, binary string, 
 	command := exec.CommandContext(limited, binary, append(common, args...)...)
 	reader, writer := io.Pipe()
 	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = p.Dir, writer, writer, time.Second
+	if start == nil {
+		start = (*exec.Cmd).Start
+	}
+	if err := start(command); err != nil {
+		return nil, err
+	}
 	ended := make(chan error, 1)
 	go func() {
-		ended <- command.Run()
+		ended <- command.Wait()
 		_ = writer.Close() // it cannot fail
 	}()
 	run := readTranscript(reader, procs, func() { watchdog.Reset(s.options.Limit) })

@@ -18,6 +18,7 @@ type benchmark struct {
 
 	nsPerOp  float64 // 0 until it is calibrated
 	overhead time.Duration
+	parallel bool // it needs more than one core
 }
 
 // discover runs each benchmark that matches for one iteration: sub-benchmarks have no names until then.
@@ -27,7 +28,7 @@ func (s *session) discover(ctx context.Context, p *testPackage) (found []*benchm
 	var skip []string
 	seen := map[string]bool{}
 	for {
-		run, err := s.runBinary(ctx, p, p.program.Path,
+		run, err := s.runBinary(ctx, p, p.program.Path, nil,
 			"-test.bench="+s.options.Bench, "-test.benchtime=1x", "-test.skip="+strings.Join(skip, "|"))
 		if err != nil {
 			return nil, err

@@ -33,7 +33,7 @@ func (all *table) enter(name string, series result.Series, b *benchmark) {
 			Info: result.Info{Name: name, Kind: result.Benchmark}, Cases: 1, Moves: 1, PerProcess: 1,
 		}
 		t = &rounds.Trial{Measurement: m, MinSlice: 1, Sample: all.sampleLength()}
-		t.Arena = &arena{all.session, map[player]*benchmark{}}
+		t.Arena = &arena{session: all.session, benchmarks: map[player]*benchmark{}}
 		all.byName[key], all.trials = t, append(all.trials, t)
 	}
 	if b.declined != nil {

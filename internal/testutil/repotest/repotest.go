@@ -20,21 +20,21 @@ type Repo struct {
 	t   *testing.T
 }
 
-// CanBuild reports whether tests should build programs. Under the race detector
-// that is slow and shows nothing new, since the programs are built without it.
+// CanBuild reports whether tests should build programs. That is slow, and shows
+// nothing new under the race detector or with build tags, so it is left to the plain run.
 func CanBuild() bool {
 	_, noGit := exec.LookPath("git")
 	_, noGo := exec.LookPath("go")
 	info, _ := debug.ReadBuildInfo()
-	isRace := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	return cmp.Or(noGit, noGo) == nil && !isRace
+	isVariant := func(s debug.BuildSetting) bool { return s.Key == "-race" || s.Key == "-tags" }
+	return cmp.Or(noGit, noGo) == nil && !slices.ContainsFunc(info.Settings, isVariant)
 }
 
 // New makes a repository the current folder, and gives the test a cache of layouts of its own.
 func New(t *testing.T) *Repo {
 	t.Helper()
 	if !CanBuild() {
-		t.Skip("it needs git and go, and gains nothing from -race")
+		t.Skip("it needs git and go, and gains nothing from -race or -tags")
 	}
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	require.NoError(t, err)

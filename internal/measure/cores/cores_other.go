@@ -1,0 +1,14 @@
+//go:build !linux
+
+package cores
+
+import "time"
+
+// Current returns Any.
+func Current() Core { return Any }
+
+// Keep calls start.
+func (Core) Keep(start func()) { start() }
+
+// ParallelTime returns 0.
+func ParallelTime(int) time.Duration { return 0 }
