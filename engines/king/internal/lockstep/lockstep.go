@@ -93,42 +93,58 @@ func longFrom(cases []king.Case) int {
 func (e *engine) playShort(cases []king.Case, out []king.Result) (played bool) {
 	cases = cases[:min(len(cases), lanes.KingLanes)]
 	longest := 1
+	// The first loop makes no call, so it keeps all in registers. It leaves brief cases to the second.
+	var brief uint64
 	for lane := range cases {
 		c := &cases[lane]
-		longest = max(longest, len(c.Moves))
-		if longest > roundMoves {
+		moves := c.Moves
+		if len(moves) > roundMoves {
 			return false
 		}
+		longest = max(longest, len(moves))
 		e.state.Place(lane, c.King, c.Stone)
-		e.stage(lane, c.Moves)
+		if len(moves) < roundMoves/2 {
+			brief |= 1 << lane
+			continue
+		}
+		// Copy a start and an end, which may overlap.
+		r, end := e.row(lane), len(moves)-len(half{})
+		(*half)(r[len(half{}):]).set((*half)(padding[:]))
+		(*half)(r[:]).set((*half)(moves))
+		(*half)(r[end:]).set((*half)(moves[end:]))
+	}
+	for ; brief != 0; brief &= brief - 1 {
+		lane := bits.TrailingZeros64(brief)
+		e.row(lane).stage(cases[lane].Moves)
 	}
 	e.playStaged(longest)
 	for lane := range out[:len(cases)] {
-		out[lane].King, out[lane].Stone = e.state.Squares(lane)
+		k, stone := e.state.Squares(lane)
+		out[lane] = king.Result{King: k, Stone: stone}
 	}
 	return true
 }
 
-// stage gives a lane at most a round of moves. Copies of a fixed size need no call,
-// so half a round or more is copied as a start and an end, which may overlap.
-func (e *engine) stage(lane int, moves []king.Move) {
-	row, n := (*[roundMoves]king.Move)(e.staged[uint(lane)%lanes.KingLanes*roundMoves:]), len(moves)
-	if n < 32 {
-		*row = padding
-		copy(row[:], moves)
-		return
+// A row is the staged moves of a lane.
+type row [roundMoves]king.Move
+
+func (e *engine) row(lane int) *row { return (*row)(e.staged[uint(lane)%lanes.KingLanes*roundMoves:]) }
+
+// stage gives a lane at most a round of moves.
+func (r *row) stage(moves []king.Move) {
+	if len(moves) < roundMoves {
+		*r = padding
 	}
-	copy16(row[32:], padding[:])
-	copy16(row[48:], padding[:])
-	copy16(row[:], moves)
-	copy16(row[16:], moves[16:])
-	copy16(row[n-32:], moves[n-32:])
-	copy16(row[n-16:], moves[n-16:])
+	copy(r[:], moves)
 }
 
-func copy16(to, from []king.Move) {
-	block := [16]king.Move(from) // by way of a register, since the compiler cannot tell that they are apart
-	*(*[16]king.Move)(to) = block
+// A half is half a round of moves.
+type half [roundMoves / 2]king.Move
+
+// set copies 16 bytes at a time: for more, the compiler calls a function.
+func (h *half) set(from *half) {
+	*(*[16]king.Move)(h[:]) = [16]king.Move(from[:])
+	*(*[16]king.Move)(h[16:]) = [16]king.Move(from[16:])
 }
 
 func (e *engine) playStaged(moves int) {
@@ -146,7 +162,7 @@ func (e *engine) playRound(cases []king.Case, busy uint64) (finished uint64) {
 			finished |= 1 << lane
 		}
 		n := min(len(moves), roundMoves)
-		e.stage(lane, moves[:n])
+		e.row(lane).stage(moves)
 		game.played += n
 		longest = max(longest, n)
 	}
@@ -154,4 +170,4 @@ func (e *engine) playRound(cases []king.Case, busy uint64) (finished uint64) {
 	return finished
 }
 
-var padding = [roundMoves]king.Move(slices.Repeat([]king.Move{lanes.NoMove}, roundMoves))
+var padding = row(slices.Repeat([]king.Move{lanes.NoMove}, roundMoves))
