@@ -7,6 +7,7 @@ package chunks
 
 import (
 	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/king/internal/bits64"
 	"github.com/boardbench/boardbench/engines/king/internal/machine"
 	"github.com/boardbench/boardbench/engines/king/internal/pace"
 	"github.com/boardbench/boardbench/internal/simd/lanes"
@@ -34,9 +35,14 @@ type Player struct {
 func (p *Player) PlayCase(clock *pace.Clock, c *king.Case, out *king.Result) error {
 	machine.Prepare()
 	at, moves := machine.At(c.King, c.Stone), c.Moves
+	if len(moves) < p.Lanes*ShortestChunk {
+		*out = at.Play(moves).Result()
+		return clock.Spend(len(moves) + 1)
+	}
 	// A stone that is pushed about at random is soon in a corner, and no guess holds before it is.
+	// The fewer the lanes, the more a wasted window costs, and so the longer it pays to wait.
 	if edgesOf(c.Stone) != corner {
-		head := min(len(moves), longestWindow) / p.Lanes / 8
+		head := min(len(moves), longestWindow) / (2 * p.Lanes * p.Lanes)
 		at, moves = at.Play(moves[:head]), moves[head:]
 	}
 	// After a window of mostly wrong guesses, some are played without guessing: more each time.
@@ -63,8 +69,8 @@ func (p *Player) PlayCase(clock *pace.Clock, c *king.Case, out *king.Result) err
 			nextRest = 1
 		}
 	}
-	*out = at.Play(moves).Result()
-	return clock.Spend(len(moves) + 1)
+	*out = bits64.Play(at.Result(), moves) // a vector kernel has left the table out of the cache
+	return clock.Spend(len(moves))
 }
 
 // playWindow plays the chunks side by side and mends those that started wrong. It returns

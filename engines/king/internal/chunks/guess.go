@@ -2,8 +2,10 @@ package chunks
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/king/internal/bits64"
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
@@ -12,18 +14,17 @@ import (
 const (
 	kingsMeet    = 192
 	shortRunUp   = 256  // for a stone that lies still
-	longRunUp    = 1024 // for one that the king stays beside
+	longRunUp    = 896  // for one that the king stays beside
 	longestRunUp = 4096 // for one that is pushed now and then
 )
 
 // playGuesses guesses where each chunk starts, and plays it from there.
 func (p *Player) playGuesses(first king.Result, window []king.Move, chunk int) {
 	length := shortRunUp
-	p.runUp(first, window, chunk, length)
-	if p.stonesMoved(first.Stone) > p.Lanes/8 {
+	if stoneInPlay(first, window) {
 		length = min(chunk, longRunUp)
-		p.runUp(first, window, chunk, length)
 	}
+	p.runUp(first, window, chunk, length)
 	p.playChunks(window, chunk)
 	if !p.secondTryPays() {
 		return
@@ -59,13 +60,16 @@ func (p *Player) startFromGuesses(first king.Result) {
 	copy(p.starts.Stone[1:], p.guesses.Stone[:])
 }
 
-func (p *Player) stonesMoved(from king.Square) (count int) {
-	for _, stone := range p.guesses.Stone[:p.Lanes] {
-		if stone != byte(from) {
-			count++
+// stoneInPlay reports whether the first few moves push the stone.
+func stoneInPlay(at king.Result, moves []king.Move) bool {
+	for some := range slices.Chunk(moves[:96], 16) {
+		next := bits64.Play(at, some)
+		if next.Stone != at.Stone {
+			return true
 		}
+		at = next
 	}
-	return count
+	return false
 }
 
 // secondTryPays reports whether mending would cost more than a few passes over the window, which
@@ -91,7 +95,8 @@ func (p *Player) playFenced(first king.Result, moves []king.Move, chunk, length 
 		before := p.guesses.Stone
 		p.Play(&p.guesses, moves[from:], chunk, min(between, length-from)/lanes.KingBlock)
 		for lane := 0; lane < p.Lanes; lane += 8 {
-			stones, old := binary.LittleEndian.Uint64(p.guesses.Stone[lane:]), binary.LittleEndian.Uint64(before[lane:])
+			stones := binary.LittleEndian.Uint64(p.guesses.Stone[lane:])
+			old := binary.LittleEndian.Uint64(before[lane:])
 			crossed := edgesOfEight(stones) & fenced
 			back := (crossed | crossed>>3) & eachByte * 0xff
 			binary.LittleEndian.PutUint64(p.guesses.Stone[lane:], stones&^back|old&back)
