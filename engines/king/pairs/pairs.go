@@ -50,13 +50,12 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 }
 
 func playBlocks(state *lanes.Kings, moves []king.Move, stride, blocks int) {
-	var at [laneCount]machine.State
+	var at [laneCount]king.Result
 	for lane := range at {
-		at[lane] = machine.At(state.Squares(lane))
+		at[lane] = state.Result(lane)
 	}
 	machine.PlayFour(&at, moves, stride, blocks*lanes.KingBlock)
-	for lane := range at {
-		end := at[lane].Result()
+	for lane, end := range at {
 		state.Place(lane, end.King, end.Stone)
 	}
 }

@@ -21,9 +21,9 @@ func (k *Kings) Place(lane int, kingAt, stoneAt king.Square) {
 	k.King[lane], k.Stone[lane] = byte(kingAt), byte(stoneAt)
 }
 
-// Squares returns the squares of a lane.
-func (k *Kings) Squares(lane int) (kingAt, stoneAt king.Square) {
-	return king.Square(k.King[lane]), king.Square(k.Stone[lane])
+// Result returns the squares of a lane.
+func (k *Kings) Result(lane int) king.Result {
+	return king.Result{King: king.Square(k.King[lane]), Stone: king.Square(k.Stone[lane])}
 }
 
 // KingStep returns what a move adds to a square inside a kernel. There a square is

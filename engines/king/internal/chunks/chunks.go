@@ -19,8 +19,9 @@ type Kernel func(state *lanes.Kings, moves []king.Move, stride, blocks int)
 // Lengths in moves.
 const (
 	// ShortestChunk times the number of lanes is the shortest case that is cut.
-	ShortestChunk = shortRunUp
-	longestWindow = 1 << 18
+	ShortestChunk  = shortRunUp
+	longestWindow  = 1 << 18
+	fewestForTable = 4096
 )
 
 // A Player is a kernel with its memory.
@@ -33,17 +34,16 @@ type Player struct {
 
 // PlayCase plays a case of any length, a window of chunks at a time.
 func (p *Player) PlayCase(clock *pace.Clock, c *king.Case, out *king.Result) error {
-	machine.Prepare()
-	at, moves := machine.At(c.King, c.Stone), c.Moves
+	at, moves := king.Result{King: c.King, Stone: c.Stone}, c.Moves
 	if len(moves) < p.Lanes*ShortestChunk {
-		*out = at.Play(moves).Result()
+		*out = machine.Play(at, moves)
 		return clock.Spend(len(moves) + 1)
 	}
 	// A stone that is pushed about at random is soon in a corner, and no guess holds before it is.
 	// The fewer the lanes, the more a wasted window costs, and so the longer it pays to wait.
 	if edgesOf(c.Stone) != corner {
 		head := min(len(moves), longestWindow) / (2 * p.Lanes * p.Lanes)
-		at, moves = at.Play(moves[:head]), moves[head:]
+		at, moves = playStraight(at, moves[:head]), moves[head:]
 	}
 	// After a window of mostly wrong guesses, some are played without guessing: more each time.
 	rest, nextRest := 0, 1
@@ -57,7 +57,7 @@ func (p *Player) PlayCase(clock *pace.Clock, c *king.Case, out *king.Result) err
 			return err
 		}
 		if rest > 0 {
-			at, moves = at.Play(window), moves[len(window):]
+			at, moves = machine.Play(at, window), moves[len(window):]
 			rest--
 			continue
 		}
@@ -69,29 +69,43 @@ func (p *Player) PlayCase(clock *pace.Clock, c *king.Case, out *king.Result) err
 			nextRest = 1
 		}
 	}
-	*out = bits64.Play(at.Result(), moves) // a vector kernel has left the table out of the cache
+	*out = playStraight(at, moves)
 	return clock.Spend(len(moves))
 }
 
+// playStraight plays moves one after another. It leaves odds and ends to bitboards, so
+// that a vector engine whose guesses hold never pays for filling the machine's table.
+func playStraight(at king.Result, moves []king.Move) king.Result {
+	if len(moves) < fewestForTable {
+		return bits64.Play(at, moves)
+	}
+	return machine.Play(at, moves)
+}
+
 // playWindow plays the chunks side by side and mends those that started wrong. It returns
-// the state after the moves that it got through, and how many of them it played again.
-func (p *Player) playWindow(at machine.State, window []king.Move, chunk int) (_ machine.State, played, mended int) {
-	p.playGuesses(at.Result(), window, chunk)
-	edges := edgesOf(at.Result().Stone)
+// the placement after the moves that it got through, and how many of them it played again.
+func (p *Player) playWindow(at king.Result, window []king.Move, chunk int) (_ king.Result, played, mended int) {
+	p.playGuesses(at, window, chunk)
+	edges := edgesOf(at.Stone)
 	for lane := range p.Lanes {
-		guess, moves := machine.At(p.starts.Squares(lane)), window[played:][:chunk]
-		if at != guess && edgesOf(at.Result().Stone) != edges {
+		guess, moves := p.starts.Result(lane), window[played:][:chunk]
+		if at != guess && edgesOf(at.Stone) != edges {
 			return at, played, 0 // the other guesses are fenced off from the truth, so guess anew
 		}
-		// Once the truth has met the wrong guess's path, that path's end is right.
-		for ; at != guess && len(moves) > 0; moves = moves[machine.Word:] {
-			word := machine.Read(moves)
-			at, guess = at.Step(word), guess.Step(word)
+		// Once the truth has met the wrong guess's path, that path's end is right. It does so soon or never.
+		for at != guess && len(moves) > max(0, chunk-longRunUp) {
+			block := moves[:lanes.KingBlock]
+			at, guess, moves = bits64.Play(at, block), bits64.Play(guess, block), moves[len(block):]
 		}
 		if at == guess {
-			at = machine.At(p.ends.Squares(lane))
+			at, mended = p.ends.Result(lane), mended+chunk-len(moves)
+		} else {
+			at, mended = playStraight(at, moves), mended+chunk
 		}
-		played, mended = played+chunk, mended+chunk-len(moves)
+		played += chunk
+		if mended > max(played/2, 4*chunk) {
+			break // playing on without guesses is faster
+		}
 	}
 	return at, played, mended
 }

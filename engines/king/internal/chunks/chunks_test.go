@@ -10,16 +10,13 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/bits64"
 	"github.com/boardbench/boardbench/engines/king/internal/chunks"
-	"github.com/boardbench/boardbench/engines/king/internal/machine"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 func laneByLane(state *lanes.Kings, moves []king.Move, stride, blocks int) {
 	for lane := range lanes.KingLanes {
-		var at king.Result
-		at.King, at.Stone = state.Squares(lane)
-		at = bits64.Play(at, moves[lane*stride:][:blocks*lanes.KingBlock])
+		at := bits64.Play(state.Result(lane), moves[lane*stride:][:blocks*lanes.KingBlock])
 		state.Place(lane, at.King, at.Stone)
 	}
 }
@@ -27,16 +24,15 @@ func laneByLane(state *lanes.Kings, moves []king.Move, stride, blocks int) {
 // Results are exact however bad the guesses are, so only this shows whether they are good.
 func TestShareOfMovesPlayedAgain(t *testing.T) {
 	const chunk, settling = 1600, 20_000
-	machine.Prepare()
-	shares := map[string]float64{"random": 0, "pushy": 0, "walls": 0, "worst-table": 0, "worst-avx2": 0.95}
+	shares := map[string]float64{"random": 0, "pushy": 0, "walls": 0, "worst-table": 0, "worst-avx2": 0.8}
 	for name, share := range shares {
 		families, cases := gen.King(), make([]king.Case, 1)
 		family := families[slices.IndexFunc(families, func(f gen.Family[king.Case]) bool { return f.Name == name })]
 		require.NoError(t, family.Fill(t.Context(), gen.Shape{Moves: settling + lanes.KingLanes*chunk}, 1, 0, cases))
 		c, p := cases[0], chunks.Player{Lanes: lanes.KingLanes, Play: laneByLane}
-		at := machine.At(c.King, c.Stone).Play(c.Moves[:settling])
+		at := bits64.Play(king.Result{King: c.King, Stone: c.Stone}, c.Moves[:settling])
 		_, played, mended := chunks.PlayWindow(&p, at, c.Moves[settling:], chunk)
-		assert.Equal(t, lanes.KingLanes*chunk, played, name)
+		assert.Equal(t, share == 0, played == lanes.KingLanes*chunk, "%s: only bad guesses end a window early", name)
 		assert.InDelta(t, share, float64(mended)/float64(played), 0.1, name)
 	}
 }

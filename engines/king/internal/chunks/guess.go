@@ -14,7 +14,7 @@ import (
 const (
 	kingsMeet    = 192
 	shortRunUp   = 256  // for a stone that lies still
-	longRunUp    = 896  // for one that the king stays beside
+	longRunUp    = 1024 // for one that the king stays beside
 	longestRunUp = 4096 // for one that is pushed now and then
 )
 
@@ -81,9 +81,7 @@ func (p *Player) secondTryPays() bool {
 			wrong++
 		}
 	}
-	_, before := p.starts.Squares(0)
-	_, after := p.ends.Squares(0)
-	return wrong > 12 && edgesOf(before) == edgesOf(after)
+	return wrong > 12 && edgesOf(p.starts.Result(0).Stone) == edgesOf(p.ends.Result(0).Stone)
 }
 
 // playFenced plays on from the guesses. A stone never leaves an edge, so a wrong one that reached

@@ -70,8 +70,7 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 		finished := e.playRound(cases, busy)
 		for busy &^= finished; finished != 0; finished &= finished - 1 {
 			lane := bits.TrailingZeros64(finished) % lanes.KingLanes
-			result := &out[e.games[lane].index]
-			result.King, result.Stone = e.state.Squares(lane)
+			out[e.games[lane].index] = e.state.Result(lane)
 		}
 	}
 	return nil
@@ -119,8 +118,7 @@ func (e *engine) playShort(cases []king.Case, out []king.Result) (played bool) {
 	}
 	e.playStaged(longest)
 	for lane := range out[:len(cases)] {
-		k, stone := e.state.Squares(lane)
-		out[lane] = king.Result{King: k, Stone: stone}
+		out[lane] = e.state.Result(lane)
 	}
 	return true
 }
