@@ -7,15 +7,17 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
+	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 type kingEngine = engines.Engine[king.Case, king.Result]
 
 const (
-	// fewestKingLanes is how many cases repay a vector's step.
-	fewestKingLanes = 6
+	// fewestAVX2Cases is how many cases repay a vector's step.
+	fewestAVX2Cases = 6
 	// tableLanes is how many cases table plays side by side.
 	tableLanes = 4
 	// From longKingCase moves, chunks of one case beat cases side by side.
@@ -24,17 +26,26 @@ const (
 	middlingKingCase = 1 << 12
 )
 
-// kingAuto gives many cases, or a long one, to the vector engine. Without one, long cases go to
+// kingAuto gives many cases, or a long one, to a vector engine. Without one, long cases go to
 // pairs and the others to table. A few short ones go to bitboard, which needs no preparing.
 type kingAuto struct {
-	vector                 kingEngine // nil if there is none
-	table, pairs, bitboard kingEngine
+	many   kingEngine // nil without vectors
+	fewest int        // cases that count as many
+
+	long, table, pairs, bitboard kingEngine
 }
 
-func kingAutoSpec() engines.Spec[king.Case, king.Result] {
-	return autoSpec(func() kingEngine {
-		return &kingAuto{newIfUsable(avx2.Spec()), table.Spec().New(), pairs.Spec().New(), bitboard.Spec().New()}
-	})
+func kingAutoSpec() engines.Spec[king.Case, king.Result] { return autoSpec(newKingAuto) }
+
+func newKingAuto() kingEngine {
+	a := &kingAuto{table: table.Spec().New(), pairs: pairs.Spec().New(), bitboard: bitboard.Spec().New()}
+	a.many, a.fewest = newIfUsable(avx2.Spec()), fewestAVX2Cases
+	a.long = a.many
+	if a.many == nil {
+		// neon gets only what scripts/estimate finds it twice as fast on, which one long case need not be.
+		a.many, a.fewest, a.long = newIfUsable(neon.Spec()), lanes.KingLanes, a.pairs
+	}
+	return a
 }
 
 func (*kingAuto) Accept(*king.Case) error { return nil }
@@ -52,8 +63,8 @@ func (a *kingAuto) Run(ctx context.Context, cases []king.Case, out []king.Result
 
 // choose returns the engine for the first of the cases, and how many it takes.
 func (a *kingAuto) choose(cases []king.Case) (_ kingEngine, count int) {
-	if a.vector != nil && len(cases) >= fewestKingLanes {
-		return a.vector, len(cases)
+	if a.many != nil && len(cases) >= a.fewest {
+		return a.many, len(cases)
 	}
 	for count < len(cases) && len(cases[count].Moves) < longKingCase {
 		count++
@@ -61,8 +72,8 @@ func (a *kingAuto) choose(cases []king.Case) (_ kingEngine, count int) {
 	switch {
 	case count >= tableLanes:
 		return a.table, count / tableLanes * tableLanes
-	case count == 0 && a.vector != nil:
-		return a.vector, 1
+	case count == 0:
+		return a.long, 1
 	case len(cases[0].Moves) >= middlingKingCase:
 		return a.pairs, 1
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
+	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
 )
@@ -37,9 +38,9 @@ func TestKingAutoRoutesByNumberAndLength(t *testing.T) {
 		with, without string // a vector engine
 	}{
 		{[]int{1, 4095, 4096}, "bitboard[1]bitboard[4095]pairs[4096]", "bitboard[1]bitboard[4095]pairs[4096]"},
-		{[]int{32767, 32768}, "pairs[32767]vector[32768]", "pairs[32767]pairs[32768]"},
+		{[]int{32767, 32768}, "pairs[32767]long[32768]", "pairs[32767]long[32768]"},
 		{[]int{1, 2, 3, 4, 5}, "table[1 2 3 4]bitboard[5]", "table[1 2 3 4]bitboard[5]"},
-		{[]int{1, 32768, 3, 4, 5, 6}, "vector[1 32768 3 4 5 6]", "bitboard[1]pairs[32768]table[3 4 5 6]"},
+		{[]int{1, 32768, 3, 4, 5, 6}, "many[1 32768 3 4 5 6]", "bitboard[1]long[32768]table[3 4 5 6]"},
 	} {
 		var cases []king.Case
 		for _, length := range test.lengths {
@@ -47,11 +48,12 @@ func TestKingAutoRoutesByNumberAndLength(t *testing.T) {
 		}
 		var log string
 		recorder := func(name string) kingEngine { return kingRecorder{name: name, log: &log} }
-		auto := kingAuto{recorder("vector"), recorder("table"), recorder("pairs"), recorder("bitboard")}
+		auto := kingAuto{many: recorder("many"), fewest: 6, long: recorder("long"),
+			table: recorder("table"), pairs: recorder("pairs"), bitboard: recorder("bitboard")}
 		require.NoError(t, auto.Run(t.Context(), cases, make([]king.Result, len(cases))))
 		assert.Equal(t, test.with, log)
 
-		auto.vector, log = nil, ""
+		auto.many, log = nil, ""
 		require.NoError(t, auto.Run(t.Context(), cases, make([]king.Result, len(cases))))
 		assert.Equal(t, test.without, log)
 	}
@@ -60,7 +62,13 @@ func TestKingAutoRoutesByNumberAndLength(t *testing.T) {
 func TestKingAutoHasEachEngineInItsPlace(t *testing.T) {
 	auto, ok := kingAutoSpec().New().(*kingAuto)
 	require.True(t, ok)
-	assert.IsType(t, newIfUsable(avx2.Spec()), auto.vector)
+	many, fewest, long := newIfUsable(neon.Spec()), 64, pairs.Spec().New()
+	if avx2.Spec().Usable() == nil {
+		many, fewest, long = avx2.Spec().New(), 6, avx2.Spec().New()
+	}
+	assert.IsType(t, many, auto.many)
+	assert.Equal(t, fewest, auto.fewest)
+	assert.IsType(t, long, auto.long)
 	assert.IsType(t, table.Spec().New(), auto.table)
 	assert.IsType(t, pairs.Spec().New(), auto.pairs)
 	assert.IsType(t, bitboard.Spec().New(), auto.bitboard)
