@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -53,12 +54,23 @@ func caseAfterLabel(line []byte) []byte {
 	return match[1]
 }
 
+// isPlainLabel spares the patterns the usual label, such as "Case 2:", which has
+// at most one number, and that not after a colon or an arrow.
+func isPlainLabel(line []byte) bool {
+	start := bytes.IndexFunc(line, unicode.IsNumber)
+	if start < 0 {
+		return true
+	}
+	rest := bytes.TrimLeftFunc(line[start:], unicode.IsNumber)
+	return !bytes.ContainsAny(line[:start], ":=：>") && !bytes.ContainsFunc(rest, unicode.IsNumber)
+}
+
 // endRemark reads any data that follows a label's colon, and refuses a label that
 // could hold a case in some other way.
 func (p *parser[C]) endRemark() error {
 	line, isLabel := p.word, p.mayBeLabel()
 	p.word, p.remark = line[:0], noRemark
-	if !isLabel {
+	if !isLabel || isPlainLabel(line) {
 		return nil
 	}
 	data := caseAfterLabel(line)

@@ -38,6 +38,9 @@ func (p *parser[C]) lex(text []byte) (int, error) {
 		afterCR := p.afterCR
 		p.afterCR = c == '\r'
 		switch {
+		case isPlain(c) && len(p.word) < maxToken: // all that addByte would do, and quicker
+			p.word = append(p.word, c)
+			continue
 		case c == '\n' && afterCR:
 			return i + 1, nil
 		case '\n' <= c && c <= '\r': // LF, VT, FF and CR
@@ -49,6 +52,8 @@ func (p *parser[C]) lex(text []byte) (int, error) {
 	}
 	return len(text), nil
 }
+
+func isPlain(c byte) bool { return '0' <= c && c <= 'z' }
 
 // addByte takes any byte but an ASCII line break.
 func (p *parser[C]) addByte(c byte) error {
