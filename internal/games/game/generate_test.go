@@ -2,7 +2,6 @@ package game
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"runtime"
 	"testing"
@@ -39,7 +38,7 @@ func TestTheLongestCaseIsNeverHeld(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	written := 0
-	err = g.Generate(context.Background(), family, gen.Shape{Moves: king.MaxMoves}, 1, 1, func(text []byte, _ int) error {
+	err = g.Generate(t.Context(), family, gen.Shape{Moves: king.MaxMoves}, 1, 1, func(text []byte, _ int) error {
 		written += len(text)
 		if written > 8<<20 {
 			return enough

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
@@ -148,8 +147,7 @@ func scanKernel() {
 func (s scan) movesOnly() {
 	pending := block{moves: zero(), present: GP64()}
 	XORQ(pending.present, pending.present)
-	alignLoop()
-	Label("clean")
+	loopLabel("clean")
 	low, high := s.classify(s.here()), s.classify(s.here().Offset(lanes.Width))
 	faults := signBits(or(low.faults, high.faults))
 	TESTL(faults.As32(), faults.As32())
@@ -169,8 +167,7 @@ func (s scan) movesAndStops() {
 	SUBQ(Imm(textBlock), s.lastBlock) // the loop reads a block ahead
 	CMPQ(s.at, s.lastBlock)
 	JG(LabelRef("last"))
-	alignLoop()
-	Label("block")
+	loopLabel("block")
 	next, nextStops := s.read(s.here().Offset(textBlock))
 	s.writeStops(pending, pendingStops, "stop")
 	s.writeMoves(pending)
@@ -296,5 +293,3 @@ func joinBits(halves [2]VecVirtual) GPVirtual {
 	ORQ(upper, joined)
 	return joined
 }
-
-func alignLoop() { Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []Op{I8(32)}}) }

@@ -29,8 +29,7 @@ func rowsKernel() {
 	excess := zero()
 	MOVQ(size, rows)
 
-	alignLoop()
-	Label("row")
+	loopLabel("row")
 	differences := xor(white, Mem{Base: text})
 	VPOR(binaryOp(VPSUBUSB)(differences, most), excess, excess)
 	cells := shuffle(differences, evens)
