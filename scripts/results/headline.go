@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"html"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
@@ -19,30 +17,19 @@ const (
 	pictureWidth         = 840
 )
 
-// champion returns the fastest engine with an idea of its own.
-func champion(w *report.Workload) *report.Row {
-	own := slices.DeleteFunc(slices.Clone(w.Rows), func(row *report.Row) bool { return row.Auto })
-	return slices.MinFunc(own, func(a, b *report.Row) int { return cmp.Compare(a.NsPerMove, b.NsPerMove) })
-}
-
 func headline(r *report.Report) string {
 	t := report.Table{
-		Head:    []string{"Game", "Workload", "Reference, ns/move", "Fastest engine", "ns/move", "Times faster [95%]"},
-		Figures: []int{2, 4, 5},
+		Head:    []string{"Game", "Workload", "Reference, ns/move", "Fastest engine", "ns/move", "Verdict", "95%"},
+		Figures: []int{2, 4},
 	}
 	for _, g := range r.Games {
 		for _, w := range g.Workloads {
 			if w.Kind != result.Typical {
 				continue
 			}
-			best, gain := champion(w), ""
-			if best != w.Rows[0] {
-				speedUp := best.Ratio.Inverse()
-				gain = fmt.Sprintf("%s [%s, %s]",
-					report.Number(speedUp.Value), report.Number(speedUp.Low), report.Number(speedUp.High))
-			}
 			t.Rows = append(t.Rows, []string{
-				g.Name, w.Name, report.Number(w.Rows[0].NsPerMove), best.Engine, report.Number(best.NsPerMove), gain,
+				g.Name, w.Name, report.Number(w.Rows[0].NsPerMove),
+				w.Best.Engine, report.Number(w.Best.NsPerMove), w.Best.Says(), w.Best.Interval(),
 			})
 		}
 	}
@@ -98,22 +85,24 @@ func chart(r *report.Report) []byte {
 	return picture(top+rows*rowHeight+8, svg.String())
 }
 
-// flames shows the reference and the champion of newgame2, where they differ most in kind.
+// flames shows the reference and the best engine of newgame2, where they differ most in kind.
 func flames(r *report.Report) []byte {
-	var svg strings.Builder
-	y := 0
+	var shown []*report.Flame
 	for _, g := range r.Games {
 		for _, f := range g.Flames {
-			w := g.Workloads[0]
-			if g.Name != "newgame2" || f.Engine != w.Rows[0].Engine && f.Engine != champion(w).Engine {
-				continue
+			if g.Name == "newgame2" && f.Engine == g.Workloads[0].Best.Engine && f.Base != nil {
+				shown = []*report.Flame{f.Base, f}
 			}
-			fmt.Fprintf(&svg, `<text x="12" y="%d"><tspan font-weight="600">%s</tspan> on %s</text>`+
-				`<svg x="12" y="%d" width="%d" height="%d">%s</svg>`+"\n",
-				y+22, html.EscapeString(f.Engine), html.EscapeString(g.Name+" "+f.Workload+": "+f.Facts()),
-				y+30, pictureWidth-24, f.Graph.Height(), f.Graph.Boxes())
-			y += 34 + f.Graph.Height()
 		}
+	}
+	var svg strings.Builder
+	y := 0
+	for _, f := range shown {
+		fmt.Fprintf(&svg, `<text x="12" y="%d"><tspan font-weight="600">%s</tspan> on %s</text>`,
+			y+22, html.EscapeString(f.Engine), html.EscapeString(f.Game+" "+f.Workload+": "+f.Facts()))
+		fmt.Fprintf(&svg, `<svg x="12" y="%d" width="%d" height="%d">%s</svg>`+"\n",
+			y+30, pictureWidth-24, f.Graph.Height(), f.Graph.Boxes())
+		y += 34 + f.Graph.Height()
 	}
 	return picture(y+8, svg.String())
 }

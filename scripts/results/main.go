@@ -77,6 +77,8 @@ func measure(ctx context.Context, scratch string) error {
 	if err := cmp.Or(err, os.RemoveAll(staging)); err != nil { // left by a run of this script that failed
 		return err
 	}
+	// The workers are built with this too, which keeps this machine's folders out of the profiles.
+	_ = os.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -trimpath") // the name is valid
 	arguments := []string{"compare", "--worst", "--scale", "--out", staging, fmt.Sprint("--quick=", *quick)}
 	if err := script.Run(ctx, os.Stdout, program, arguments...); err != nil {
 		return err
