@@ -40,8 +40,6 @@ type piece uint32
 func (p piece) now() state  { return state(p) }
 func (p piece) next() state { return state(p >> 16) }
 
-func (g *game) pieceIn(s state) piece { return piece(s) | piece(g.after(s))<<16 }
-
 // An occupant is the top piece of a cell, or slots times the first piece of the island that has reserved it.
 // It is never both.
 type occupant uint8

@@ -20,15 +20,17 @@ func (g *game) playUntil(last int) (ender uint) {
 func (g *game) playSimpleGoes(due list, last int) list {
 	for {
 		records := &g.history[uint8(g.turn)]
-		for ; due != 0; due = due.rest() {
-			mover := due.first()
-			now, next := g.pieces[mover].now(), g.pieces[mover].next()
+		for following := g.pieces[due.first()]; due != 0; due = due.rest() {
+			mover, p := due.first(), following
+			following = g.pieces[due.rest().first()]
+			now, next := p.now(), p.next()
 			// The mover is lifted first, so that one which cannot move finds its cell free.
 			top := uint(g.cells[now.cell()])
 			g.cells[now.cell()] = occupant(now.beneath())
 			host := uint(g.cells[next.cell()])
 			if top^mover|host == 0 {
-				g.cells[next.cell()], g.pieces[mover], records[mover] = occupant(mover), g.pieceIn(next), recordOf(next)
+				g.cells[next.cell()], records[mover] = occupant(mover), record(p>>16|p&^0xffff)
+				g.pieces[mover] = g.movedAlone(p)
 				continue
 			}
 
@@ -46,6 +48,7 @@ func (g *game) playSimpleGoes(due list, last int) list {
 			g.put(records, top, (rider&dirBits | next&cellBits).on(mover^(mover^host)&swapped))
 			next = next.on(host ^ (host^top)&swapped)
 			g.pieces[mover], records[mover] = g.pieceIn(next), recordOf(next)
+			following = g.pieces[due.rest().first()]
 		}
 		if g.turn >= last {
 			return 0

@@ -35,24 +35,30 @@ type table struct {
 	blocked [cells + 8]uint8        // from bit 2 up, a bit for each direction in which the next cell is blue
 }
 
-// changes holds what a go adds to a state, for each value of table.blocked plus a direction.
-var changes = func() (changes [256]state) {
-	steps := [4]state{stack.Right: 1, stack.Left: 1<<16 - 1, stack.Up: 1<<16 - stride, stack.Down: stride}
+// changes holds what a go adds to the upper state of a piece, for each value of table.blocked plus a direction.
+var changes = func() (changes [512]piece) {
+	steps := [4]int{stack.Right: 1, stack.Left: -1, stack.Up: -stride, stack.Down: stride}
 	for i := range 16 * 4 {
 		blocked, dir := i/4, i%4
 		facing := dir ^ blocked>>dir&1
-		changes[i] = state(facing-dir) << dirShift
+		change := (facing - dir) << dirShift
 		if blocked>>facing&1 == 0 {
-			changes[i] += steps[facing]
+			change += steps[facing]
 		}
+		changes[i] = piece(change) << 16
 	}
 	return changes
 }()
 
-// after returns the cell and the direction that a piece has after its go.
-func (t *table) after(s state) state {
-	s &= dirBits | cellBits
-	return s + changes[t.blocked[s.cell()]|uint8(s>>dirShift)]
+// pieceIn returns a piece in the given state.
+func (t *table) pieceIn(s state) piece {
+	alone := piece(s & (dirBits | cellBits))
+	return piece(s) | alone<<16 + changes[uint(t.blocked[s.cell()])+uint(alone>>dirShift)]
+}
+
+// movedAlone is pieceIn(p.next()), in fewer instructions.
+func (t *table) movedAlone(p piece) piece {
+	return p>>16 | p&^0xffff + changes[uint(t.blocked[p.next().cell()])+uint(p>>(16+dirShift))]
 }
 
 // isRed returns 1 for a red cell, and otherwise 0.
