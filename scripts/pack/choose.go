@@ -149,7 +149,7 @@ func (ch *chooser[C]) score(c *C, floor int) (worth int) {
 }
 
 func (ch *chooser[C]) findFit(s *slot[C]) bool {
-	for range 100_000 {
+	for range 1_000_000 {
 		s.c = s.draw(ch.random)
 		if s.fits(&s.c) {
 			return true

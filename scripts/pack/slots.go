@@ -14,7 +14,6 @@ import (
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
-	"github.com/boardbench/boardbench/internal/judge/pack/mutant"
 )
 
 // catcher returns the test of whether a case catches the named fault.
@@ -57,18 +56,8 @@ func boardSlots(rule stack.Rule, ch *chooser[stack.Case]) (slots []slot[stack.Ca
 	for i, lesson := range lessons {
 		add(lesson[0], 4+i/6, 4+i/6, 30, ch.catcher(lesson[1]))
 	}
-	for _, heights := range [][2]int{{1, 3}, {2, 2}, {3, 1}, {2, 3}, {3, 2}, {3, 3}} {
-		load, residents := heights[0], heights[1]
-		add(fmt.Sprintf("ends-%d-onto-%d", load, residents), 6, 2+load+residents, 200, func(c *board) bool {
-			situations, _ := ch.lab.Try(c)
-			last := situations[len(situations)-1]
-			return mutant.Load.Of(last) == load && mutant.Residents.Of(last) == residents
-		})
-	}
-	for _, shape := range [][2]int{
-		{6, 7}, {7, 6}, {7, 8}, {7, 10}, {8, 7}, {8, 9}, {9, 8}, {9, 10}, {10, 9}, {11, 10}, {12, 9},
-		{4, 10}, {12, 4}, {12, 10},
-	} {
+	slots = append(slots, endingSlots(rule, ch.space)...)
+	for _, shape := range [][2]int{{7, 10}, {9, 8}, {9, 10}, {10, 9}, {11, 10}, {12, 9}, {4, 10}, {12, 4}, {12, 10}} {
 		add(fmt.Sprintf("%dx%[1]d-with-%d-pieces", shape[0], shape[1]), shape[0], shape[1], 500, always)
 	}
 	blue := smallcase.RandomBoard(rand.New(rand.NewPCG(1, 1)), 4, 4)

@@ -133,6 +133,9 @@ func (g *Stack) Poll(ctx context.Context) error {
 // TurnIsOver reports whether the latest go is the last of its turn.
 func (g *Stack) TurnIsOver() bool { return g.done == len(g.Order) }
 
+// NextMover returns the piece whose go comes next.
+func (g *Stack) NextMover() int32 { return g.Order[g.done%len(g.Order)] }
+
 // Over reports whether a stack has ended the game or the last turn is done.
 func (g *Stack) Over() bool { return g.Ends || g.TurnIsOver() && g.Turn >= g.Case.Turns }
 

@@ -53,11 +53,25 @@ func TestMostDrawnGamesEnd(t *testing.T) {
 	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
 		ended := 0
 		for n := range 100 {
-			if c := Stack(rule).Nth(1, n); (boards{rule}).endsOn(&c, stack.JudgeTurns) > 0 {
+			if c := Stack(rule).Nth(1, n); (boards{rule}).play(&c, stack.JudgeTurns).turn > 0 {
 				ended++
 			}
 		}
 		assert.Greater(t, ended, 60)
 		assert.Less(t, ended, 100)
+	}
+}
+
+func TestGeneratedGamesEndOnEveryHeight(t *testing.T) {
+	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
+		heights := map[int]int{}
+		for n := range 200 {
+			c := Stack(rule).Nth(1, n)
+			heights[boards{rule}.play(&c, stack.JudgeTurns).height]++
+		}
+		t.Log(heights)
+		for height := 4; height <= 6; height++ {
+			assert.GreaterOrEqual(t, heights[height], 5, "games that end on a stack of %d", height)
+		}
 	}
 }

@@ -22,20 +22,27 @@ func Stack(rule stack.Rule) Space[stack.Case] {
 	}
 }
 
-// endsOn returns the turn on which c ends, or stack.NoStack if that is after the given one.
-func (b boards) endsOn(c *stack.Case, last int) (turn int) {
+// An ending is how a game ends: on which turn, or stack.NoStack, and with how high a stack.
+type ending struct{ turn, height int }
+
+// play plays c up to the given turn.
+func (b boards) play(c *stack.Case, last int) (e ending) {
 	rules.WithStack(b.rule, c, func(g *rules.Stack) {
 		g.Case.Turns = int64(last)
 		for g.PlayTurn() {
 		}
-		turn = int(g.Answer())
+		e.turn = int(g.Answer())
+		for _, piece := range g.Order {
+			e.height = max(e.height, g.Level(piece)+1)
+		}
 	})
-	return turn
+	return e
 }
 
 // draw climbs a little way toward a game that ends, and ends late. Most random
 // boards answer -1 whatever a solution gets wrong; in a game that ends late,
-// nearly any slip changes the answer.
+// nearly any slip changes the answer. A third of the climbs first seek a high last
+// stack, since chance seldom gives one of five and hardly ever one of six.
 func (b boards) draw(random *rand.Rand, scale int) stack.Case {
 	pieces := stack.JudgeMaxPieces
 	if scale < MaxScale {
@@ -46,15 +53,31 @@ func (b boards) draw(random *rand.Rand, scale int) stack.Case {
 		return c
 	}
 	horizon := 10 << random.IntN(3+scale/3)
-	best := b.endsOn(&c, horizon)
+	height := 0
+	if random.IntN(3) == 0 {
+		height = b.raise(random, &c, min(pieces, stack.JudgeStack+1+random.IntN(2)))
+	}
+	best := b.play(&c, horizon).turn
 	for step := 0; step < 30 || best < 0 && step < 200; step++ {
 		next := varyBoard(random, &c)
-		turn := b.endsOn(&next, horizon)
-		if turn >= best {
-			c, best = next, turn
+		e := b.play(&next, horizon)
+		if e.turn >= best && e.height >= height {
+			c, best = next, e.turn
 		}
 	}
 	return c
+}
+
+// raise varies c toward a short game that ends on a stack of the given height, and returns the height that it gets.
+func (b boards) raise(random *rand.Rand, c *stack.Case, wanted int) (height int) {
+	for step := 0; step < 2000 && height < wanted; step++ {
+		next := varyBoard(random, c)
+		e := b.play(&next, 10)
+		if e.height >= height {
+			*c, height = next, e.height
+		}
+	}
+	return height
 }
 
 // RandomBoard returns a case of the given dimensions, with any mix of colours.

@@ -12,7 +12,7 @@ import (
 // by the coloured cells. The larger of size and pieces counts first, so that ten
 // pieces on the smallest board do not pass for a small case.
 func (b boards) cost(c *stack.Case) int {
-	turns := b.endsOn(c, stack.JudgeTurns)
+	turns := b.play(c, stack.JudgeTurns).turn
 	if turns == stack.NoStack {
 		turns = stack.JudgeTurns + 1
 	}

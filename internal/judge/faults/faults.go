@@ -43,6 +43,8 @@ type Set[C any] struct {
 	// Answer returns what a solution with the given faults prints, with a space
 	// between tokens. Without faults it is the right answer.
 	Answer func(c *C, faults ...*Fault) string
+	// Gives reports whether Answer would return answer, and is often far quicker.
+	Gives func(c *C, answer string, faults ...*Fault) bool
 }
 
 // Find returns the named faults.
@@ -73,29 +75,43 @@ func Stack(rule stack.Rule) Set[stack.Case] {
 		own = anyMovesFaults()
 	}
 	shared := slices.Concat(limitFaults(), endFaults(), bounceFaults(), pileFaults(), carryFaults())
-	return Set[stack.Case]{
-		List: slices.Concat(shared, own, readingFaults()),
-		Answer: func(c *stack.Case, faults ...*Fault) string {
-			p := idlePlays.Get().(*StackPlay)
-			defer idlePlays.Put(p)
-			p.Start(rule, c, faults...)
-			for p.PlayMove() {
+	// answerBy returns no answer if the game goes on past the given turn.
+	answerBy := func(last int64, c *stack.Case, faults []*Fault) string {
+		p := idlePlays.Get().(*StackPlay)
+		defer idlePlays.Put(p)
+		p.Start(rule, c, faults...)
+		for p.PlayMove() {
+			if p.Turn > last {
+				return ""
 			}
-			return strconv.FormatInt(p.Answer(), 10)
+		}
+		return strconv.FormatInt(p.Answer(), 10)
+	}
+	return Set[stack.Case]{
+		List:   slices.Concat(shared, own, readingFaults(), edgeFaults()),
+		Answer: func(c *stack.Case, faults ...*Fault) string { return answerBy(stack.MaxTurns, c, faults) },
+		Gives: func(c *stack.Case, answer string, faults ...*Fault) bool {
+			turn, err := strconv.ParseInt(answer, 10, 64)
+			if turn <= 0 || turn >= stack.JudgeTurns-1 { // some faults print these when no stack forms
+				turn = stack.MaxTurns
+			}
+			return err == nil && answerBy(turn+1, c, faults) == answer // one fault counts turns from 0
 		},
 	}
 }
 
 // King returns the faults of the king game.
 func King() Set[king.Case] {
+	play := func(c *king.Case, faults ...*Fault) string {
+		var p KingPlay
+		p.Start(c, faults...)
+		for p.PlayMove() {
+		}
+		return p.Answer()
+	}
 	return Set[king.Case]{
-		List: slices.Concat(pushFaults(), kingEdgeFaults(), kingTextFaults()),
-		Answer: func(c *king.Case, faults ...*Fault) string {
-			var p KingPlay
-			p.Start(c, faults...)
-			for p.PlayMove() {
-			}
-			return p.Answer()
-		},
+		List:   slices.Concat(pushFaults(), kingEdgeFaults(), kingTextFaults(), kingSideFaults(), sidewaysPushFaults()),
+		Answer: play,
+		Gives:  func(c *king.Case, answer string, faults ...*Fault) bool { return play(c, faults...) == answer },
 	}
 }

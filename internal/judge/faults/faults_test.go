@@ -49,7 +49,7 @@ func TestEveryPairOfFaultsLeavesEachPieceInOnePile(t *testing.T) {
 				}
 				for piece := range int32(len(c.Pieces)) {
 					pile := p.Pile(p.Cell(piece))
-					if !p.OnBoard(p.Cell(piece)) || pile[p.Level(piece)] != piece {
+					if !p.OnBoard(p.Cell(piece)) && p.lostAt[piece] == 0 || pile[p.Level(piece)] != piece {
 						require.Failf(t, "a piece is lost", "%s with %s on\n%s", first.Name, second.Name, c.Append(nil))
 					}
 				}
@@ -79,4 +79,21 @@ func TestFind(t *testing.T) {
 	}
 	_, err := Stack(stack.AnyMoves).Find("turn-twice")
 	assert.ErrorContains(t, err, `did you mean "turns-twice"`)
+}
+
+func TestGivesAgreesWithAnswer(t *testing.T) {
+	set, space := Stack(stack.AnyMoves), smallcase.Stack(stack.AnyMoves)
+	for n := range 8 {
+		c := space.Nth(3, 4*n)
+		c.Turns = 60
+		for i, f := range set.List {
+			if f.Large {
+				continue // some play 10,000 turns
+			}
+			pair := []*Fault{f, set.List[(i+n+1)%len(set.List)]}
+			answer := set.Answer(&c, pair...)
+			require.True(t, set.Gives(&c, answer, pair...), Describe(pair))
+			require.Equal(t, answer == "2", set.Gives(&c, "2", pair...), Describe(pair))
+		}
+	}
 }

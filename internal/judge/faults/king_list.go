@@ -74,17 +74,18 @@ func pushFaults() []*Fault {
 	}
 }
 
+// bounds is the fault of testing the king, and a stone that it pushes, against other edges.
+func bounds(name, does string, holdsKing, holdsStone func(rules.Point) bool) *Fault {
+	return onMove(name, does, func(p *KingPlay) {
+		p.Now = p.Unbounded()
+		if !holdsKing(p.Now.King) || p.Now.Stone != p.Before.Stone && !holdsStone(p.Now.Stone) {
+			p.Now = p.Before
+		}
+	})
+}
+
 // kingEdgeFaults are mistakes at the edge of the board.
 func kingEdgeFaults() []*Fault {
-	// bounds tests the king, and a stone that it pushes, against other edges.
-	bounds := func(name, does string, holdsKing, holdsStone func(rules.Point) bool) *Fault {
-		return onMove(name, does, func(p *KingPlay) {
-			p.Now = p.Unbounded()
-			if !holdsKing(p.Now.King) || p.Now.Stone != p.Before.Stone && !holdsStone(p.Now.Stone) {
-				p.Now = p.Before
-			}
-		})
-	}
 	within := func(low, high int) func(rules.Point) bool {
 		return func(p rules.Point) bool { return low <= min(p.Col, p.Row) && max(p.Col, p.Row) <= high }
 	}

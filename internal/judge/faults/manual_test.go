@@ -38,7 +38,7 @@ func TestManualListsEveryMistake(t *testing.T) {
 	}
 	section("Both stacking games: turns and the end", limitFaults(), endFaults())
 	section("Both stacking games: moves", bounceFaults(), pileFaults(), carryFaults())
-	section("Both stacking games: input and board", readingFaults())
+	section("Both stacking games: input and board", readingFaults(), edgeFaults())
 	section("Only `newgame`", bottomMovesFaults())
 	section("Only `newgame2`", anyMovesFaults())
 	section("`king`", King().List)

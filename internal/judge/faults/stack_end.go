@@ -70,7 +70,11 @@ func endFaults() []*Fault {
 			untested("end-only-after-bounce", "tests for the end only after a bounce",
 				func(p *StackPlay) bool { return !p.Turned() }),
 			onRead("exactly-four", "ends the game only on exactly four pieces, not on five or six",
-				func(p *StackPlay) { p.exactly = true }),
+				func(p *StackPlay) { p.unseen |= ^1 }),
+			onRead("no-end-on-five", "ends the game on a stack of four or six, but not on one of five",
+				func(p *StackPlay) { p.unseen |= 1 << 1 }),
+			large(onRead("no-end-on-six", "ends the game on a stack of four or five, but not on one of six",
+				func(p *StackPlay) { p.unseen |= 1 << 2 })),
 			onRead("ends-at-five", "needs more than four pieces on a cell to end the game",
 				func(p *StackPlay) { p.Case.Stack++ }),
 			onRead("ends-at-three", "ends the game on three pieces",
@@ -152,7 +156,7 @@ func anyMovesFaults() []*Fault {
 	hauls := func(name, does string, choose func([]int32, int) []int32) *Fault {
 		return onPlan(name, does, func(p *StackPlay) { p.Haul(choose) })
 	}
-	return []*Fault{
+	return append([]*Fault{
 		onRead(OtherGame, "lets only the bottom piece of a stack move: that is the rule of newgame (17780)",
 			func(p *StackPlay) { p.Rule = stack.BottomMoves }),
 		onPlan("turns-twice", twice, turnBack),
@@ -179,5 +183,5 @@ func anyMovesFaults() []*Fault {
 				}
 			},
 		}},
-	}
+	}, clearingFaults()...)
 }

@@ -70,6 +70,10 @@ func bounceFaults() []*Fault {
 				when(atEdge, (*StackPlay).skip)),
 			onPlan("negative-index", "wraps round at the top and left edges, as an index of -1 does in Python",
 				when(atEdge, wrap)),
+			onPlan("negative-row", "wraps round at the top edge, as an index of -1 does in Python",
+				when(atEdge, when(faced(stack.Up), wrap))),
+			onPlan("negative-column", "wraps round at the left edge, as an index of -1 does in Python",
+				when(atEdge, when(faced(stack.Left), wrap))),
 			onLanding("blocked-reverses-load", "reverses the load of a mover that is blocked on both sides",
 				when(blocked, ReverseInPlace)),
 			onLanding("blocked-on-red-reverses",
@@ -82,6 +86,10 @@ func bounceFaults() []*Fault {
 				}
 			}),
 		})
+}
+
+func faced(d stack.Direction) func(*StackPlay) bool {
+	return func(p *StackPlay) bool { return p.Move.Faced == d }
 }
 
 func enterBehind(p *StackPlay) {
@@ -108,7 +116,7 @@ func (p *StackPlay) reverseFrom(cell rules.Cell, level int) {
 // ReverseInPlace reverses a mover that has stayed, and all that is above it.
 func ReverseInPlace(p *StackPlay) {
 	if !p.Leaves() {
-		p.reverseFrom(p.Move.From, p.Level(p.Move.Mover))
+		p.reverseFrom(p.Cell(p.Move.Mover), p.Level(p.Move.Mover))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 type StackEdits struct {
 	Read    func(p *StackPlay)     // may change p.Case, which is a copy, and p.Rule
 	Turn    func(p *StackPlay)     // before the first go of each turn; may change p.Order
+	Go      func(p *StackPlay)     // before each go; may change the position
 	Planned func(p *StackPlay)     // may change p.Move, or call p.Haul
 	Landed  func(p *StackPlay)     // after every go; may change the position and p.Ends
 	Print   func(turn int64) int64 // may change the answer
@@ -23,15 +24,17 @@ type StackPlay struct {
 
 	faults  []*Fault
 	choose  func(pile []int32, level int) []int32 // the load of the planned move, if not the usual one
-	exactly bool                                  // a stack ends the game only at the very height
+	unseen  int                                   // bit n: a stack of Case.Stack+n does not end the game
 	marked  []bool                                // a note on each piece, for the faults that need memory
+	lostAt  []rules.Cell                          // for each piece that has been lost from its pile, where; otherwise 0
 	scratch []int32
 }
 
 // Start sets up the valid case c for a solution that has the given faults.
 func (p *StackPlay) Start(rule stack.Rule, c *stack.Case, faults ...*Fault) {
-	p.Rule, p.Case, p.faults, p.exactly, p.Planned = rule, *c, faults, false, p.editPlan
+	p.Rule, p.Case, p.faults, p.unseen, p.Planned = rule, *c, faults, 0, p.editPlan
 	p.marked = append(p.marked[:0], make([]bool, len(c.Pieces))...)
+	p.lostAt = append(p.lostAt[:0], make([]rules.Cell, len(c.Pieces))...)
 	for _, f := range faults {
 		if f.Stack.Read != nil {
 			p.Case = p.Case.Clone()
@@ -43,14 +46,18 @@ func (p *StackPlay) Start(rule stack.Rule, c *stack.Case, faults ...*Fault) {
 
 // PlayMove gives the next piece its go, or returns false if the game is over.
 func (p *StackPlay) PlayMove() bool {
-	if p.TurnIsOver() && !p.Over() {
+	if p.Over() {
+		return false
+	}
+	if p.TurnIsOver() {
 		for _, f := range p.faults {
 			p.edit(f.Stack.Turn)
 		}
 	}
-	if !p.Stack.PlayMove() {
-		return false
+	for _, f := range p.faults {
+		p.edit(f.Stack.Go)
 	}
+	p.Stack.PlayMove()
 	p.Ends = p.Ends && p.isTall(p.Move.To)
 	for _, f := range p.faults {
 		p.edit(f.Stack.Landed)
@@ -71,6 +78,10 @@ func (p *StackPlay) editPlan() {
 		p.edit(f.Stack.Planned)
 	}
 	if !p.Leaves() {
+		return
+	}
+	if p.Height(p.Move.From) == 1 { // most moves
+		p.Load = append(p.Load, p.Move.Mover)
 		return
 	}
 	pile, level := p.Pile(p.Move.From), p.Level(p.Move.Mover)
@@ -123,7 +134,7 @@ func (p *StackPlay) Haul(choose func(pile []int32, level int) []int32) { p.choos
 // Restack lets reorder change the pile in which a load has just landed. The
 // first under pieces of it were there before.
 func (p *StackPlay) Restack(reorder func(pile []int32, under int)) {
-	if p.Leaves() {
+	if p.Leaves() && p.Height(p.Move.To) >= len(p.Load) { // another fault may have lost the mover
 		pile := p.Pile(p.Move.To)
 		reorder(pile, len(pile)-len(p.Load))
 		p.SetPile(p.Move.To, pile)
@@ -134,7 +145,7 @@ func (p *StackPlay) Restack(reorder func(pile []int32, under int)) {
 // for being blocked. It is valid until the next call of Pile.
 func (p *StackPlay) Riders() []int32 {
 	if !p.Leaves() {
-		return p.Pile(p.Move.From)[p.Level(p.Move.Mover)+1:]
+		return p.Pile(p.Cell(p.Move.Mover))[p.Level(p.Move.Mover)+1:]
 	}
 	p.scratch = slices.DeleteFunc(append(p.scratch[:0], p.Load...), func(i int32) bool { return i == p.Move.Mover })
 	return p.scratch
@@ -160,5 +171,5 @@ func (p *StackPlay) head(to rules.Cell) {
 
 func (p *StackPlay) isTall(cell rules.Cell) bool {
 	height := p.Height(cell)
-	return height == p.Case.Stack || height > p.Case.Stack && !p.exactly
+	return height >= p.Case.Stack && p.unseen>>(height-p.Case.Stack)&1 == 0 && p.OnBoard(cell)
 }

@@ -41,8 +41,8 @@ func countTo(n int) []string {
 }
 
 func (p *stackPlayer) position() (spots []spot) {
-	for _, placed := range p.AppendPosition(nil) {
-		spots = append(spots, spot{point{int(placed.Row), int(placed.Col)}, int(placed.Dir), int(placed.Level)})
+	for piece := range int32(len(p.Order)) {
+		spots = append(spots, spot{p.point(p.Cell(piece)), int(p.Facing(piece)), p.Level(piece)})
 	}
 	return spots
 }

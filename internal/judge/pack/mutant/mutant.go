@@ -17,9 +17,6 @@ const fieldBits, fieldMask = 4, 1<<4 - 1
 // Is returns the situation in which f has the given value and every other field is 0.
 func (f Field) Is(value int) Situation { return Situation(min(value, fieldMask)) << (fieldBits * f) }
 
-// Of returns the value of f in s.
-func (f Field) Of(s Situation) int { return int(s >> (fieldBits * f) & fieldMask) }
-
 // A Pattern is the situations that agree with Value in the fields of Mask.
 type Pattern struct{ Mask, Value Situation }
 

@@ -10,8 +10,8 @@ import (
 
 // The fields of a move in a stacking game.
 const (
-	Load      Field = iota // the mover and those above it
-	Residents              // pieces on the cell that it moves to
+	load      Field = iota // the mover and those above it
+	residents              // pieces on the cell that it moves to
 	rest                   // pieces below the mover
 	outcome
 	direction
@@ -24,6 +24,7 @@ const (
 	column
 	size
 	pieces
+	height // of the stack that the load makes
 	stackFields
 )
 
@@ -37,11 +38,12 @@ func bit(set bool) int {
 func stackSituation(p *faults.StackPlay) Situation {
 	m := &p.Move
 	r, c := p.RowCol(m.From)
-	s := Load.Is(p.Height(m.From)-p.Level(m.Mover)) | rest.Is(p.Level(m.Mover)) |
+	loaded := p.Height(m.From) - p.Level(m.Mover)
+	s := load.Is(loaded) | rest.Is(p.Level(m.Mover)) |
 		outcome.Is(int(m.Outcome)) | direction.Is(int(m.Faced)) | colourFrom.Is(int(p.Colour(m.From))) |
 		mover.Is(int(m.Mover)) | row.Is(r) | column.Is(c) | size.Is(p.Size()) | pieces.Is(len(p.Case.Pieces))
 	if p.Leaves() {
-		s |= Residents.Is(p.Height(m.To)) | colourTo.Is(int(p.Colour(m.To)))
+		s |= residents.Is(p.Height(m.To)) | colourTo.Is(int(p.Colour(m.To))) | height.Is(loaded+p.Height(m.To))
 	}
 	if p.Turned() {
 		s |= edgeAhead.Is(bit(!p.OnBoard(p.Ahead())))
@@ -80,15 +82,16 @@ func Stack(rule stack.Rule) Lab[stack.Case] {
 	return Lab[stack.Case]{
 		Fields: int(stackFields), Slips: len(slips),
 		Masks: []Situation{
-			Mask(Load, Residents), Mask(Load, Residents, colourTo), Mask(outcome, edgeAhead, colourTo),
+			Mask(load, residents), Mask(load, residents, colourTo), Mask(outcome, edgeAhead, colourTo),
 			Mask(outcome, edgeAhead, direction), Mask(outcome, edgeAhead, colourTo, direction),
-			Mask(Load, Residents, colourTo, outcome, edgeAhead),
-			Mask(Load, Residents, colourTo, outcome, edgeAhead, direction),
-			Mask(Load, Residents, rest, colourTo, outcome),
-			Mask(Load, rest, colourFrom, colourTo, outcome, edgeAhead, edgeBehind),
+			Mask(load, residents, colourTo, outcome, edgeAhead),
+			Mask(load, residents, colourTo, outcome, edgeAhead, direction),
+			Mask(load, residents, rest, colourTo, outcome),
+			Mask(load, rest, colourFrom, colourTo, outcome, edgeAhead, edgeBehind),
 			Mask(colourFrom, outcome, edgeAhead, edgeBehind, direction),
-			Mask(mover), Mask(mover, Load, colourTo), Mask(size), Mask(pieces),
+			Mask(mover), Mask(mover, load, colourTo), Mask(size), Mask(pieces),
 			Mask(size, outcome, edgeAhead, direction), Mask(row, direction), Mask(column, direction),
+			Mask(height, colourTo), Mask(height, outcome, edgeAhead), Mask(height, direction),
 		},
 		Try: func(c *stack.Case) (situations []Situation, catches func(Mutant) bool) {
 			note := func(p *faults.StackPlay) { situations = append(situations, stackSituation(p)) }
