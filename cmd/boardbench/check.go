@@ -12,6 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/check"
 	"github.com/boardbench/boardbench/internal/measure/program"
+	"github.com/boardbench/boardbench/internal/ui/printable"
 	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
@@ -21,6 +22,7 @@ type checkCommand struct {
 	Time    time.Duration `default:"30s" help:"How long to search; shrinking may take as long again."`
 	Seed    uint64        `default:"1" help:"Picks the generated cases."`
 	Limit   time.Duration `default:"2s" help:"The time limit of one run."`
+	File    string        `placeholder:"NAME" help:"Give the program each case in this file too, such as input.txt."`
 	Cases   string        `placeholder:"DIR" help:"Also run the .in files here, against .out or .ans where present."`
 	Out     string        `default:"boardbench-check" placeholder:"DIR" help:"Where results go (default: ${default})."`
 	Jobs    *int          `placeholder:"N" help:"How many runs at a time (default: one a core)."`
@@ -60,10 +62,16 @@ func runCheck[C, R any](e *env, c *checkCommand, ch *check.Checker[C, R]) error 
 	if err != nil {
 		return err
 	}
-	ch.Run = solution.Run
+	solution.Guard()
+	defer solution.Close()
+	if c.File != "" {
+		if err := solution.UseFile(c.File); err != nil {
+			return fmt.Errorf("--file: %w", err)
+		}
+	}
+	ch.Solution, ch.Warn = solution, e.warn
 	if c.Cases != "" {
-		warn := func(warning string) { _, _ = fmt.Fprintln(e.stderr, warning) }
-		if err := ch.ReadOwn(e.ctx, c.Cases, warn); err != nil {
+		if err := ch.ReadOwn(e.ctx, c.Cases); err != nil {
 			return err
 		}
 	}
@@ -104,6 +112,7 @@ func countRuns(e *env, ran *func(), doing string) *progress.Bar {
 }
 
 func printSaved(e *env, saved check.Saved) {
+	saved.Path = printable.Name(saved.Path)
 	if saved.NoPage != nil {
 		e.printf("Saved %s.in and .out. There is no replay page: %v\n", saved.Path, saved.NoPage)
 	} else {

@@ -48,7 +48,7 @@ func runReplay[C, R any](e *env, c *replayCommand, g *game.Game[C, R], r replay.
 	if err != nil {
 		return err
 	}
-	cases, err := g.Read(e.ctx, c.File, func(warning string) { _, _ = fmt.Fprintln(e.stderr, warning) })
+	cases, err := g.Read(e.ctx, c.File, e.warn)
 	switch {
 	case err != nil:
 		return err

@@ -52,6 +52,7 @@ func Add(ctx context.Context, dir string, files []File, makeRoom func() error) e
 		if err := atomicfile.Write(filepath.Join(stage, file.Name), file.Data); err != nil {
 			return cannot(errors.Unwrap(err))
 		}
+		atomicfile.KeepPermissions(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name))
 	}
 	if err := makeRoom(); err != nil {
 		return err

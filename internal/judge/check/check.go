@@ -30,12 +30,23 @@ type Checker[C, R any] struct {
 	space  smallcase.Space[C]
 	replay replay.Game[C]
 
-	Run  func(ctx context.Context, input []byte) (program.Run, error)
-	Jobs int // runs at a time
-	Seed uint64
-	Time time.Duration // for the search, and as much again for Explain
-	Own  []Test[C]     // the user's cases
-	Ran  func()        // if not nil, called after every run, from any goroutine
+	Solution Solution
+	Jobs     int // runs at a time
+	Seed     uint64
+	Time     time.Duration // for the search, and as much again for Explain
+	Own      []Test[C]     // the user's cases
+	Ran      func()        // if not nil, called after every run, from any goroutine
+	Warn     func(string)  // called from any goroutine
+
+	indented sync.Once // the warning of leading blanks
+}
+
+// A Solution is a program.Program.
+type Solution interface {
+	Run(ctx context.Context, input []byte) (program.Run, error)
+	Probe(ctx context.Context, input []byte) (program.Reading, error)
+	TimePatiently(ctx context.Context, input []byte) (took time.Duration, ended bool, err error)
+	Limit() time.Duration
 }
 
 // Stack returns a checker for a stacking game.
@@ -79,7 +90,8 @@ func (t Tally) String() string {
 }
 
 // Search runs the whole pack, all the user's cases, and then generated cases
-// until the time is up. It returns the first failure in that order, or nil.
+// until the time is up. It returns the first failure in that order, or nil. A program
+// that fails before it takes its input is an error, since no case is to blame.
 func (ch *Checker[C, R]) Search(ctx context.Context) (*Trial[C], Tally, error) {
 	deadline := time.Now().Add(ch.Time)
 	packed, err := ch.packTests(ctx)
@@ -101,6 +113,9 @@ func (ch *Checker[C, R]) Search(ctx context.Context) (*Trial[C], Tally, error) {
 		return nil, nil
 	})
 	n := int(passed.Load())
+	if failure != nil && err == nil {
+		err = ch.examine(ctx, failure, packed)
+	}
 	return failure, Tally{min(n, len(packed)), min(max(n-len(packed), 0), len(ch.Own)), max(n-len(given), 0)}, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -16,21 +17,36 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/judge/pack"
 	"github.com/boardbench/boardbench/internal/measure/program"
 )
 
-// pretend makes the checker run a function in place of a program.
+// A pretence is a function in place of a program. It starts at once and reads its input.
+type pretence func(ctx context.Context, input []byte) (program.Run, error)
+
+func (p pretence) Run(ctx context.Context, input []byte) (program.Run, error) { return p(ctx, input) }
+func (pretence) Probe(context.Context, []byte) (program.Reading, error) {
+	return program.Reading{}, nil
+}
+func (pretence) Limit() time.Duration { return time.Second }
+func (pretence) TimePatiently(context.Context, []byte) (time.Duration, bool, error) {
+	return time.Millisecond, true, nil
+}
+
 func pretend[C, R any](ch *Checker[C, R], solution func(c *C) program.Run) {
-	ch.Jobs, ch.Seed, ch.Time = 2, 1, time.Hour
-	ch.Run = func(ctx context.Context, input []byte) (program.Run, error) {
+	ch.Jobs, ch.Seed, ch.Time, ch.Warn = 2, 1, time.Hour, func(string) {}
+	ch.Solution = pretence(func(ctx context.Context, input []byte) (program.Run, error) {
+		if bytes.HasPrefix(input, []byte("1\n")) { // the reader would take a count, as solutions do not
+			return program.Run{Ending: program.Crashed}, nil
+		}
 		file, err := casefile.ReadAll(ctx, ch.Game.Syntax, "input", bytes.NewReader(input))
 		if err != nil {
 			return program.Run{}, err
 		}
 		return solution(&file.Cases[0]), ch.Game.WithinJudgeLimits(&file.Cases[0])
-	}
+	})
 }
 
 func prints(format string, args ...any) program.Run {
@@ -66,6 +82,12 @@ func TestMistakesAreNamedAndShrunk(t *testing.T) {
 	requireNamed(t, King(game.KingGame()), "%s\n", "king-not-restored")
 	requireNamed(t, King(game.KingGame()), "%s\n", "distant-stone-blocks", "king-slides")
 
+	requireNamed(t, King(game.KingGame()), "%s\n", "top-bottom-untested")
+	requireNamed(t, King(game.KingGame()), "%s\n", "diagonal-push-row-only")
+	requireNamed(t, Stack(game.NewGame2()), "%s\n", "right-one-past")
+	requireNamed(t, Stack(game.NewGame2()), "%s\n", "clears-cell")
+	requireNamed(t, Stack(game.NewGame2()), "%s\n", "no-end-on-six")
+
 	e := requireNamed(t, Stack(game.NewGame()), "%s\n", faults.OtherGame)
 	assert.Contains(t, e.Hints()[1], "fits the other stacking game")
 }
@@ -77,7 +99,7 @@ func TestMistakesThatPrintTheSameAreAllNamed(t *testing.T) {
 }
 
 func TestDebugPrints(t *testing.T) {
-	formats := []string{"moved 3 4\n%s\n", "%s\ntook 12 ms\n", "start 1\n%s\nend 2\n", "answer=%s", "\ufeff%s"}
+	formats := []string{"moved 3 4\n%s\n", "%s\ntook 12 ms\n", "start 1\n%s\nend 2\n", "answer=%s"}
 	for _, format := range formats {
 		e := requireNamed(t, Stack(game.NewGame()), format)
 		assert.Contains(t, e.Hints()[0], "Your answers are right, but", format)
@@ -86,7 +108,7 @@ func TestDebugPrints(t *testing.T) {
 	assert.Contains(t, e.Hints()[0], "prints more than the answer")
 }
 
-func TestAnUnknownMistakeIsShrunkAndNotNamed(t *testing.T) {
+func TestAnUnknownMistakeIsShrunkAndGuessedAt(t *testing.T) {
 	ch := Stack(game.NewGame2())
 	rare := &faults.Fault{Stack: faults.StackEdits{Planned: func(p *faults.StackPlay) {
 		if p.Turned() && p.Move.Faced != stack.Up { // most of a known mistake
@@ -94,14 +116,62 @@ func TestAnUnknownMistakeIsShrunkAndNotNamed(t *testing.T) {
 		}
 	}}}
 	e := explain(t, ch, func(c *stack.Case) program.Run { return prints("%s", ch.faults.Answer(c, rare)) })
-	assert.Empty(t, e.Hints())
+	assert.Empty(t, e.Mistakes)
+	require.Len(t, e.Hints(), 1)
+	assert.Regexp(t, `As a guess, .* ignores red after a bounce.* explains \d+ of your \d+ wrong answers`, e.Hints()[0])
+	assert.Less(t, e.Guess.Wrong, e.Guess.WrongOnes)
 	assert.True(t, e.Shrunk)
 	assert.True(t, ch.space.IsSmall(&e.Failure.Case))
 }
 
-func TestAConstantAnswerIsNotDiagnosed(t *testing.T) {
+func TestDebugPrintsDoNotHideAnUnknownMistake(t *testing.T) {
+	ch := King(game.KingGame())
+	rare := &faults.Fault{King: faults.KingEdits{Moved: func(p *faults.KingPlay) {
+		if p.Outcome == rules.StoneBlocked && p.Move != king.T {
+			p.Now.King = p.Now.Stone
+		}
+	}}}
+	e := explain(t, ch, func(c *king.Case) program.Run {
+		return prints("at A1\n%s\ndone\n", ch.faults.Answer(c, rare))
+	})
+	require.Len(t, e.Hints(), 2)
+	assert.Contains(t, e.Hints()[0], "prints more than the answer")
+	assert.Contains(t, e.Hints()[1], "(king-not-restored)")
+	assert.True(t, ch.faults.Shows(&e.Failure.Case, rare), "the shrunk case must show the mistake")
+}
+
+func TestBytesThatLookRightAreShown(t *testing.T) {
+	ch := King(game.KingGame())
+	for spelled, disguise := range map[string]*strings.Replacer{
+		`\u041d`: strings.NewReplacer("H", "\u041d"), // Cyrillic
+		`\u00a0`: strings.NewReplacer(" ", "\u00a0"),
+		`\u3164`: strings.NewReplacer(" ", "\u3164 "),
+		`\x00`:   strings.NewReplacer(" ", "\x00\n"),
+	} {
+		e := explain(t, ch, func(c *king.Case) program.Run {
+			return prints("%s", disguise.Replace(ch.faults.Answer(c)))
+		})
+		assert.Contains(t, e.Hints()[0], spelled)
+		assert.NotContains(t, ch.Details(&e), "debug")
+	}
+}
+
+func TestLeadingBlanksAreAWarning(t *testing.T) {
+	for format, want := range map[string]int{" %s\n": 1, "\n%s": 1, "%s \r\n\r\n": 0} {
+		ch, warnings := King(game.KingGame()), 0
+		pretend(ch, func(c *king.Case) program.Run { return prints(format, ch.faults.Answer(c)) })
+		ch.Time, ch.Warn = 0, func(string) { warnings++ }
+		failure, _, err := ch.Search(t.Context())
+		require.NoError(t, err)
+		assert.Nil(t, failure)
+		assert.Equal(t, want, warnings, "%q", format)
+	}
+}
+
+func TestAConstantAnswerIsNamedAsSuch(t *testing.T) {
 	e := explain(t, Stack(game.NewGame()), func(*stack.Case) program.Run { return prints("-1") })
-	assert.Empty(t, e.Hints())
+	require.Len(t, e.Hints(), 1)
+	assert.Contains(t, e.Hints()[0], "The answer is constant: the program gave -1 on all")
 
 	requireNamed(t, Stack(game.NewGame()), "%s\n", "carries-nothing") // which prints -1 for the whole pack
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -29,7 +30,7 @@ type diagnosis[C, R any] struct {
 }
 
 // diagnose looks for the simplest theory that gives every answer of the program,
-// and then for the smallest case that shows it. It leaves e alone if none does.
+// and then for the smallest case that shows it. If none does, it gives its best guess.
 func (ch *Checker[C, R]) diagnose(ctx context.Context, e *Explanation[C]) error {
 	packed, err := ch.packTests(ctx)
 	if err != nil {
@@ -40,28 +41,42 @@ func (ch *Checker[C, R]) diagnose(ctx context.Context, e *Explanation[C]) error 
 	for _, test := range packed {
 		d.mirrors = append(d.mirrors, ch.space.Mirrors(&test.Case)...)
 	}
-	limited, cancel := context.WithTimeout(ctx, ch.Time*2/3) // the rest is for shrinking
-	defer cancel()
 	d.isNew(&e.Failure.Case)
 	packed = slices.DeleteFunc(packed, func(t Test[C]) bool { return !d.isNew(&t.Case) })
-	if err := d.run(limited, packed); err != nil {
+
+	limited, cancel := context.WithTimeout(ctx, ch.Time*2/3) // the rest is for shrinking
+	defer cancel()
+	err = d.run(limited, packed)
+	if err == nil {
+		err = d.findTheory(limited, e)
+	}
+	if err == nil && len(e.Mistakes) > 0 {
+		err = d.shrinkByTheory(ctx, e)
+	}
+	if len(e.Mistakes) > 0 || e.Right {
 		return err
 	}
+	guessErr := d.guess(limited, e) // even if the time is up
+	return cmp.Or(err, guessErr)
+}
+
+// findTheory puts in e the simplest theory that gives every answer, if there is one.
+func (d *diagnosis[C, R]) findTheory(ctx context.Context, e *Explanation[C]) error {
 	for size := range 3 {
 		for r := range readings {
 			if !d.isTelling(r, size) {
 				continue
 			}
-			found, err := d.settle(limited, r, theories(ch.faults.List, size))
+			found, err := d.settle(ctx, r, theories(d.faults.List, size))
 			if err != nil {
 				return err
 			}
 			if len(found) > 0 {
-				e.Mistakes, e.Cluttered = found[0], r != wholeOutput
+				e.Mistakes, e.Right, e.reading = found[0], size == 0, r
 				if size == 1 {
 					e.Alike = slices.Concat(found[1:]...)
 				}
-				return ch.shrinkByTheory(ctx, e, r, d.trials)
+				return nil
 			}
 		}
 	}
@@ -90,9 +105,20 @@ func theories(list []*faults.Fault, size int) iter.Seq[theory] {
 func (d *diagnosis[C, R]) settle(ctx context.Context, r reading, candidates iter.Seq[theory]) ([]theory, error) {
 	refuted := func(t theory) bool {
 		return ctx.Err() != nil || slices.ContainsFunc(d.trials, func(trial *Trial[C]) bool {
-			return d.faults.Answer(&trial.Case, t...) != trial.answers[r]
+			return !d.faults.Gives(&trial.Case, trial.answers[r], t...)
 		})
 	}
+	// A wrong answer refutes most theories, and -1 is the slowest to test.
+	rank := func(t *Trial[C]) int {
+		switch t.answers[r] {
+		case "-1":
+			return 2
+		case t.Expected:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(d.trials, func(a, b *Trial[C]) int { return rank(a) - rank(b) })
 	alive := slices.DeleteFunc(slices.Collect(candidates), refuted)
 	for ; len(alive) > 0; alive = slices.DeleteFunc(alive, refuted) {
 		leader := alive[0]

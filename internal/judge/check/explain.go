@@ -19,17 +19,23 @@ type Explanation[C any] struct {
 	Mistakes []*faults.Fault
 	// Alike are other faults that print the very same answers as the one mistake.
 	Alike []*faults.Fault
-	// Cluttered means that the answers stand amid other output. If there are no
-	// mistakes as well, the answers are right.
-	Cluttered bool
+	// Guess, if no mistakes give all the answers, is the one that comes nearest.
+	Guess *Guess
+	// Constant, if not 0, is the number of cases on which the program printed one and the same.
+	Constant int
+	// Right means that the answers are right, but stand amid other output.
+	Right bool
 	// OutOfTime means that more time might have told more.
 	OutOfTime bool
+
+	reading reading // by which the answers are found
+	habit   string
 }
 
 // Explain makes sure of a failure, looks for the mistake behind it and shrinks it,
 // all within ch.Time. With an error it still returns what it has.
 func (ch *Checker[C, R]) Explain(ctx context.Context, failure *Trial[C]) (Explanation[C], error) {
-	e := Explanation[C]{Failure: failure}
+	e := Explanation[C]{Failure: failure, habit: failure.habit}
 	limited, cancel := context.WithTimeout(ctx, ch.Time)
 	defer cancel()
 	err := e.allowTimeout(ch.explain(limited, &e))
@@ -46,6 +52,9 @@ func (e *Explanation[C]) allowTimeout(err error) error {
 
 func (ch *Checker[C, R]) explain(ctx context.Context, e *Explanation[C]) (err error) {
 	first := e.Failure
+	if first.anyCase {
+		return nil
+	}
 	if first.ByRules != "" || ch.Game.WithinJudgeLimits(&first.Case) != nil {
 		return nil // the user's own file, which the rules or the judge do not back
 	}

@@ -115,7 +115,7 @@ func requireAccepted(t *testing.T, command ...string) {
 func requireAcceptedAt[C, R any](t *testing.T, ch *Checker[C, R], command []string) {
 	solution, err := program.New(append(command, ch.Game.Name), time.Minute)
 	require.NoError(t, err)
-	ch.Run, ch.Jobs, ch.Time = solution.Run, 2, 200*time.Millisecond
+	ch.Solution, ch.Jobs, ch.Time = solution, 2, 200*time.Millisecond
 	failure, passed, err := ch.Search(t.Context())
 	require.NoError(t, err)
 	require.Nil(t, failure)

@@ -59,7 +59,7 @@ func (ch *Checker[C, R]) shrinkByRunning(ctx context.Context, e *Explanation[C])
 	verdict := e.Failure.Verdict
 	fails := func(ctx context.Context, c C) (*Trial[C], error) {
 		trial, err := ch.try(ctx, ch.test("", c))
-		if err != nil || trial.Verdict != verdict {
+		if err != nil || trial.Verdict != verdict || !e.Right && trial.answers[e.reading] == trial.Expected {
 			return nil, err
 		}
 		return trial, nil
@@ -82,10 +82,8 @@ func (ch *Checker[C, R]) shrinkByRunning(ctx context.Context, e *Explanation[C])
 
 // shrinkByTheory shrinks a diagnosed failure by playing the mistakes in place of
 // the program, which is far quicker. The result is one more test of the diagnosis.
-func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], r reading, trials []*Trial[C]) error {
-	if len(e.Mistakes) == 0 {
-		return nil
-	}
+func (d *diagnosis[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C]) error {
+	ch, r := d.Checker, e.reading
 	shows := func(_ context.Context, c C) (*C, error) {
 		if !ch.faults.Shows(&c, e.Mistakes...) {
 			return nil, nil
@@ -96,7 +94,7 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 	defer cancel()
 	byCost := func(a, b C) int { return cmp.Compare(ch.space.Cost(&a), ch.space.Cost(&b)) }
 	var starts []C
-	for _, t := range trials {
+	for _, t := range d.trials {
 		if t.answers[r] != t.Expected {
 			starts = append(starts, t.Case)
 		}
@@ -130,8 +128,8 @@ func (ch *Checker[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C], 
 	switch {
 	case err != nil:
 	case trial.Verdict != WrongAnswer || trial.answers[r] != ch.faults.Answer(&best, e.Mistakes...):
-		e.Mistakes, e.Alike, e.Cluttered = nil, nil, false
-	case e.Cluttered || byCost(best, e.Failure.Case) < 0:
+		e.Mistakes, e.Alike = nil, nil
+	case e.Failure.answers[r] == e.Failure.Expected || byCost(best, e.Failure.Case) < 0:
 		e.Failure = trial
 	}
 	return err

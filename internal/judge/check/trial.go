@@ -2,6 +2,8 @@ package check
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -40,10 +42,16 @@ type Trial[C any] struct {
 	Stdout, Stderr string // their beginnings and ends, if they are long
 
 	answers [readings]string
+	habit   string // what examine has found, as a hint
+	anyCase bool   // it has found that every case would fail, so there is nothing to shrink
 }
 
 func (ch *Checker[C, R]) try(ctx context.Context, test Test[C]) (*Trial[C], error) {
-	run, err := ch.Run(ctx, ch.Game.AppendCase(&test.Case, nil))
+	return ch.tryInput(ctx, test, ch.Game.AppendCase(&test.Case, nil))
+}
+
+func (ch *Checker[C, R]) tryInput(ctx context.Context, test Test[C], input []byte) (*Trial[C], error) {
+	run, err := ch.Solution.Run(ctx, input)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +70,22 @@ func (ch *Checker[C, R]) try(ctx context.Context, test Test[C]) (*Trial[C], erro
 		t.Verdict, t.answers = WrongAnswer, readAnswers(string(run.Stdout), len(strings.Fields(test.Expected)))
 		if t.answers[wholeOutput] == test.Expected {
 			t.Verdict = Accepted
+			ch.warnOfLeadingBlanks(t.Stdout)
 		}
 	}
 	return t, nil
+}
+
+// warnOfLeadingBlanks warns once. Judges forgive blanks at the end of a line, but not all do at its start.
+func (ch *Checker[C, R]) warnOfLeadingBlanks(output string) {
+	for line := range strings.Lines(strings.TrimRightFunc(output, isBlank)) {
+		if isBlank(rune(line[0])) {
+			ch.indented.Do(func() {
+				ch.Warn(fmt.Sprintf("warning: the output %.40q has leading blanks, "+
+					"which pass here but which a judge may refuse as a wrong format", output))
+			})
+		}
+	}
 }
 
 func (t *Trial[C]) answered() bool { return t.Verdict == Accepted || t.Verdict == WrongAnswer }
@@ -97,11 +118,12 @@ func isFiller(r rune) bool {
 
 // readAnswers returns each reading of an output whose answer should be n tokens.
 func readAnswers(output string, n int) (answers [readings]string) {
-	words := strings.FieldsFunc(output, isFiller)
+	lacksDigit := func(word string) bool { return !strings.ContainsAny(word, "0123456789") } // as no answer does
+	words := slices.DeleteFunc(strings.FieldsFunc(output, isFiller), lacksDigit)
 	var lone []string
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
-		if line != "" && !strings.ContainsFunc(line, isFiller) {
+		if !lacksDigit(line) && !strings.ContainsFunc(line, isFiller) {
 			lone = append(lone, line)
 		}
 	}

@@ -27,6 +27,19 @@ func (t *Trial[C]) Outcome() string {
 	return Printable(tokens, 40)
 }
 
+// hasOddBytes reports whether the output would be no longer than an answer but for
+// characters that no answer has. They may be invisible, or look like the right ones.
+func (t *Trial[C]) hasOddBytes() bool {
+	plain := strings.Map(func(r rune) rune {
+		if isBlank(r) || ' ' < r && r <= '~' {
+			return r
+		}
+		return -1
+	}, t.Stdout)
+	isShort := len(t.Stdout) <= 80 && len(strings.Fields(plain)) <= len(strings.Fields(t.Expected))
+	return t.Verdict == WrongAnswer && plain != t.Stdout && isShort
+}
+
 // Printable cuts a line to about the given width, and spells out whatever would
 // be invisible on a terminal or would control it.
 func Printable(line string, width int) string {
@@ -87,11 +100,14 @@ func block(heading, text string, most int) string {
 	return heading + ":\n  " + strings.Join(lines, "\n  ") + "\n"
 }
 
-// Hints returns what can be said of the cause, a sentence or two each. It guesses nothing.
+// Hints returns what can be said of the cause, a sentence or two each.
 func (e *Explanation[C]) Hints() (hints []string) {
 	const removePrints = "Remove the debug prints and prompts, or send them to standard error."
 	say := func(format string, args ...any) { hints = append(hints, fmt.Sprintf(format, args...)) }
 	t := e.Failure
+	if e.habit != "" {
+		say("%s", e.habit)
+	}
 	switch {
 	case e.Rerun != nil && t.Verdict == TimeLimit && e.Rerun.Verdict == Accepted:
 		say("The result changes from run to run: run again alone, this case passed. " +
@@ -104,9 +120,12 @@ func (e *Explanation[C]) Hints() (hints []string) {
 		say("The program is right here and the answer file is not: the rules give %s.", t.ByRules)
 	case t.ByRules != "":
 		say("The answer file is not right either: the rules give %s.", t.ByRules)
-	case e.Cluttered && len(e.Mistakes) == 0:
+	case t.hasOddBytes():
+		say("The output holds characters that no answer has, which may be invisible or look like the right ones: "+
+			"byte for byte, it is %+q. Print plain ASCII.", t.Stdout)
+	case e.Right:
 		say("Your answers are right, but the program prints more than the answer. " + removePrints)
-	case e.Cluttered:
+	case e.reading != wholeOutput:
 		say("The program prints more than the answer. " + removePrints)
 	}
 	if e.Rerun == nil && len(e.Mistakes) > 0 {
@@ -118,6 +137,15 @@ func (e *Explanation[C]) Hints() (hints []string) {
 			say("So the program fits the other stacking game. " +
 				"If that is the one you are solving, check it under that name.")
 		}
+	}
+	if e.Rerun == nil && e.Constant > 0 {
+		say("The answer is constant: the program gave %s on all %d cases. Look at how it reads the case, "+
+			"and at whether its result is ever stored.", t.Outcome(), e.Constant)
+	}
+	if e.Rerun == nil && e.Guess != nil {
+		say("No known mistake fits exactly. As a guess, the nearest is a solution that %s (%s): "+
+			"it explains %d of your %d wrong answers, and %d of all %d cases.", e.Guess.Fault.Does, e.Guess.Fault.Name,
+			e.Guess.Wrong, e.Guess.WrongOnes, e.Guess.Explains, e.Guess.Cases)
 	}
 	if e.OutOfTime {
 		say("The time ran out; a longer --time may give a smaller case or name the mistake.")

@@ -36,9 +36,14 @@ const (
 type PageOptions struct {
 	Title    string
 	Input    string          // the case as text
-	Printed  string          // what a program printed for it, if one was run
 	Turn     int64           // the turn at which to open, or 0 for the most telling move
 	Mistakes []*faults.Fault // show the game with these beside the right one
+
+	// These are set if a program was run on the case.
+	Expected string
+	Printed  string // what came, in a few words
+	Output   string // and in full
+	Hints    []string
 }
 
 // A recording is what the page's script plays back.

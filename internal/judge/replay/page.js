@@ -193,13 +193,26 @@ const actions = {
 };
 for (const [id, action] of Object.entries(actions)) byId(id)?.addEventListener("click", action);
 byId("scrub").addEventListener("input", event => go(Number(event.target.value)));
+byId("turn").max = frames[last].t;
+byId("jump").addEventListener("submit", event => {
+  event.preventDefault();
+  go(frames.findIndex(frame => frame.t === byId("turn").valueAsNumber));
+  document.activeElement.blur();
+});
+
+// A control that keeps the focus takes Space for itself. That is right only for one reached by the keyboard.
+document.addEventListener("click", event => {
+  if (event.detail > 0) event.target.closest("button, summary")?.blur();
+});
+byId("speed").addEventListener("pointerdown", ({target}) => target.addEventListener("change", () => target.blur(), {once: true}));
 
 const keys = {
   ArrowLeft: actions.back, ArrowRight: actions.forward, Home: actions.first, End: actions.last, " ": actions.play,
   ArrowUp: () => go(endOfTurn(-1)), ArrowDown: () => go(endOfTurn(1)),
 };
 document.addEventListener("keydown", event => {
-  const taken = event.target.matches("select") && !/Left|Right/.test(event.key) || event.key === " " && event.target.matches("button, summary");
+  const taken = event.target.matches("#turn") || event.target.matches("select") && !/Left|Right/.test(event.key)
+    || event.key === " " && event.target.matches("button, summary");
   if (!keys[event.key] || taken || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   keys[event.key]();

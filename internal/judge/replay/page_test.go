@@ -83,10 +83,14 @@ func lookAt(t *testing.T, page *browsertest.Page, name string) {
 func TestPageInABrowser(t *testing.T) {
 	g, small := Stack(stack.AnyMoves), readBoard(t, "testdata/blocked.in")
 	const hostile = `</script><img src=x onerror="console.error(1)">`
-	page := browsertest.Open(t, writePage(t, g, small, PageOptions{Title: hostile, Printed: hostile, Input: hostile}))
-	for _, selector := range []string{"h1", "#printed", "#input"} {
+	page := browsertest.Open(t, writePage(t, g, small, PageOptions{
+		Title: hostile, Input: hostile, Expected: "3", Printed: hostile, Output: hostile, Hints: []string{hostile},
+	}))
+	for _, selector := range []string{"h1", "#printed", "#input", "#output"} {
 		assert.Equal(t, hostile, textOf(page, selector))
 	}
+	assert.Contains(t, textOf(page, "#mistake"), "Expected 3, but got "+hostile+". "+hostile)
+	lookAt(t, page, "unnamed")
 
 	// Step through the game, and back, and let it play.
 	var play faults.StackPlay
@@ -126,6 +130,26 @@ func TestPageInABrowser(t *testing.T) {
 		play.PlayMove()
 	}
 	assert.Equal(t, stateOf(&play), seenOn(page, 0))
+
+	// Space plays and pauses, whatever was clicked or typed before it.
+	requireSpacePlays := func() {
+		t.Helper()
+		for _, label := range []string{"Pause", "Play"} {
+			page.Do(chromedp.KeyEvent(" "))
+			require.Equal(t, label, textOf(page, "#play"))
+		}
+	}
+	for _, control := range []string{"#forward", "#first", "#scrub", "summary", "#jump button"} {
+		if control == "#jump button" {
+			page.Do(chromedp.Click(chromedp.CSS("#turn")), chromedp.KeyEvent("12"))
+		}
+		page.Do(chromedp.Click(chromedp.CSS(control)))
+		requireSpacePlays()
+	}
+	page.Do(chromedp.Click(chromedp.CSS("#turn")), chromedp.KeyEvent(kb.End+"3"+kb.Enter))
+	assert.Equal(t, "Turn 123 of 1000, piece 1", textOf(page, "#where"))
+	requireSpacePlays()
+
 	page.Do(chromedp.Click(chromedp.CSS("#last")))
 	final, err := os.ReadFile("../../testutil/casetest/testdata/boundary/newgame2/ends-at-1000.state")
 	require.NoError(t, err)

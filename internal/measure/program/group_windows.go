@@ -5,26 +5,33 @@ import (
 	"os/exec"
 	"runtime"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/boardbench/boardbench/internal/measure/clock"
 )
 
 // A group is a program and all that it starts: here, a job object, which Windows
 // empties when its handle is closed, even if this process is killed outright.
 type group struct{ job windows.Handle }
 
-func start(cmd *exec.Cmd) (group, error) {
+// now is the performance counter, since time.Now advances in steps of milliseconds here.
+func now() time.Duration { return clock.Now() }
+
+// start returns the program's group, and the time at which the program began.
+func start(cmd *exec.Cmd) (group, time.Duration, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return group{}, err
+		return group{}, 0, err
 	}
 	g := group{job}
 	if err := g.start(cmd); err != nil {
 		g.kill()
-		return group{}, err
+		return group{}, 0, err
 	}
-	return g, nil
+	return g, now(), nil // it has only just been resumed
 }
 
 func (g group) start(cmd *exec.Cmd) error {
@@ -86,3 +93,10 @@ func resume(pid uint32) error {
 
 // kill ends what is left of the group once the program has exited.
 func (g group) kill() { _ = windows.CloseHandle(g.job) }
+
+// A guard has nothing to do here: the job objects do it.
+type guard struct{}
+
+func startGuard() *guard                    { return nil }
+func (*guard) watch(group) (release func()) { return func() {} }
+func (*guard) stop()                        {}

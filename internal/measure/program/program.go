@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -37,6 +39,7 @@ type Run struct {
 	Cause  string // of a crash, such as "exit status 1"
 	Stdout []byte
 	Stderr []byte // the beginning and the end, if there was much
+	Wall   time.Duration
 }
 
 // A Program is a command that can be run any number of times, at once too.
@@ -44,18 +47,38 @@ type Program struct {
 	path    string
 	command []string
 	limit   time.Duration
+
+	folders *folders // nil, unless the program gets its input in a file too
+	guard   *guard   // nil, unless Guard has been called
 }
 
 // New finds the program that a command names. Each run may take the given time.
 func New(command []string, limit time.Duration) (*Program, error) {
+	command = slices.Clone(command)
+	command[0] = nativeName(runtime.GOOS, command[0])
 	path, err := exec.LookPath(command[0])
 	if errors.Is(err, exec.ErrDot) && runtime.GOOS == "windows" {
-		path, err = `.\`+path, nil // as the command prompt has it
+		err = nil // as the command prompt has it
+	}
+	if err == nil {
+		path, err = filepath.Abs(path)
 	}
 	if err != nil {
 		return nil, cannotStart(command[0], err)
 	}
 	return &Program{path: path, command: command, limit: limit}, nil
+}
+
+// Limit returns the time that a run may take.
+func (p *Program) Limit() time.Duration { return p.limit }
+
+// Guard sees that the runs are killed even if this process is. The caller must call Close.
+func (p *Program) Guard() { p.guard = startGuard() }
+
+// Close undoes Guard and UseFile, once no run is going on.
+func (p *Program) Close() {
+	p.folders.remove()
+	p.guard.stop()
 }
 
 func cannotStart(name string, err error) error {
@@ -81,39 +104,66 @@ func (p *Program) Run(ctx context.Context, input []byte) (Run, error) {
 		return Run{}, fmt.Errorf("cannot prepare the program's input: %w", err)
 	}
 
+	dir, release, err := p.folders.take(input)
+	if err != nil {
+		return Run{}, err
+	}
+	defer release()
+	return p.capture(ctx, dir, stdin)
+}
+
+// capture runs the program in dir, and keeps its output.
+func (p *Program) capture(ctx context.Context, dir string, stdin *os.File) (Run, error) {
 	untilFlood, stop := context.WithCancel(ctx)
 	defer stop()
 	stdout, stderr := &capture{head: OutputLimit, overflow: stop}, &capture{head: 4 << 10, tail: 4 << 10}
-	run, _, err := p.Time(untilFlood, stdin, stdout, stderr)
+	run, times, err := p.execute(untilFlood, &exec.Cmd{Dir: dir, Stdin: stdin, Stdout: stdout, Stderr: stderr})
 	if stdout.dropped {
 		run, err = Run{Ending: Flooded}, ctx.Err()
 	}
-	run.Stdout, run.Stderr = stdout.kept, stderr.ends()
+	run.Stdout, run.Stderr, run.Wall = stdout.kept, stderr.ends(), times.Wall
 	return run, err
 }
 
-// Times is what one run took.
-type Times struct{ Wall, CPU time.Duration }
+// Times is what one run took, from its start to its exit.
+type Times struct {
+	Wall, CPU time.Duration
+	suspended bool // this process was, for part of the run, which Wall leaves out
+}
 
 // Time is Run for a race: the input is a file already, and nothing is kept. A
 // nil stdout or stderr is discarded at no cost to the program.
 func (p *Program) Time(ctx context.Context, stdin *os.File, stdout, stderr io.Writer) (Run, Times, error) {
+	run, times, err := p.execute(ctx, &exec.Cmd{Stdin: stdin, Stdout: stdout, Stderr: stderr})
+	if err != nil || !times.suspended || stdout != nil || stdin == nil {
+		return run, times, err
+	}
+	// The program went on meanwhile, so nobody saw how long it took.
+	if _, err := stdin.Seek(0, io.SeekStart); err != nil {
+		return run, times, err
+	}
+	return p.execute(ctx, &exec.Cmd{Stdin: stdin, Stderr: stderr})
+}
+
+// execute runs the program with the files and the folder of cmd. When it returns,
+// the program has exited or been killed, and so has all that it started.
+func (p *Program) execute(ctx context.Context, cmd *exec.Cmd) (Run, Times, error) {
 	if err := ctx.Err(); err != nil {
 		return Run{}, Times{}, err
 	}
-	cmd := &exec.Cmd{Path: p.path, Args: p.command, Stdin: stdin, Stdout: stdout, Stderr: stderr, WaitDelay: drainGrace}
-	began := time.Now()
-	group, err := start(cmd)
+	cmd.Path, cmd.Args, cmd.WaitDelay = p.path, p.command, drainGrace
+	group, began, err := start(cmd)
 	if err != nil {
 		return Run{}, Times{}, cannotStart(p.command[0], err)
 	}
-	limited, cancel := context.WithTimeout(ctx, p.limit)
-	defer cancel()
-	spare := context.AfterFunc(limited, func() { _ = cmd.Process.Kill() }) // fails only if it has just exited
+	defer p.guard.watch(group)()
+	kill := func() { _ = cmd.Process.Kill() } // fails only if it has just exited
+	defer context.AfterFunc(ctx, kill)()
+	watch := startStopwatch(now, began, p.limit, kill)
 
 	// cmd.Wait also waits for the pipes, which the program's children keep open until they are killed.
 	state, err := cmd.Process.Wait()
-	wall, killed := time.Since(began), !spare()
+	times, timedOut := watch.stop()
 	group.kill()
 	_ = cmd.Wait() // always an error, as the process has been waited for
 	if err != nil {
@@ -122,10 +172,11 @@ func (p *Program) Time(ctx context.Context, stdin *os.File, stdout, stderr io.Wr
 
 	var run Run
 	switch {
-	case killed:
+	case timedOut:
 		run.Ending = TimedOut
 	case !state.Success():
 		run.Ending, run.Cause = Crashed, state.String()
 	}
-	return run, Times{Wall: wall, CPU: state.UserTime() + state.SystemTime()}, ctx.Err()
+	times.CPU = state.UserTime() + state.SystemTime()
+	return run, times, ctx.Err()
 }

@@ -33,7 +33,10 @@ func TestEndings(t *testing.T) {
 		"echo 1; exit 3":     {Ending: Crashed, Cause: "exit status 3", Stdout: []byte("1\n")},
 		"kill -TERM $$":      {Ending: Crashed, Cause: "signal: terminated"},
 	} {
-		assert.Equal(t, want, runShell(t, time.Minute, script, "in\n"), script)
+		got := runShell(t, time.Minute, script, "in\n")
+		assert.Positive(t, got.Wall)
+		want.Wall = got.Wall
+		assert.Equal(t, want, got, script)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -26,19 +27,21 @@ var strays struct {
 	running sync.Map // of the leaders of the runs that are going on
 }
 
-func startWatched(cmd *exec.Cmd) error {
+// startWatched starts cmd, which gets the signal, unless it is 0, if this process is killed outright.
+func startWatched(cmd *exec.Cmd, signal syscall.Signal) (began time.Duration, _ error) {
 	strays.setUp.Do(func() {
 		strays.earlier = children()
 		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // without it, the group is still killed
 	})
-	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL // for when this process is killed outright
+	cmd.SysProcAttr.Pdeathsig = signal
 	strays.lock.RLock()
 	defer strays.lock.RUnlock()
+	began = now() // after the lock, so that the killing of another run is not charged to this one
 	err := cmd.Start()
 	if err == nil {
 		strays.running.Store(cmd.Process.Pid, true)
 	}
-	return err
+	return began, err
 }
 
 // killStrays kills and reaps the orphans of runs that are over. Each death may

@@ -2,10 +2,14 @@
 
 package program
 
-import "os/exec"
+import (
+	"os/exec"
+	"syscall"
+	"time"
+)
 
 // Only Linux lets a process that has left its group be found again.
 
-func startWatched(cmd *exec.Cmd) error { return cmd.Start() }
+func startWatched(cmd *exec.Cmd, _ syscall.Signal) (time.Duration, error) { return now(), cmd.Start() }
 
 func killStrays(int) {}

@@ -1,0 +1,82 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/ui/printable"
+)
+
+// ReadOwn sets ch.Own to the cases of the .in files in dir. The answers come from
+// the .out or .ans file of the same name, or else from the rules.
+func (ch *Checker[C, R]) ReadOwn(ctx context.Context, dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fmt.Errorf("cannot read the cases: %w", err)
+	}
+	for _, entry := range entries {
+		isMetadata := strings.HasPrefix(entry.Name(), "._") // macOS puts one beside each file that it copies
+		if !entry.IsDir() && !isMetadata && strings.EqualFold(filepath.Ext(entry.Name()), ".in") {
+			tests, err := ch.readTests(ctx, filepath.Join(dir, entry.Name()))
+			if err != nil {
+				return err
+			}
+			ch.Own = append(ch.Own, tests...)
+		}
+	}
+	if len(ch.Own) == 0 {
+		return fmt.Errorf("there is no .in file in %s", dir)
+	}
+	return nil
+}
+
+func (ch *Checker[C, R]) readTests(ctx context.Context, path string) ([]Test[C], error) {
+	cases, err := ch.Game.Read(ctx, path, ch.Warn)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]R, len(cases))
+	if err := ch.Game.Auto().New().Run(ctx, cases, results); err != nil {
+		return nil, err
+	}
+	name := printable.Name(path)
+	tests := make([]Test[C], len(cases))
+	for i, c := range cases {
+		right := strings.Fields(string(ch.Game.AppendAnswer(&results[i], nil)))
+		test := Test[C]{Name: name, Case: c, Expected: strings.Join(right, " ")}
+		if len(cases) > 1 {
+			test.Name = fmt.Sprintf("case %d of %s", i+1, name)
+		}
+		if err := ch.Game.WithinJudgeLimits(&c); err != nil {
+			ch.Warn(fmt.Sprintf("%s: warning: the judge could not set this case: %v", test.Name, err))
+		}
+		tests[i] = test
+	}
+	return tests, ch.takeAnswers(tests, path)
+}
+
+// takeAnswers makes the tests of the file at path expect what its answer file says, if it has one.
+func (ch *Checker[C, R]) takeAnswers(tests []Test[C], path string) error {
+	answerPath, given, err := readAnswerFile(strings.TrimSuffix(path, filepath.Ext(path)))
+	if err != nil || answerPath == "" {
+		return err
+	}
+	answerPath, path = printable.Name(answerPath), printable.Name(path)
+	each := len(strings.Fields(tests[0].Expected))
+	if len(given) != each*len(tests) {
+		return fmt.Errorf("%s: expected %d token(s), to answer %s, found %d",
+			answerPath, each*len(tests), path, len(given))
+	}
+	for i := range tests {
+		test, claimed := &tests[i], strings.Join(given[i*each:][:each], " ")
+		if claimed != test.Expected {
+			ch.Warn(fmt.Sprintf("%s: warning: it answers %s with %.40q, but the rules give %s",
+				answerPath, test.Name, claimed, test.Expected))
+			test.Expected, test.ByRules = claimed, test.Expected
+		}
+	}
+	return nil
+}
