@@ -170,17 +170,3 @@ func (a engineArena) wrong(ctx context.Context, t *rounds.Trial, c *rounds.Conte
 	}
 	return a.disagree(t, a.pool, index, what)
 }
-
-// Profile takes a process for each profile, since allocation profiles add up.
-func (a engineArena) Profile(ctx context.Context, t *rounds.Trial, c *rounds.Contender, job rounds.Job,
-	mode worker.Mode, length time.Duration,
-) (rounds.Raw, error) {
-	process, err := worker.Start(ctx, c.Program.Path, t.Game, a.pool.slice(0, job.Count), a.Seed)
-	if err != nil {
-		return rounds.Raw{}, err
-	}
-	defer process.Close()
-	reply, err := process.Profile(workerJob(t, c, job), mode, length)
-	moves := max(1, a.pool.Moves(0, job.Count)) * int64(reply.Passes)
-	return rounds.Raw{Data: reply.Profile, Moves: moves, Harness: process.Harness}, err
-}

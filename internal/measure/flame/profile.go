@@ -45,14 +45,18 @@ func Measured(p *profile.Profile, harness string) *profile.Profile {
 		return slices.ContainsFunc(sample.Location, inProfiler)
 	})
 	for _, sample := range p.Sample {
-		i := slices.IndexFunc(sample.Location, func(location *profile.Location) bool {
-			return harness != "" && strings.HasPrefix(compiledName(location), harness)
-		})
-		if i >= 0 {
-			sample.Location = sample.Location[:max(1, i)]
-		}
+		sample.Location = belowHarness(sample, harness)
 	}
 	return p
+}
+
+func belowHarness(sample *profile.Sample, harness string) []*profile.Location {
+	for i, location := range sample.Location {
+		if harness != "" && strings.HasPrefix(compiledName(location), harness) {
+			return sample.Location[:max(1, i)]
+		}
+	}
+	return sample.Location
 }
 
 func inProfiler(location *profile.Location) bool {

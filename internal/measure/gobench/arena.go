@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +14,6 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/cores"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // An arena plays the contenders of one trial. A case is an iteration.
@@ -143,21 +140,4 @@ func (a *arena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.
 	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
 		return kept.run(ctx, c, t.Binary(c, process), fmt.Sprint(job.Passes, "x"))
 	}, func() {}, nil
-}
-
-// Profile records CPU time, whatever the mode.
-func (a *arena) Profile(ctx context.Context, _ *rounds.Trial, c *rounds.Contender, _ rounds.Job,
-	_ worker.Mode, length time.Duration,
-) (rounds.Raw, error) {
-	dir, err := os.MkdirTemp(a.Scratch, "profile-")
-	if err != nil {
-		return rounds.Raw{}, err
-	}
-	file, iterations := filepath.Join(dir, "cpu.pprof"), max(1, length/c.PoolTime)
-	sample, err := a.run(ctx, c, c.Program.Path, fmt.Sprintf("%dx", iterations), "-test.cpuprofile="+file)
-	if err != nil {
-		return rounds.Raw{}, err
-	}
-	data, err := os.ReadFile(file)
-	return rounds.Raw{Data: data, Moves: int64(sample.Ops), Harness: "testing.(*B).run"}, err
 }

@@ -22,6 +22,10 @@ func (f *Flame) Counts() Table {
 		if side.Findings.Blocks > 0 {
 			blocks = countText(side.Findings.Blocks)
 		}
+		if side.Findings.Blocks > 0 && !side.blocksTell() {
+			blocks += "*"
+			t.Note = "* Most of its time goes to assembly, tests or the standard library, whose blocks are not counted."
+		}
 		row := side.row
 		t.add(side.Engine, duration(row.NsPerOp), blocks, countText(row.AllocsPerOp), countText(row.BytesPerOp))
 	}
@@ -33,6 +37,11 @@ func countText(n float64) string {
 		return strconv.FormatFloat(n, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(math.Round(100*n)/100, 'f', -1, 64)
+}
+
+// blocksTell reports whether the blocks stand for most of the contender's time.
+func (f *Flame) blocksTell() bool {
+	return f.Findings.Blocks > 0 && 2*f.Findings.Countable >= f.Findings.Samples
 }
 
 // Work says in a sentence whether the contender does other work than its baseline,
@@ -47,7 +56,7 @@ func (f *Flame) Work() string {
 			differences = append(differences, fmt.Sprintf("%s → %s %s", countText(was), countText(is), what))
 		}
 	}
-	counted := f.Findings.Blocks > 0 && f.Base.Findings.Blocks > 0
+	counted := f.blocksTell() && f.Base.blocksTell()
 	if counted {
 		differ("executed blocks", f.Base.Findings.Blocks, f.Findings.Blocks)
 	}

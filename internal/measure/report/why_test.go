@@ -68,7 +68,7 @@ func TestFindingsReachEveryOutput(t *testing.T) {
 	}
 	check := why.Decision{Kind: why.BoundsCheck}
 	findings := why.Findings{
-		Samples: 50, Compared: true, Blocks: 120,
+		Samples: 50, Countable: 40, Compared: true, Blocks: 120,
 		Functions: []why.Function{{Name: "a.Run", Samples: 40, Lines: []why.Line{{
 			Place: at(7), Samples: 20, Decisions: []why.Decision{check, check},
 			Code: []why.Instruction{{Offset: 0x1c, Text: "CMPQ AX, BX", Samples: 20}},

@@ -2,174 +2,224 @@ package rounds
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/pprof/profile"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
-	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/why"
 	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
-// A Profiler is an Arena whose contenders can be profiled.
+// A Profiler is an Arena whose contenders can be profiled, and their blocks counted.
 type Profiler interface {
-	// Profile repeats the job in a new process, for the given time and at least once.
+	// Profile repeats the job in a new process of the contender's plain build, for the given time and at least once.
 	Profile(ctx context.Context, t *Trial, c *Contender, job Job, mode worker.Mode, length time.Duration) (Raw, error)
+	// BuildCounting builds the contender's program as out, with coverage counters in the given packages.
+	BuildCounting(ctx context.Context, c *Contender, packages []string, out string) error
+	// CountBlocks returns how many blocks the contender executes in an op, by running that build.
+	CountBlocks(ctx context.Context, t *Trial, c *Contender, counting string) (float64, error)
 }
 
 // A Raw is a profile or a trace as Go wrote it.
 type Raw struct {
 	Data    []byte
+	SetUp   []byte // if Data holds much besides the measured code: a profile of only that
 	Moves   int64  // played meanwhile
 	Harness string // as in result.Profile
 }
 
-// A recording is a profile to be made.
+// A recording is a profile to be made, and then what has come of it.
 type recording struct {
 	trial     *Trial
 	contender *Contender
 	mode      worker.Mode
-}
 
-// recorders is how many profiles are made at once. A profile gives proportions,
-// which a neighbour hardly changes; times come from the rounds.
-func recorders() int { return min(4, runtime.NumCPU()) }
-
-func (o *Options) profileSamples() int {
-	if o.Quick {
-		return 50
-	}
-	return 300
-}
-
-// timeForSamples allows a tenth more than the profiler's 100 samples a second need.
-func timeForSamples(samples int) time.Duration { return time.Duration(samples) * 11 * time.Millisecond }
-
-func (o *Options) profilingTime(recordings int) time.Duration {
-	return timeForSamples(o.profileSamples()) * time.Duration((recordings+recorders()-1)/recorders())
-}
-
-// chooseRecordings profiles each contender on the first workload that it plays.
-func (s *Session) chooseRecordings(trials []*Trial) (recordings []recording) {
-	type key struct {
-		game, name string
-		program    *builds.Program
-	}
-	chosen := map[key]bool{}
-	for _, t := range trials {
-		_, able := t.Arena.(Profiler)
-		if s.NoProfile || !able || t.Kind == result.Scale {
-			continue
-		}
-		for _, c := range t.Contenders {
-			k := key{t.Game, c.Name, c.Program}
-			if !chosen[k] {
-				chosen[k] = true
-				recordings = append(recordings, recording{t, c, worker.CPU})
-			}
-		}
-	}
-	return recordings
+	saved    result.Profile   // its File is "" until it is saved
+	measured *profile.Profile // of a CPU profile, only the measured code
+	findings why.Findings
 }
 
 // Profile records every contender of a checked trial, and times nothing. The first is the others' baseline.
 func (s *Session) Profile(ctx context.Context, t *Trial, mode worker.Mode) error {
-	var recordings []recording
+	var recordings []*recording
 	for i, c := range t.Contenders {
 		if i > 0 {
 			c.Baseline = t.Contenders[0].Engine
 		}
-		recordings = append(recordings, recording{t, c, mode})
+		recordings = append(recordings, &recording{trial: t, contender: c, mode: mode})
 	}
 	t.Slice = t.Cases
-	return s.recordAll(ctx, recordings, 0)
+	return s.recordAll(ctx, recordings, s.profilingTime(len(recordings)))
 }
 
-// recordAll makes the profiles, which together have the given weight in the progress bar.
-func (s *Session) recordAll(ctx context.Context, recordings []recording, weight time.Duration) error {
-	profiles := make([]result.Profile, len(recordings))
-	group, ctx := errgroup.WithContext(ctx)
+// recordAll makes the profiles in about the given time, which is also their weight in the progress bar.
+func (s *Session) recordAll(ctx context.Context, recordings []*recording, length time.Duration) error {
+	names, samples := fileNames{}, samplesIn(length, len(recordings))
+	failures := make([]*Failure, len(recordings))
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(recorders())
 	for i, r := range recordings {
-		group.Go(func() (err error) {
-			s.Describe("profiling " + r.trial.Game + " " + r.contender.Engine)
-			profiles[i], err = s.recordOne(ctx, r)
-			s.bar.Add(int64(weight) / int64(len(recordings)))
-			return err
+		t := r.trial
+		workload := t.Name
+		if t.Kind == result.Input {
+			workload = "input" // the file's own name says nothing, and may be private
+		}
+		name := names.take(path.Base(t.Game), workload, r.contender.Engine)
+		group.Go(func() error {
+			s.Describe("profiling " + t.Title() + " " + r.contender.Engine)
+			defer s.bar.Add(int64(length) / int64(len(recordings)))
+			err := s.record(groupCtx, r, name, samples)
+			if err == nil || errors.As(err, &failures[i]) {
+				return nil
+			}
+			return fmt.Errorf("cannot profile %s: %w", t.Title(), err)
 		})
 	}
 	err := group.Wait()
-	s.Record.Profiles = slices.DeleteFunc(profiles, func(p result.Profile) bool { return p.File == "" })
+	for i, r := range recordings {
+		if failures[i] != nil {
+			warning := fmt.Sprintf("%s has no profile of %v.", r.trial.Title(), failures[i])
+			s.Record.Warnings = append(s.Record.Warnings, warning)
+		} else if r.saved.File != "" {
+			s.Record.Profiles = append(s.Record.Profiles, r.saved)
+		}
+	}
+	if err == nil {
+		err = s.explain(ctx, recordings)
+	}
 	if err != nil {
 		_ = s.Folder.Save(&s.Record) // keeps the finished ones if it can; the first error is the one to report
 	}
 	return err
 }
 
-func (s *Session) recordOne(ctx context.Context, r recording) (result.Profile, error) {
-	t, c := r.trial, r.contender
-	raw, parsed, err := s.sample(ctx, r)
-	if err != nil {
-		return result.Profile{}, fmt.Errorf("cannot profile %s: %w", t.Title(), err)
+// fileNames are the names in use, in lower case, since some file systems do not tell the cases apart.
+type fileNames map[string]bool
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_.@=-]+`)
+
+// take returns a new name that every file system, URL and shell takes as it is.
+func (taken fileNames) take(parts ...string) string {
+	const longestPart = 60
+	for i, part := range parts {
+		part = unsafeInName.ReplaceAllString(part, "_")
+		parts[i] = part[:min(longestPart, len(part))]
 	}
+	name := strings.Join(parts, "-")
+	for n := 2; taken[strings.ToLower(name)]; n++ {
+		name = fmt.Sprintf("%s-%d", strings.Join(parts, "-"), n)
+	}
+	taken[strings.ToLower(name)] = true
+	return name
+}
+
+func (s *Session) record(ctx context.Context, r *recording, name string, samples int) error {
+	raw, parsed, err := r.sample(ctx, samples)
+	if err != nil {
+		return err
+	}
+	t, c := r.trial, r.contender
 	saved := result.Profile{
 		Game: t.Game, Workload: t.Name, Engine: c.Engine, Baseline: c.Baseline, Moves: raw.Moves, Harness: raw.Harness,
-	}
-	name, extension := t.Name, ".trace"
-	if t.Kind == result.Input {
-		name = "input" // the file's own name may be anything
+		File: path.Join(result.ProfileDir, name+".trace"),
 	}
 	if parsed != nil {
-		for _, mapping := range parsed.Mapping {
-			mapping.File = filepath.Base(mapping.File) // folders are shared, and the path is a temporary one
+		if r.keepsBinary() {
+			if err := s.keepBinary(r, parsed); err != nil {
+				return err
+			}
 		}
 		var buffer bytes.Buffer
 		_ = parsed.Write(&buffer) // a buffer takes everything
-		raw.Data, saved.Source, extension = buffer.Bytes(), flame.ReadSource(parsed), ".pprof"
+		raw.Data, saved.File = buffer.Bytes(), path.Join(result.ProfileDir, name+".pprof")
+		measured := flame.Measured(parsed, raw.Harness)
+		saved.Source = flame.ReadSource(measured)
+		if r.mode == worker.CPU {
+			r.measured = measured
+		}
 	}
-	saved.File = path.Join(result.ProfileDir, t.Game+"-"+name+"-"+c.Engine+extension)
-	_ = os.Mkdir(filepath.Join(s.Folder.Dir, result.ProfileDir), 0o777) // it exists, or the write says why not
-	if err := atomicfile.Write(filepath.Join(s.Folder.Dir, saved.File), raw.Data); err != nil {
-		return result.Profile{}, err
+	if err := s.writeFile(saved.File, raw.Data); err != nil {
+		return err
 	}
-	return saved, nil
+	r.saved = saved
+	return nil
 }
 
-// sample records until there are enough samples. A trace is not parsed.
-func (s *Session) sample(ctx context.Context, r recording) (raw Raw, merged *profile.Profile, err error) {
-	t, profiler := r.trial, r.trial.Arena.(Profiler)
+// keepsBinary is true where someone may well go on in pprof: against a base, and when only a profile was asked for.
+func (r *recording) keepsBinary() bool {
+	return r.contender.Program.Target != nil && (r.trial.Revisions || len(r.contender.Samples) == 0)
+}
+
+// keepBinary copies the program to the result folder and points the profile at the
+// copy, since pprof needs it to disassemble and the original goes with the run.
+func (s *Session) keepBinary(r *recording, recorded *profile.Profile) error {
+	c := r.contender
+	binary, err := os.ReadFile(c.Program.Path)
+	if err != nil {
+		return err
+	}
+	side := Work
+	if c.Commit != "" {
+		side = Base
+	}
+	// The contenders of one program write the same bytes to the same file.
+	name := fmt.Sprintf("%s-%08x.exe", side, crc32.ChecksumIEEE(binary))
+	r.findings.Binary = path.Join(result.ProfileDir, "bin", name)
+	if len(recorded.Mapping) > 0 {
+		recorded.Mapping[0].File, err = filepath.Abs(filepath.Join(s.Folder.Dir, r.findings.Binary))
+	}
+	return cmp.Or(err, s.writeFile(r.findings.Binary, binary))
+}
+
+func (s *Session) writeFile(name string, data []byte) error {
+	file := filepath.Join(s.Folder.Dir, name)
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(file, data)
+}
+
+// sample records until there are enough samples, or it is clear that there will not be. A trace is not parsed.
+func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *profile.Profile, err error) {
+	t, c, profiler := r.trial, r.contender, r.trial.Arena.(Profiler)
 	// Enough passes that the clock is seldom read.
-	job := Job{Count: t.Slice, Passes: t.passes(r.contender, plan{slice: t.Slice, sample: 5 * time.Millisecond})}
-	length := timeForSamples(s.profileSamples())
+	job := Job{Count: t.Slice, Passes: t.passes(c, plan{slice: t.Slice, sample: 5 * time.Millisecond})}
+	length := time.Duration(samples) * sampleTime
 	switch r.mode {
 	case worker.Trace:
-		raw, err = profiler.Profile(ctx, t, r.contender, job, r.mode, time.Second)
+		raw, err = profiler.Profile(ctx, t, c, job, r.mode, time.Second)
 		return raw, nil, err
 	case worker.Alloc:
 		length, job.Passes = 0, 2 // every allocation is recorded: one cold pass and one warm
 	}
+	tries := 8
+	if t.Kind == result.Benchmark {
+		tries = 2 // one that mostly waits never gets its samples
+	}
 	var parts []*profile.Profile
-	for range 8 {
-		more, err := profiler.Profile(ctx, t, r.contender, job, r.mode, length)
+	for range tries {
+		more, err := profiler.Profile(ctx, t, c, job, r.mode, length)
 		if err != nil {
 			return raw, nil, err
 		}
 		raw.Moves, raw.Harness = raw.Moves+more.Moves, more.Harness
-		part, err := profile.ParseData(more.Data)
+		part, err := more.parse()
 		if err != nil {
-			return raw, nil, fmt.Errorf("the profile is damaged: %w", err)
+			return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: "it came out damaged: " + err.Error()}}
 		}
 		if r.mode == worker.Alloc {
 			part.FilterSamplesByName(regexp.MustCompile(regexp.QuoteMeta(worker.PlayFrame)), nil, nil, nil)
@@ -179,11 +229,26 @@ func (s *Session) sample(ctx context.Context, r recording) (raw Raw, merged *pro
 		if merged, err = profile.Merge(parts); err != nil {
 			return raw, nil, err
 		}
-		missing := s.profileSamples() - flame.SampleCount(merged)
+		missing := samples - flame.SampleCount(merged)
 		if missing <= 0 {
-			return raw, merged, nil
+			break
 		}
-		length = timeForSamples(2*missing + 5)
+		length = time.Duration(min(2*missing+5, samples)) * sampleTime
 	}
-	return raw, nil, errors.New("the system delivers too few profiling signals; --no-profile skips profiles")
+	if flame.SampleCount(merged) == 0 {
+		return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: "the profiler took no sample of it"}}
+	}
+	return raw, merged, nil
+}
+
+func (raw Raw) parse() (*profile.Profile, error) {
+	parsed, err := flame.Parse(raw.Data)
+	if err != nil || raw.SetUp == nil {
+		return parsed, err
+	}
+	setUp, err := flame.Parse(raw.SetUp)
+	if err == nil {
+		flame.DropSetUp(parsed, setUp, raw.Harness)
+	}
+	return parsed, err
 }

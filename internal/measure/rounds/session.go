@@ -102,8 +102,7 @@ func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline ti
 		}
 		deadline = deadline.Add(time.Since(began))
 	}
-	recordings := s.chooseRecordings(trials)
-	profiling := s.profilingTime(len(recordings))
+	profiling := s.profilingTime(len(s.chooseRecordings(trials)))
 	deadline = deadline.Add(-profiling)
 	s.bar.Stop()
 	s.bar = progress.Start(s.Progress, "timing", int64(time.Duration(len(trials))*trialWeight+profiling))
@@ -118,7 +117,7 @@ func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline ti
 			deadline = deadline.Add(time.Since(began))
 		}
 	}
-	return s.recordAll(ctx, recordings, profiling)
+	return s.recordAll(ctx, s.chooseRecordings(trials), profiling)
 }
 
 // Check has the trial's arena check its contenders, and passes on the warnings.

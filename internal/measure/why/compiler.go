@@ -1,18 +1,21 @@
 package why
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
-// A Lister runs "go list" with the given flags on the package that a program was
-// built from, in the same folder and with the same build flags.
-type Lister func(ctx context.Context, flags ...string) (stdout, stderr []byte, err error)
+// list runs "go list" on the target, with its tests if it is those.
+func list(ctx context.Context, target *builds.Target, flags ...string) (stdout, stderr string, err error) {
+	return target.Go(ctx, "list", append(flags, "-buildvcs=false", fmt.Sprint("-test=", target.Test), target.Package)...)
+}
 
 // A goPackage is what "go list" says of a package.
 type goPackage struct {
@@ -22,18 +25,19 @@ type goPackage struct {
 }
 
 // listPackages returns the packages that are the user's to change: all but the standard
-// library, unless it is the standard library that is measured.
-func listPackages(ctx context.Context, list Lister) (packages []goPackage, err error) {
-	output, _, err := list(ctx, "-deps", "-json=ImportPath,Dir,Standard,DepOnly,Module")
+// library, unless it is the standard library that is measured. Each comes after those that it imports.
+func listPackages(ctx context.Context, target *builds.Target) (packages []goPackage, err error) {
+	output, _, err := list(ctx, target, "-deps", "-json=ImportPath,Dir,Standard,DepOnly,Module")
 	if err != nil {
 		return nil, err
 	}
-	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
+	for decoder := json.NewDecoder(strings.NewReader(output)); decoder.More(); {
 		var pkg goPackage
 		if err := decoder.Decode(&pkg); err != nil {
 			return nil, err
 		}
 		// A package comes before its variants for tests, which share its folder.
+		pkg.ImportPath, _, _ = strings.Cut(pkg.ImportPath, " [")
 		seen := slices.ContainsFunc(packages, func(other goPackage) bool { return other.Dir == pkg.Dir })
 		if !seen && (!pkg.Standard || !pkg.DepOnly) {
 			packages = append(packages, pkg)
@@ -57,17 +61,17 @@ var (
 
 // askCompiler returns what the compiler says of inlining and escapes in the given packages.
 // Nothing is linked, and the go command keeps the answer in its cache.
-func askCompiler(ctx context.Context, list Lister, packages []string) (map[messageKey][]string, error) {
+func askCompiler(ctx context.Context, target *builds.Target, packages []string) (map[messageKey][]string, error) {
 	flags := []string{"-export"}
 	for _, pkg := range packages {
 		flags = append(flags, "-gcflags="+pkg+"=-m=2")
 	}
-	_, output, err := list(ctx, flags...)
+	_, output, err := list(ctx, target, flags...)
 	if err != nil {
 		return nil, err
 	}
 	messages, pkg := map[messageKey][]string{}, ""
-	for text := range strings.SplitSeq(string(output), "\n") {
+	for text := range strings.SplitSeq(output, "\n") {
 		if heading := packageHeading.FindStringSubmatch(text); heading != nil {
 			pkg = heading[1]
 		}

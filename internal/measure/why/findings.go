@@ -26,9 +26,11 @@ type Findings struct {
 	Compared bool     `json:"compared,omitempty"`
 	Changes  []Change `json:"changes,omitempty"`
 	// Blocks is how many blocks of Go source one op executes, or 0 if they were not counted.
-	Blocks float64  `json:"blocks_per_op,omitempty"`
-	Binary string   `json:"binary,omitempty"` // its path from the result folder, if it was kept
-	Notes  []string `json:"notes,omitempty"`  // what could not be found out, and why
+	Blocks float64 `json:"blocks_per_op,omitempty"`
+	// Countable is how many of the samples fell in such source: not in assembly, tests or the standard library.
+	Countable int      `json:"countable,omitempty"`
+	Binary    string   `json:"binary,omitempty"` // its path from the result folder, if it was kept
+	Notes     []string `json:"notes,omitempty"`  // what could not be found out, and why
 }
 
 // A Function is a compiled function, with the lines of whatever was inlined into it.

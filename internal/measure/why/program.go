@@ -11,14 +11,15 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/flame"
 )
 
 // A Build is a binary that was profiled.
 type Build struct {
 	Binary  string
-	Harness string // starts the names of the functions that call the measured code
-	List    Lister // nil if there is no toolchain, or no source
+	Harness string         // starts the names of the functions that call the measured code
+	Target  *builds.Target // nil if there is no toolchain, or no source
 }
 
 // A Program is a binary with what can be found of its source. It is not safe for concurrent use.
@@ -26,7 +27,7 @@ type Program struct {
 	Build
 	*executable
 	named        map[string][]*gosym.Func // a function in assembly shares its name with its wrapper
-	standardRoot string // the folder of the standard library, or "" under -trimpath
+	standardRoot string                   // the folder of the standard library, or "" under -trimpath
 	packages     []goPackage
 	messages     map[messageKey][]string
 	files        map[string]*sourceFile
@@ -34,7 +35,7 @@ type Program struct {
 }
 
 // Open reads a binary, and asks the compiler about the packages that are hot in
-// any of its profiles. Without a List, or if that fails, the findings have a note instead.
+// any of its profiles. Without a Target, or if that fails, the findings have a note instead.
 func Open(ctx context.Context, build Build, profiles ...*profile.Profile) (*Program, error) {
 	e, err := readExecutable(build.Binary)
 	if err != nil {
@@ -51,12 +52,12 @@ func Open(ctx context.Context, build Build, profiles ...*profile.Profile) (*Prog
 		file, _, _ := e.PCToLine(main.Entry)
 		p.standardRoot = strings.TrimSuffix(file, "runtime/proc.go")
 	}
-	if p.List == nil {
-		p.notes = []string{"Without the Go toolchain and the source, the compiler's reasons are missing."}
+	if p.Target == nil {
+		p.notes = []string{"The compiler's reasons and the count of blocks need the Go toolchain and the source."}
 		return p, nil
 	}
-	if p.packages, err = listPackages(ctx, p.List); err == nil {
-		p.messages, err = askCompiler(ctx, p.List, p.packagesIn(profiles))
+	if p.packages, err = listPackages(ctx, p.Target); err == nil {
+		p.messages, err = askCompiler(ctx, p.Target, p.packagesIn(profiles))
 	}
 	if err != nil {
 		firstLine, _, _ := strings.Cut(err.Error(), "\n")
@@ -86,13 +87,21 @@ func (p *Program) said(at position) []string {
 	return p.messages[messageKey{p.file(at.file).pkg, path.Base(at.file), at.line}]
 }
 
-// Explain returns the findings of a CPU profile of the program, whose harness has been cut away.
-func (p *Program) Explain(recorded *profile.Profile) *Findings {
+// Packages returns the import paths of the program's packages outside the standard library, if they are known.
+func (p *Program) Packages() (paths []string) {
+	for _, pkg := range p.packages {
+		paths = append(paths, pkg.ImportPath)
+	}
+	return paths
+}
+
+// Explain adds to findings what follows from a CPU profile of the program, whose harness has been cut away.
+func (p *Program) Explain(recorded *profile.Profile, findings *Findings) {
 	t := p.tally(recorded)
-	findings := &Findings{Samples: t.total, Notes: slices.Clone(p.notes)}
+	findings.Samples, findings.Countable = t.total, t.countable
+	findings.Notes = append(findings.Notes, p.notes...)
 	for _, name := range t.hottest() {
 		lines := listing(p.compiled(name, t))
 		findings.Functions = append(findings.Functions, Function{flame.ShortName(name), t.functions[name], lines})
 	}
-	return findings
 }

@@ -103,4 +103,6 @@ var decoration = regexp.MustCompile(`\[.*\]|[(*)]`)
 func plainName(name string) string { return path.Base(decoration.ReplaceAllString(name, "")) }
 
 // sameFunction reports whether a symbol is the function that its own package calls name.
-func sameFunction(symbol, name string) bool { return symbol == name || strings.HasSuffix(symbol, "."+name) }
+func sameFunction(symbol, name string) bool {
+	return symbol == name || strings.HasSuffix(symbol, "."+name)
+}

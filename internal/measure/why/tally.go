@@ -18,6 +18,7 @@ const (
 // A tally is a profile's samples by function and address.
 type tally struct {
 	total     int
+	countable int            // as in Findings
 	functions map[string]int // every own function on any stack, with the samples that belong to it
 	addresses map[uint64]hits
 }
@@ -52,6 +53,9 @@ func (p *Program) tally(recorded *profile.Profile) tally {
 			}
 			h := t.addresses[address]
 			h.at = position{location.Line[own].Function.Filename, int(location.Line[own].Line)}
+			if i == 0 && strings.HasSuffix(h.at.file, ".go") && !strings.HasSuffix(h.at.file, "_test.go") {
+				t.countable += count
+			}
 			h.own += unclaimed
 			h.beneath += count
 			h.allocates = h.allocates || allocates && unclaimed > 0

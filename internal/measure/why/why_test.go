@@ -1,15 +1,11 @@
 package why
 
 import (
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/flame"
+	"github.com/boardbench/boardbench/internal/testutil/repotest"
 )
 
 const mainFile = `package main
@@ -79,7 +77,7 @@ func edited(t *testing.T, pairs ...string) string {
 }
 
 // profiled builds and profiles a program around the given package.
-func profiled(t *testing.T, source string, flags ...string) (Build, *profile.Profile) {
+func profiled(t *testing.T, source string) (Build, *profile.Profile) {
 	t.Helper()
 	dir := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "sum"), 0o777))
@@ -87,20 +85,9 @@ func profiled(t *testing.T, source string, flags ...string) (Build, *profile.Pro
 	for name, text := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	run := func(ctx context.Context, name string, args ...string) ([]byte, []byte, error) {
-		var stderr bytes.Buffer
-		command := exec.CommandContext(ctx, name, args...)
-		command.Dir, command.Stderr = dir, &stderr
-		stdout, err := command.Output()
-		return stdout, stderr.Bytes(), err
-	}
-	build := Build{Binary: filepath.Join(dir, "program"), Harness: "main."}
-	build.List = func(ctx context.Context, more ...string) ([]byte, []byte, error) {
-		return run(ctx, "go", slices.Concat([]string{"list"}, flags, more)...)
-	}
-	_, stderr, err := run(t.Context(), "go", append([]string{"build", "-ldflags=-w", "-o", build.Binary}, flags...)...)
-	require.NoError(t, err, "%s", stderr)
-	data, _, err := run(t.Context(), build.Binary)
+	build := Build{filepath.Join(dir, "program"), "main.", &builds.Target{Dir: dir, Package: "."}}
+	require.NoError(t, build.Target.Build(t.Context(), build.Binary, "-ldflags=-w"))
+	data, err := exec.CommandContext(t.Context(), build.Binary).Output()
 	require.NoError(t, err)
 	recorded, err := flame.Parse(data)
 	require.NoError(t, err)
@@ -114,6 +101,12 @@ func open(t *testing.T, build Build, recorded *profile.Profile) *Program {
 	return program
 }
 
+func explain(program *Program, recorded *profile.Profile) *Findings {
+	findings := new(Findings)
+	program.Explain(recorded, findings)
+	return findings
+}
+
 func outline(changes []Change) (lines []string) {
 	for _, c := range changes {
 		sign := map[bool]string{false: "+", true: "-"}[c.Gone]
@@ -124,15 +117,14 @@ func outline(changes []Change) (lines []string) {
 }
 
 func TestPrograms(t *testing.T) {
-	info, _ := debug.ReadBuildInfo()
-	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) || runtime.GOOS == "windows" {
+	if !repotest.CanBuild() || runtime.GOOS == "windows" {
 		t.Skip("it builds programs for Unix, which the race detector does not see into")
 	}
 	baseBuild, baseProfile := profiled(t, before)
 	base := open(t, baseBuild, baseProfile)
 
 	t.Run("listing", func(t *testing.T) {
-		findings := base.Explain(baseProfile)
+		findings := explain(base, baseProfile)
 		require.Empty(t, findings.Notes)
 		require.Len(t, findings.Functions, 1)
 		assert.Equal(t, "sum.Sum", findings.Functions[0].Name)
@@ -162,7 +154,7 @@ func TestPrograms(t *testing.T) {
 		build, recorded := profiled(t, edited(t,
 			"func mix", "//go:noinline\nfunc mix",
 			"table [256]int", "table = make([]int, 256)",
-			"	return last[0]", "	kept = &last\n	return last[0]"), "-trimpath")
+			"	return last[0]", "	kept = &last\n	return last[0]"))
 		work := open(t, build, recorded)
 		assert.ElementsMatch(t, []string{
 			"+bounds check sum/sum.go:14 look",
@@ -184,14 +176,14 @@ func TestPrograms(t *testing.T) {
 		}
 		work := open(t, build, recorded)
 		assert.Empty(t, outline(Changes(base, baseProfile, work, recorded)))
-		assert.Equal(t, "sum.Sum", work.Explain(recorded).Functions[0].Name, "wherever it was loaded")
+		assert.Equal(t, "sum.Sum", explain(work, recorded).Functions[0].Name, "wherever it was loaded")
 	})
 
 	t.Run("no toolchain", func(t *testing.T) {
-		failing := func(context.Context, ...string) ([]byte, []byte, error) { return nil, nil, errors.New("no go") }
-		for note, list := range map[string]Lister{"Without the Go toolchain": nil, "no go": failing} {
-			build := Build{Binary: baseBuild.Binary, Harness: baseBuild.Harness, List: list}
-			findings := open(t, build, baseProfile).Explain(baseProfile)
+		gone := &builds.Target{Dir: filepath.Join(t.TempDir(), "gone")}
+		for note, target := range map[string]*builds.Target{"need the Go toolchain": nil, "are missing": gone} {
+			build := Build{Binary: baseBuild.Binary, Harness: baseBuild.Harness, Target: target}
+			findings := explain(open(t, build, baseProfile), baseProfile)
 			assert.Contains(t, strings.Join(findings.Notes, " "), note)
 			assert.True(t, slices.ContainsFunc(findings.Functions[0].Lines, func(line Line) bool {
 				return line.Line == 21 && slices.Contains(line.Decisions, Decision{Kind: BoundsCheck})
@@ -258,4 +250,15 @@ func TestLinesAreMatchedByWhatTheySay(t *testing.T) {
 	} {
 		assert.ElementsMatch(t, c.want, outline(difference(written(base...), written(c.work...))), name)
 	}
+}
+
+func TestFilesAreFoundUnderTrimpath(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "sum.go"), []byte(before), 0o666))
+	pkg := goPackage{ImportPath: "example.com/m/sum", Dir: dir, Module: &struct{ Path string }{"example.com/m"}}
+	p := &Program{packages: []goPackage{pkg}, files: map[string]*sourceFile{}}
+	for _, file := range []string{"example.com/m/sum/sum.go", "example.com/m@v1.2.3/sum/sum.go"} {
+		assert.Equal(t, Place{"sum/sum.go", 13, "look", "\treturn table[b]"}, p.place(position{file, 13}))
+	}
+	assert.False(t, p.file("encoding/binary/binary.go").own)
 }

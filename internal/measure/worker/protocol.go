@@ -29,6 +29,7 @@ const (
 	opCheck operation = iota + 1
 	opPlay
 	opProfile
+	opCount
 	opAnswer
 )
 
@@ -70,6 +71,7 @@ type Reply struct {
 	Bytes, Allocs uint64
 
 	Profile []byte
+	Blocks  uint64 `json:",omitempty"` // of a count
 
 	Answers []string `json:",omitempty"` // the text of each result; "" for a case that is declined
 }

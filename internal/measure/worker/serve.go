@@ -124,6 +124,8 @@ func (s *server[C, R]) answer(ctx context.Context, r request) (Reply, error) {
 		return s.answerEach(ctx, r)
 	case opProfile:
 		return s.profile(ctx, engine, r)
+	case opCount:
+		return s.count(ctx, engine, r.Job)
 	}
 	return Reply{}, fmt.Errorf("unknown operation %d", r.Operation)
 }

@@ -1,0 +1,89 @@
+package gobench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/blocks"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+	"github.com/boardbench/boardbench/internal/measure/worker"
+)
+
+// fewest is the fewest iterations at which a benchmark runs its set-up as often as for any more.
+const fewest = 2
+
+// output runs a benchmark for some iterations, and returns the file that it writes for the given flag.
+func (a *arena) output(ctx context.Context, c *rounds.Contender, binary string, iterations int, flag string,
+) ([]byte, error) {
+	dir, err := os.MkdirTemp(a.Scratch, "output-")
+	if err != nil {
+		return nil, err
+	}
+	file := filepath.Join(dir, "output")
+	if _, err := a.run(ctx, c, binary, fmt.Sprint(iterations, "x"), flag+"="+file); err != nil {
+		return nil, err
+	}
+	data, _ := os.ReadFile(file) // a TestMain may have ignored the flag; the reader of nothing says so
+	return data, nil
+}
+
+// Profile records CPU time, whatever the mode. The testing package profiles the set-up too,
+// so a slow one is recorded again on its own, to be told apart.
+func (a *arena) Profile(ctx context.Context, _ *rounds.Trial, c *rounds.Contender, _ rounds.Job,
+	_ worker.Mode, length time.Duration,
+) (raw rounds.Raw, err error) {
+	const flag = "-test.cpuprofile"
+	iterations := int(math.Ceil(float64(length) / a.benchmarkOf(c).nsPerOp))
+	raw = rounds.Raw{Moves: int64(iterations), Harness: "testing.(*B).run"}
+	raw.Data, err = a.output(ctx, c, c.Program.Path, iterations, flag)
+	if err == nil && c.Overhead > length/10 && iterations > 20*fewest {
+		raw.SetUp, err = a.output(ctx, c, c.Program.Path, fewest, flag)
+	}
+	return raw, err
+}
+
+func (*arena) BuildCounting(ctx context.Context, c *rounds.Contender, packages []string, out string) error {
+	return c.Program.Target.Build(ctx, out, append(blocks.BuildFlags(packages...), "-ldflags=-w")...)
+}
+
+// CountBlocks takes the difference of two runs, which leaves out the set-up. All the contenders of a trial run
+// the same iterations, since those need not be alike. A third run shows whether the count can be repeated.
+func (a *arena) CountBlocks(ctx context.Context, t *rounds.Trial, c *rounds.Contender, counting string,
+) (float64, error) {
+	const tolerance = 0.002
+	extra := 1000
+	for _, other := range t.Contenders {
+		for extra > 1 && time.Duration(extra)*other.PoolTime > a.sampleLength() {
+			extra /= 10
+		}
+	}
+	var counts [3]float64
+	for i, iterations := range [...]int{fewest, fewest + extra, fewest + extra} {
+		text, err := a.output(ctx, c, counting, iterations, "-test.coverprofile")
+		if err != nil {
+			return 0, err
+		}
+		counts[i] = sumCounts(string(text))
+	}
+	difference := counts[1] - counts[0]
+	if difference < 0 || math.Abs(counts[2]-counts[1]) > tolerance*difference {
+		return 0, errors.New("their number changes from run to run")
+	}
+	return difference / float64(extra), nil
+}
+
+// sumCounts adds up a coverage profile, in which each block's line ends with its count.
+func sumCounts(profile string) (sum float64) {
+	for line := range strings.SplitSeq(profile, "\n") {
+		count, _ := strconv.ParseFloat(line[strings.LastIndex(line, " ")+1:], 64) // 0 for the heading
+		sum += count
+	}
+	return sum
+}
