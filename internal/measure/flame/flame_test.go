@@ -67,6 +67,7 @@ func TestMeasuredCutsTheHarness(t *testing.T) {
 		"main;h.Serve;glue;h.play;run;step": "all=1(run=1(step=1))",
 		"main;h.Serve;h.play":               "all=1(h.play=1)",
 		"h.launch;run+h.Loop":               "all=1(run=1(h.Loop=1))",
+		"h.play;run;runtime.asyncPreempt":   "all=1(run=1)",
 		"gc;mark":                           "all=1(gc=1(mark=1))",
 	} {
 		p := sampled(stack{calls, 1})

@@ -46,6 +46,10 @@ func Measured(p *profile.Profile, harness string) *profile.Profile {
 	})
 	for _, sample := range p.Sample {
 		sample.Location = belowHarness(sample, harness)
+		// On a busy machine the signals for preemption and for profiling arrive together.
+		if len(sample.Location) > 1 && compiledName(sample.Location[0]) == "runtime.asyncPreempt" {
+			sample.Location = sample.Location[1:]
+		}
 	}
 	return p
 }

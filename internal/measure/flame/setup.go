@@ -15,6 +15,9 @@ func DropSetUp(p, setUp *profile.Profile, harness string) {
 		leastSamples = 3
 		leastFactor  = 10
 	)
+	if leastFactor*SampleCount(setUp) <= SampleCount(p) {
+		return
+	}
 	inSetUp, inWhole := countPaths(setUp, harness), countPaths(p, harness)
 	p.Sample = slices.DeleteFunc(p.Sample, func(sample *profile.Sample) bool {
 		return !slices.ContainsFunc(paths(sample, harness), func(path string) bool {

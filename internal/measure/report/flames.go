@@ -138,7 +138,9 @@ func (f *Flame) margin(base *Flame) float64 {
 // Facts says what the profile rests on.
 func (f *Flame) Facts() string {
 	count := flame.SampleCount(f.parsed)
-	if flame.IsCPU(f.parsed) {
+	if f.row != nil {
+		return f.workload.Time(f.row) + ", " + plural(count, "sample")
+	} else if flame.IsCPU(f.parsed) {
 		return fmt.Sprintf("%s %s, %s", Number(f.Graph.Root.Width), f.Graph.Unit, plural(count, "sample"))
 	}
 	allocations := plural(count, "allocation")

@@ -134,7 +134,8 @@ func (g ChangeGroup) What() string {
 // String is the change in a line, such as "new bounds check at sum.go:12, 14".
 func (g ChangeGroup) String() string {
 	const mostLines = 4
-	first, text := g[0], g.What()+" at "+g[0].Place.String()
+	first := g[0]
+	text := g.What() + " at " + first.String()
 	for _, c := range g[1:min(mostLines, len(g))] {
 		text += ", " + strconv.Itoa(c.Line)
 	}

@@ -57,7 +57,8 @@ func (f *Flame) Work() string {
 		}
 	}
 	counted := f.blocksTell() && f.Base.blocksTell()
-	if counted {
+	// Two revisions of the same code may be set side by side however little of it is counted.
+	if counted || f.Findings.Compared && min(f.Findings.Blocks, f.Base.Findings.Blocks) > 0 {
 		differ("executed blocks", f.Base.Findings.Blocks, f.Findings.Blocks)
 	}
 	differ("allocations", f.Base.row.AllocsPerOp, f.row.AllocsPerOp)

@@ -92,7 +92,7 @@ func (s *Session) recordAll(ctx context.Context, recordings []*recording, length
 	err := group.Wait()
 	for i, r := range recordings {
 		if failures[i] != nil {
-			warning := fmt.Sprintf("%s has no profile of %v.", r.trial.Title(), failures[i])
+			warning := fmt.Sprintf("%s has no profile of %v", r.trial.Title(), failures[i])
 			s.Record.Warnings = append(s.Record.Warnings, warning)
 		} else if r.saved.File != "" {
 			s.Record.Profiles = append(s.Record.Profiles, r.saved)
@@ -206,10 +206,7 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 	case worker.Alloc:
 		length, job.Passes = 0, 2 // every allocation is recorded: one cold pass and one warm
 	}
-	tries := 8
-	if t.Kind == result.Benchmark {
-		tries = 2 // one that mostly waits never gets its samples
-	}
+	const tries = 3
 	var parts []*profile.Profile
 	for range tries {
 		more, err := profiler.Profile(ctx, t, c, job, r.mode, length)
@@ -229,14 +226,15 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 		if merged, err = profile.Merge(parts); err != nil {
 			return raw, nil, err
 		}
-		missing := samples - flame.SampleCount(merged)
-		if missing <= 0 {
+		// A benchmark's length is wall time, which yields fewer samples on a busy machine, and next to none if it waits.
+		missing, yield := samples-flame.SampleCount(merged), flame.SampleCount(part)
+		if missing <= 0 || yield < samples/50 {
 			break
 		}
-		length = time.Duration(min(2*missing+5, samples)) * sampleTime
+		length = min(length*time.Duration(missing+5)/time.Duration(yield), 3*time.Duration(samples)*sampleTime)
 	}
 	if flame.SampleCount(merged) == 0 {
-		return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: "the profiler took no sample of it"}}
+		return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: "the profiler took no sample; does it mostly wait?"}}
 	}
 	return raw, merged, nil
 }

@@ -124,8 +124,8 @@ const (
 	mostInstructions = 10 // of a line that is listed whole
 )
 
-// listing returns the lines that have samples, and then as many as fit of those that have a decision.
-// The function's own file comes first.
+// listing returns as many lines as fit: those with samples, then those with a decision, then the rest of
+// the function's own. They are in the order of the source, and the function's own file comes first.
 func listing(compiled []*compiledLine) (lines []Line) {
 	for _, c := range compiled {
 		line := c.Line
@@ -135,12 +135,19 @@ func listing(compiled []*compiledLine) (lines []Line) {
 				line.Decisions = append(line.Decisions, d)
 			}
 		}
-		line.Code = aroundSamples(line.Code)
-		if line.Samples > 0 || len(line.Decisions) > 0 {
+		if len(line.Code) > mostInstructions {
+			line.Code = aroundSamples(line.Code)
+		}
+		if line.Samples+len(line.Decisions) == 0 {
+			line.Code = nil
+		}
+		if line.Samples+len(line.Decisions) > 0 || line.Function == compiled[0].Function && line.Function != "" {
 			lines = append(lines, line)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b Line) int { return b.Samples - a.Samples })
+	slices.SortStableFunc(lines, func(a, b Line) int {
+		return cmp.Or(b.Samples-a.Samples, len(b.Decisions)-len(a.Decisions))
+	})
 	lines = lines[:min(mostLines, len(lines))]
 
 	rank := func(line Line) int {
@@ -150,16 +157,13 @@ func listing(compiled []*compiledLine) (lines []Line) {
 	return lines
 }
 
-// aroundSamples returns all the code of a short line that has samples. Of a long one it keeps those
-// with samples, each with the one before, on which the processor was most likely waiting.
+// aroundSamples returns the instructions that have samples, each with
+// the one before, on which the processor was most likely waiting.
 func aroundSamples(code []Instruction) (kept []Instruction) {
 	for i, in := range code {
 		if in.Samples > 0 || i+1 < len(code) && code[i+1].Samples > 0 {
 			kept = append(kept, in)
 		}
-	}
-	if len(kept) > 0 && len(code) <= mostInstructions {
-		return code
 	}
 	return kept
 }
