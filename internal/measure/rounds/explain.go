@@ -38,7 +38,7 @@ func (s *Session) explain(ctx context.Context, recordings []*recording) error {
 		inspections[build].recordings = append(inspections[build].recordings, r)
 	}
 	var group errgroup.Group
-	group.SetLimit(recorders())
+	group.SetLimit(recorders(recordings))
 	for _, in := range inspections {
 		group.Go(func() error {
 			s.Describe("reading the machine code, and counting blocks")
@@ -111,5 +111,6 @@ func (in *inspection) countBlocks(ctx context.Context, scratch string) {
 }
 
 func (r *recording) note(what string, err error) {
-	r.findings.Notes = append(r.findings.Notes, fmt.Sprintf("%s: %.200s.", what, strings.Join(strings.Fields(err.Error()), " ")))
+	oneLine := strings.Join(strings.Fields(err.Error()), " ")
+	r.findings.Notes = append(r.findings.Notes, fmt.Sprintf("%s: %.200s.", what, oneLine))
 }

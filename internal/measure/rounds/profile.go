@@ -63,15 +63,15 @@ func (s *Session) Profile(ctx context.Context, t *Trial, mode worker.Mode) error
 		recordings = append(recordings, &recording{trial: t, contender: c, mode: mode})
 	}
 	t.Slice = t.Cases
-	return s.recordAll(ctx, recordings, s.profilingTime(len(recordings)))
+	return s.recordAll(ctx, recordings, s.profilingTime(recordings))
 }
 
 // recordAll makes the profiles in about the given time, which is also their weight in the progress bar.
 func (s *Session) recordAll(ctx context.Context, recordings []*recording, length time.Duration) error {
-	names, samples := fileNames{}, samplesIn(length, len(recordings))
+	names, samples := fileNames{}, samplesIn(length, recordings)
 	failures := make([]*Failure, len(recordings))
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(recorders())
+	group.SetLimit(recorders(recordings))
 	for i, r := range recordings {
 		t := r.trial
 		workload := t.Name

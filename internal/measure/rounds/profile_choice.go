@@ -20,37 +20,50 @@ const (
 // sampleTime allows a tenth more than the profiler's 100 samples a second need.
 const sampleTime = 11 * time.Millisecond
 
-// recorders is how many profiles are made at once. A profile gives proportions,
-// which a neighbour hardly changes; times come from the rounds.
-func recorders() int { return min(4, runtime.NumCPU()) }
+// recorders is how many profiles are made at once. A profile gives proportions, which a neighbour
+// hardly changes. But benchmarks may share a file or a port, since go test never runs two together.
+func recorders(recordings []*recording) int {
+	if len(recordings) > 0 && recordings[0].trial.Kind == result.Benchmark {
+		return 1
+	}
+	return min(4, runtime.NumCPU())
+}
 
-func turnsOf(recordings int) time.Duration {
-	return time.Duration((recordings + recorders() - 1) / recorders())
+// perSample is how long it takes to add one sample to each of the recordings.
+func perSample(recordings []*recording) time.Duration {
+	return sampleTime * time.Duration((len(recordings)+recorders(recordings)-1)/recorders(recordings))
 }
 
 // profilingTime is the part of the budget that is set aside for profiles: at most a quarter,
 // unless that would leave them with too few samples.
-func (s *Session) profilingTime(recordings int) time.Duration {
-	perSample := sampleTime * turnsOf(recordings)
+func (s *Session) profilingTime(recordings []*recording) time.Duration {
+	least := quickSamples * perSample(recordings)
 	if s.Quick {
-		return quickSamples * perSample
+		return least
 	}
-	return max(quickSamples*perSample, min(usualSamples*perSample, s.budget()/4))
+	return max(least, min(usualSamples*perSample(recordings), s.budget()/4))
 }
 
 // samplesIn returns how many samples each of the recordings can have in the given time.
-func samplesIn(length time.Duration, recordings int) int {
-	return min(usualSamples, max(quickSamples, int(length/sampleTime/max(1, turnsOf(recordings)))))
+func samplesIn(length time.Duration, recordings []*recording) int {
+	return min(usualSamples, max(quickSamples, int(length/max(1, perSample(recordings)))))
 }
 
-// difference ranks a contender by how far its interval lies from its baseline, in either direction.
-// It is negative if the interval includes the baseline, and least if there is no interval.
-func (t *Trial) difference(c *Contender) float64 {
-	if c.Baseline == "" || len(c.Samples) == 0 {
+// rank is how far the contender's interval lies from its baseline, in either
+// direction. It is negative if the interval includes the baseline.
+func (r *recording) rank() float64 {
+	const unknown = -math.MaxFloat64
+	t, c := r.trial, r.contender
+	switch {
+	case c.Baseline == "": // last, so that it is profiled alone only if it is nobody's baseline
 		return math.Inf(-1)
+	case len(c.Samples) == 0:
+		return unknown
+	case t.Kind == result.Worst && !t.Revisions: // any two engines differ most there, which says little
+		return unknown
 	}
 	ratio := t.ToBaseline(&c.Series)
-	return max(math.Log(ratio.Low), -math.Log(ratio.High))
+	return max(unknown, math.Log(ratio.Low), -math.Log(ratio.High))
 }
 
 // chooseRecordings profiles each contender where it differs most from its baseline, and the baseline there
@@ -69,20 +82,8 @@ func (s *Session) chooseRecordings(trials []*Trial) (recordings []*recording) {
 			}
 		}
 	}
-	rank := func(r *recording) float64 {
-		// Any two engines differ most on a worst case, which says little of their usual work.
-		if r.trial.Kind == result.Worst && !r.trial.Revisions {
-			return math.Inf(-1)
-		}
-		return r.trial.difference(r.contender)
-	}
-	ranks := map[*recording]float64{}
-	for _, r := range candidates {
-		ranks[r] = rank(r)
-	}
 	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b *recording) int {
-		isBaseline := func(r *recording) int { return 1 - min(1, len(r.contender.Baseline)) }
-		return cmp.Or(isBaseline(a)-isBaseline(b), cmp.Compare(ranks[b], ranks[a]))
+		return cmp.Compare(b.rank(), a.rank())
 	})
 
 	benchmarksLeft := usualBenchmarks

@@ -102,7 +102,7 @@ func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline ti
 		}
 		deadline = deadline.Add(time.Since(began))
 	}
-	profiling := s.profilingTime(len(s.chooseRecordings(trials)))
+	profiling := s.profilingTime(s.chooseRecordings(trials))
 	deadline = deadline.Add(-profiling)
 	s.bar.Stop()
 	s.bar = progress.Start(s.Progress, "timing", int64(time.Duration(len(trials))*trialWeight+profiling))

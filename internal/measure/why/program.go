@@ -53,7 +53,7 @@ func Open(ctx context.Context, build Build, profiles ...*profile.Profile) (*Prog
 		p.standardRoot = strings.TrimSuffix(file, "runtime/proc.go")
 	}
 	if p.Target == nil {
-		p.notes = []string{"The compiler's reasons and the count of blocks need the Go toolchain and the source."}
+		p.notes = []string{"This run did not build the program, so the compiler's reasons and the blocks are missing."}
 		return p, nil
 	}
 	if p.packages, err = listPackages(ctx, p.Target); err == nil {

@@ -181,7 +181,7 @@ func TestPrograms(t *testing.T) {
 
 	t.Run("no toolchain", func(t *testing.T) {
 		gone := &builds.Target{Dir: filepath.Join(t.TempDir(), "gone")}
-		for note, target := range map[string]*builds.Target{"need the Go toolchain": nil, "are missing": gone} {
+		for note, target := range map[string]*builds.Target{"did not build": nil, "reasons are missing: ": gone} {
 			build := Build{Binary: baseBuild.Binary, Harness: baseBuild.Harness, Target: target}
 			findings := explain(open(t, build, baseProfile), baseProfile)
 			assert.Contains(t, strings.Join(findings.Notes, " "), note)
