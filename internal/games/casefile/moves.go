@@ -52,9 +52,11 @@ func scanMoves(text []byte, at int, moves []king.Move, stops *stopList, wanted i
 	}
 	// More than a window can hold, so that the line which ended the windows is among them.
 	const singleLines = 4
-	table, found, n := windows(), stops[:0], 0
+	found, n := stops[:0], 0
 	for len(found) < wanted {
-		at, n = table.scan(text, at, moves, n)
+		if len(text)-at >= vectorBlock { // so a build with vectors never pays for the table
+			at, n = windows().scan(text, at, moves, n)
+		}
 		lines := 0
 		for ; lines < singleLines; lines++ {
 			move, end := cleanMove(text, at)

@@ -33,41 +33,34 @@ TEXT ·scanVectors(SB), NOSPLIT, $16-56
 
 clean:
 	VMOVDQU      (AX)(CX*1), Y8
-	VMOVDQU      -1(AX)(CX*1), Y9
-	VPSHUFB      Y8, Y0, Y10
-	VPAVGB       Y10, Y8, Y10
-	VPSHUFB      Y9, Y0, Y11
-	VPAVGB       Y11, Y9, Y9
-	VPSHUFB      Y10, Y1, Y11
+	VPAVGB       Y8, Y6, Y9
+	VPAVGB       -1(AX)(CX*1), Y6, Y10
+	VPSHUFB      Y9, Y1, Y11
 	VPCMPEQB     Y8, Y11, Y8
-	VPSHUFB      Y10, Y2, Y10
-	VPSHUFB      Y9, Y3, Y9
-	VPAND        Y9, Y10, Y9
+	VPSHUFB      Y9, Y2, Y9
+	VPSHUFB      Y10, Y3, Y10
+	VPAND        Y10, Y9, Y9
 	VPAND        Y9, Y8, Y8
-	VPCMPEQB     Y6, Y8, Y9
-	VPSHUFB      -2(AX)(CX*1), Y4, Y10
-	VPAND        Y10, Y8, Y8
+	VPSHUFB      -2(AX)(CX*1), Y4, Y9
+	VPAND        Y9, Y8, Y9
 	VMOVDQU      32(AX)(CX*1), Y10
-	VMOVDQU      31(AX)(CX*1), Y11
-	VPSHUFB      Y10, Y0, Y12
-	VPAVGB       Y12, Y10, Y12
-	VPSHUFB      Y11, Y0, Y13
-	VPAVGB       Y13, Y11, Y11
-	VPSHUFB      Y12, Y1, Y13
+	VPAVGB       Y10, Y6, Y11
+	VPAVGB       31(AX)(CX*1), Y6, Y12
+	VPSHUFB      Y11, Y1, Y13
 	VPCMPEQB     Y10, Y13, Y10
-	VPSHUFB      Y12, Y2, Y12
-	VPSHUFB      Y11, Y3, Y11
-	VPAND        Y11, Y12, Y11
+	VPSHUFB      Y11, Y2, Y11
+	VPSHUFB      Y12, Y3, Y12
+	VPAND        Y12, Y11, Y11
 	VPAND        Y11, Y10, Y10
-	VPCMPEQB     Y6, Y10, Y11
-	VPSHUFB      30(AX)(CX*1), Y4, Y12
-	VPAND        Y12, Y10, Y10
-	VPOR         Y11, Y9, Y9
-	VPMOVMSKB    Y9, R10
+	VPSHUFB      30(AX)(CX*1), Y4, Y11
+	VPAND        Y11, Y10, Y11
+	VPMINUB      Y10, Y8, Y8
+	VPCMPEQB     Y6, Y8, Y8
+	VPMOVMSKB    Y8, R10
 	TESTL        R10, R10
 	JNZ          cleanEnd
-	VPMADDUBSW   all01<>+0(SB), Y8, Y8
-	VPMADDUBSW   all01<>+0(SB), Y10, Y9
+	VPMADDUBSW   all01<>+0(SB), Y9, Y8
+	VPMADDUBSW   all01<>+0(SB), Y11, Y9
 	VPACKUSWB    Y9, Y8, Y8
 	VPERMQ       $0xd8, Y8, Y8
 	VPSHUFB      Y8, Y5, Y9
@@ -92,12 +85,11 @@ clean:
 	VMOVQ        X7, (BX)(SI*1)
 	POPCNTL      R11, R11
 	ADDQ         R11, SI
-	MOVBLZX      R9, R11
-	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(R11*8), X8, X7
+	MOVBLZX      R9, R9
+	VPSHUFB      2048(DX)(R9*8), X8, X7
 	VMOVQ        X7, (BX)(SI*1)
-	POPCNTL      R11, R11
-	ADDQ         R11, SI
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
 	VMOVDQA      Y9, Y7
 	MOVQ         R10, R9
 	ADDQ         $0x40, CX
@@ -124,58 +116,57 @@ cleanEnd:
 	VMOVQ        X7, (BX)(SI*1)
 	POPCNTL      R10, R10
 	ADDQ         R10, SI
-	MOVBLZX      R9, R10
-	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(R10*8), X8, X7
+	MOVBLZX      R9, R9
+	VPSHUFB      2048(DX)(R9*8), X8, X7
 	VMOVQ        X7, (BX)(SI*1)
-	POPCNTL      R10, R10
-	ADDQ         R10, SI
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
 	CMPQ         CX, 8(SP)
 	JG           done
 	VMOVDQU      (AX)(CX*1), Y7
-	VMOVDQU      -1(AX)(CX*1), Y8
-	VPSHUFB      Y7, Y0, Y9
-	VPAVGB       Y9, Y7, Y9
-	VPSHUFB      Y8, Y0, Y10
-	VPAVGB       Y10, Y8, Y10
-	VPSHUFB      Y9, Y1, Y11
-	VPCMPEQB     Y7, Y11, Y11
-	VPSHUFB      Y9, Y2, Y9
-	VPSHUFB      Y10, Y3, Y10
+	VPSHUFB      Y7, Y0, Y8
+	VPAVGB       Y7, Y8, Y8
+	VPSHUFB      -1(AX)(CX*1), Y0, Y9
+	VPAVGB       -1(AX)(CX*1), Y9, Y9
+	VPSHUFB      Y8, Y1, Y10
+	VPCMPEQB     Y7, Y10, Y10
+	VPSHUFB      Y8, Y2, Y8
+	VPSHUFB      Y9, Y3, Y9
+	VPAND        Y9, Y8, Y8
+	VPAND        Y8, Y10, Y8
+	VPSHUFB      -2(AX)(CX*1), Y4, Y9
+	VPAND        Y9, Y8, Y9
+	VMOVDQU      -1(AX)(CX*1), Y10
+	VPCMPGTB     all41<>+0(SB), Y10, Y10
 	VPAND        Y10, Y9, Y9
-	VPAND        Y9, Y11, Y9
-	VPCMPEQB     Y6, Y9, Y10
-	VPSHUFB      -2(AX)(CX*1), Y4, Y11
-	VPAND        Y11, Y9, Y9
-	VPCMPGTB     all41<>+0(SB), Y8, Y8
-	VPAND        Y8, Y9, Y8
 	VPCMPEQB     all0a<>+0(SB), Y7, Y7
-	VMOVDQU      32(AX)(CX*1), Y9
-	VMOVDQU      31(AX)(CX*1), Y11
-	VPSHUFB      Y9, Y0, Y12
-	VPAVGB       Y12, Y9, Y12
-	VPSHUFB      Y11, Y0, Y13
-	VPAVGB       Y13, Y11, Y13
-	VPSHUFB      Y12, Y1, Y14
-	VPCMPEQB     Y9, Y14, Y14
-	VPSHUFB      Y12, Y2, Y12
-	VPSHUFB      Y13, Y3, Y13
+	VPCMPEQB     Y6, Y8, Y8
+	VMOVDQU      32(AX)(CX*1), Y10
+	VPSHUFB      Y10, Y0, Y11
+	VPAVGB       Y10, Y11, Y11
+	VPSHUFB      31(AX)(CX*1), Y0, Y12
+	VPAVGB       31(AX)(CX*1), Y12, Y12
+	VPSHUFB      Y11, Y1, Y13
+	VPCMPEQB     Y10, Y13, Y13
+	VPSHUFB      Y11, Y2, Y11
+	VPSHUFB      Y12, Y3, Y12
+	VPAND        Y12, Y11, Y11
+	VPAND        Y11, Y13, Y11
+	VPSHUFB      30(AX)(CX*1), Y4, Y12
+	VPAND        Y12, Y11, Y12
+	VMOVDQU      31(AX)(CX*1), Y13
+	VPCMPGTB     all41<>+0(SB), Y13, Y13
 	VPAND        Y13, Y12, Y12
-	VPAND        Y12, Y14, Y12
-	VPCMPEQB     Y6, Y12, Y13
-	VPSHUFB      30(AX)(CX*1), Y4, Y14
-	VPAND        Y14, Y12, Y12
-	VPCMPGTB     all41<>+0(SB), Y11, Y11
-	VPAND        Y11, Y12, Y11
-	VPCMPEQB     all0a<>+0(SB), Y9, Y9
+	VPCMPEQB     all0a<>+0(SB), Y10, Y10
+	VPCMPEQB     Y6, Y11, Y11
 
 	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
 	VPMOVMSKB  Y7, R9
-	VPMOVMSKB  Y9, R10
+	VPMOVMSKB  Y10, R10
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
-	VPMOVMSKB  Y10, R10
-	VPMOVMSKB  Y13, R11
+	VPMOVMSKB  Y8, R10
+	VPMOVMSKB  Y11, R11
 	SHLQ       $0x20, R11
 	ORQ        R11, R10
 	NOTQ       R9
@@ -188,8 +179,8 @@ cleanEnd:
 	XORQ       R11, R9
 	XORQ       R9, R12
 	ANDNQ      R10, R12, R10
-	VPMADDUBSW all01<>+0(SB), Y8, Y7
-	VPMADDUBSW all01<>+0(SB), Y11, Y8
+	VPMADDUBSW all01<>+0(SB), Y9, Y7
+	VPMADDUBSW all01<>+0(SB), Y12, Y8
 	VPACKUSWB  Y8, Y7, Y7
 	VPERMQ     $0xd8, Y7, Y7
 	VPSHUFB    Y7, Y5, Y8
@@ -202,49 +193,49 @@ cleanEnd:
 
 block:
 	VMOVDQU  64(AX)(CX*1), Y7
-	VMOVDQU  63(AX)(CX*1), Y9
-	VPSHUFB  Y7, Y0, Y10
-	VPAVGB   Y10, Y7, Y10
-	VPSHUFB  Y9, Y0, Y11
-	VPAVGB   Y11, Y9, Y11
-	VPSHUFB  Y10, Y1, Y12
-	VPCMPEQB Y7, Y12, Y12
-	VPSHUFB  Y10, Y2, Y10
-	VPSHUFB  Y11, Y3, Y11
+	VPSHUFB  Y7, Y0, Y9
+	VPAVGB   Y7, Y9, Y9
+	VPSHUFB  63(AX)(CX*1), Y0, Y10
+	VPAVGB   63(AX)(CX*1), Y10, Y10
+	VPSHUFB  Y9, Y1, Y11
+	VPCMPEQB Y7, Y11, Y11
+	VPSHUFB  Y9, Y2, Y9
+	VPSHUFB  Y10, Y3, Y10
+	VPAND    Y10, Y9, Y9
+	VPAND    Y9, Y11, Y9
+	VPSHUFB  62(AX)(CX*1), Y4, Y10
+	VPAND    Y10, Y9, Y10
+	VMOVDQU  63(AX)(CX*1), Y11
+	VPCMPGTB all41<>+0(SB), Y11, Y11
 	VPAND    Y11, Y10, Y10
-	VPAND    Y10, Y12, Y10
-	VPCMPEQB Y6, Y10, Y11
-	VPSHUFB  62(AX)(CX*1), Y4, Y12
-	VPAND    Y12, Y10, Y10
-	VPCMPGTB all41<>+0(SB), Y9, Y9
-	VPAND    Y9, Y10, Y9
 	VPCMPEQB all0a<>+0(SB), Y7, Y7
-	VMOVDQU  96(AX)(CX*1), Y10
-	VMOVDQU  95(AX)(CX*1), Y12
-	VPSHUFB  Y10, Y0, Y13
-	VPAVGB   Y13, Y10, Y13
-	VPSHUFB  Y12, Y0, Y14
-	VPAVGB   Y14, Y12, Y14
-	VPSHUFB  Y13, Y1, Y15
-	VPCMPEQB Y10, Y15, Y15
-	VPSHUFB  Y13, Y2, Y13
-	VPSHUFB  Y14, Y3, Y14
+	VPCMPEQB Y6, Y9, Y9
+	VMOVDQU  96(AX)(CX*1), Y11
+	VPSHUFB  Y11, Y0, Y12
+	VPAVGB   Y11, Y12, Y12
+	VPSHUFB  95(AX)(CX*1), Y0, Y13
+	VPAVGB   95(AX)(CX*1), Y13, Y13
+	VPSHUFB  Y12, Y1, Y14
+	VPCMPEQB Y11, Y14, Y14
+	VPSHUFB  Y12, Y2, Y12
+	VPSHUFB  Y13, Y3, Y13
+	VPAND    Y13, Y12, Y12
+	VPAND    Y12, Y14, Y12
+	VPSHUFB  94(AX)(CX*1), Y4, Y13
+	VPAND    Y13, Y12, Y13
+	VMOVDQU  95(AX)(CX*1), Y14
+	VPCMPGTB all41<>+0(SB), Y14, Y14
 	VPAND    Y14, Y13, Y13
-	VPAND    Y13, Y15, Y13
-	VPCMPEQB Y6, Y13, Y14
-	VPSHUFB  94(AX)(CX*1), Y4, Y15
-	VPAND    Y15, Y13, Y13
-	VPCMPGTB all41<>+0(SB), Y12, Y12
-	VPAND    Y12, Y13, Y12
-	VPCMPEQB all0a<>+0(SB), Y10, Y10
+	VPCMPEQB all0a<>+0(SB), Y11, Y11
+	VPCMPEQB Y6, Y12, Y12
 
 	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
 	VPMOVMSKB  Y7, R11
-	VPMOVMSKB  Y10, R12
+	VPMOVMSKB  Y11, R12
 	SHLQ       $0x20, R12
 	ORQ        R12, R11
-	VPMOVMSKB  Y11, R12
-	VPMOVMSKB  Y14, R13
+	VPMOVMSKB  Y9, R12
+	VPMOVMSKB  Y12, R13
 	SHLQ       $0x20, R13
 	ORQ        R13, R12
 	NOTQ       R11
@@ -257,8 +248,8 @@ block:
 	XORQ       R13, R11
 	XORQ       R11, R14
 	ANDNQ      R12, R14, R12
-	VPMADDUBSW all01<>+0(SB), Y9, Y7
-	VPMADDUBSW all01<>+0(SB), Y12, Y9
+	VPMADDUBSW all01<>+0(SB), Y10, Y7
+	VPMADDUBSW all01<>+0(SB), Y13, Y9
 	VPACKUSWB  Y9, Y7, Y7
 	VPERMQ     $0xd8, Y7, Y7
 	VPSHUFB    Y7, Y5, Y9
@@ -298,12 +289,11 @@ stop:
 	VMOVQ        X8, (BX)(SI*1)
 	POPCNTL      R10, R10
 	ADDQ         R10, SI
-	MOVBLZX      R9, R10
-	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(R10*8), X7, X7
+	MOVBLZX      R9, R9
+	VPSHUFB      2048(DX)(R9*8), X7, X7
 	VMOVQ        X7, (BX)(SI*1)
-	POPCNTL      R10, R10
-	ADDQ         R10, SI
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
 	VMOVDQA      Y9, Y8
 	MOVQ         R11, R9
 	MOVQ         R12, R10
@@ -348,7 +338,6 @@ lastStop:
 	POPCNTL      AX, AX
 	ADDQ         AX, SI
 	MOVBLZX      R9, AX
-	SHRL         $0x08, R9
 	VPSHUFB      2048(DX)(AX*8), X0, X0
 	VMOVQ        X0, (BX)(SI*1)
 	POPCNTL      AX, AX

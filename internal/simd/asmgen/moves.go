@@ -143,13 +143,13 @@ func scanKernel() {
 	RET()
 }
 
-// movesOnly goes as far as the first block with a fault, which in a long case is far.
+// movesOnly goes as far as the first block with a fault or a tab, which in a long case is far.
 func (s scan) movesOnly() {
 	pending := block{moves: zero(), present: GP64()}
 	XORQ(pending.present, pending.present)
 	loopLabel("clean")
-	low, high := s.classify(s.here()), s.classify(s.here().Offset(lanes.Width))
-	faults := signBits(or(low.faults, high.faults))
+	low, high := s.classify(s.here(), s.slotsButTab), s.classify(s.here().Offset(lanes.Width), s.slotsButTab)
+	faults := signBits(equal(binaryOp(VPMINUB)(low.inOrder, high.inOrder), s.zero))
 	TESTL(faults.As32(), faults.As32())
 	JNZ(LabelRef("cleanEnd"))
 	next := s.blockOf(low.codes, high.codes)
@@ -203,10 +203,11 @@ func (t moveTables) blockOf(low, high VecVirtual) block {
 func (s scan) read(text Mem) (_ block, stops GPVirtual) {
 	var codes, breaks, faulty [2]VecVirtual
 	for half := range 2 {
-		c := s.classify(text.Offset(half * lanes.Width))
+		at := text.Offset(half * lanes.Width)
+		c := s.classify(at, s.slots)
 		// A header's digits share slots with letters, and must not end a move.
-		codes[half] = and(c.codes, greater(c.before, all('A')))
-		breaks[half], faulty[half] = equal(c.here, all('\n')), c.faults
+		codes[half] = and(c.codes, greater(load(at.Offset(-1)), all('A')))
+		breaks[half], faulty[half] = equal(c.here, all('\n')), equal(c.inOrder, s.zero)
 	}
 
 	Comment("Adding the faults to the bytes within lines carries from a line's first fault to its end.")
@@ -226,18 +227,24 @@ func (s scan) read(text Mem) (_ block, stops GPVirtual) {
 }
 
 type classified struct {
-	here, before VecVirtual // the text, and the same from one byte earlier
-	faults       VecVirtual // a mask
-	codes        VecVirtual // of the move that ends at each byte, or 0
+	here    VecVirtual
+	inOrder VecVirtual // 0 at a fault
+	codes   VecVirtual // of the move that ends at each byte, or 0
 }
 
+// slots returns the places of bytes in the tables of byLetter.
+func (t moveTables) slots(text Op) VecVirtual { return average(shuffle(t.shifts, text), text) }
+
+// slotsButTab is quicker, and makes a tab a fault.
+func (t moveTables) slotsButTab(text Op) VecVirtual { return average(t.zero, text) }
+
 // classify looks at each byte with the two before it.
-func (t moveTables) classify(text Mem) classified {
-	here, before := load(text), load(text.Offset(-1))
-	slot, slotBefore := average(here, shuffle(t.shifts, here)), average(before, shuffle(t.shifts, before))
+func (t moveTables) classify(text Mem, slots func(Op) VecVirtual) classified {
+	here := load(text)
+	slot, slotBefore := slots(here), slots(text.Offset(-1))
 	isKnown := equal(shuffle(t.letters, slot), here)
 	inOrder := and(isKnown, and(shuffle(t.follows, slot), shuffle(t.precedes, slotBefore)))
-	return classified{here, before, equal(inOrder, t.zero), and(inOrder, shuffle(t.first, text.Offset(-2)))}
+	return classified{here, inOrder, and(inOrder, shuffle(t.first, text.Offset(-2)))}
 }
 
 // writeStops writes a first stop unasked, and keeps it if it is real: a block
@@ -267,7 +274,9 @@ func (s scan) writeMoves(b block) {
 	for quarter := range 4 {
 		slots, packed := GP64(), XMM()
 		MOVBLZX(b.present.As8(), slots.As32())
-		SHRL(Imm(8), b.present.As32())
+		if quarter < 3 {
+			SHRL(Imm(8), b.present.As32())
+		}
 		VPSHUFB(Mem{Base: s.packings, Index: slots, Scale: 8, Disp: quarter % 2 * 256 * 8}, halves[quarter/2], packed)
 		VMOVQ(packed, Mem{Base: s.moves, Index: s.written, Scale: 1})
 		POPCNTL(slots.As32(), slots.As32())
