@@ -78,13 +78,15 @@ func (s *Search[C]) reprofile(ctx context.Context, inputs []Input[C]) ([]Input[C
 
 // copiesLasting returns a batch of copies of c that is full, or takes about the given time.
 func (w *walker[C]) copiesLasting(ctx context.Context, c C, enough time.Duration) (Batch[C], error) {
-	for copies := 1; ; copies = min(4*copies, w.BatchSize) {
+	for copies := 1; ; {
 		batch := copiesOf(c, copies)
 		p, err := w.counter.One(ctx, batch)
 		// The quicker of two engines may need a full batch for its lanes, so it decides, within reason.
 		if p == nil || copies == w.BatchSize || p.Least > enough/2 || p.Most > 8*enough {
 			return batch, err
 		}
+		growth := min(16, enough/max(1, p.Least), 8*enough/max(1, p.Most))
+		copies = min(copies*max(2, int(growth)), w.BatchSize)
 	}
 }
 

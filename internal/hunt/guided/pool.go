@@ -19,7 +19,7 @@ func (s *Search[C]) Pool(ctx context.Context, b Batch[C]) (pool []C, err error) 
 }
 
 func (w *walker[C]) pool(ctx context.Context, b Batch[C]) (pool []C, err error) {
-	const sample = 40 * time.Millisecond // with counters, which make code some three times slower
+	const sample = 50 * time.Millisecond // with counters, which make code some three times slower
 	if b.IsSingle() {
 		b, err = w.copiesLasting(ctx, b.Members[0], sample)
 	}
