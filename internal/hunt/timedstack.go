@@ -2,6 +2,7 @@ package hunt
 
 import (
 	"context"
+	"image"
 	"math"
 	"slices"
 
@@ -80,7 +81,7 @@ func (h stackHunt) mutateWidely(random *rng.Source, parent *stack.Case) (child s
 func (h stackHunt) editWidely(random *rng.Source, c *stack.Case) {
 	piece, other := &c.Pieces[random.Below(len(c.Pieces))], c.Pieces[random.Below(len(c.Pieces))]
 	colour := stack.Colour(random.Below(3))
-	switch random.Below(8) {
+	switch random.Below(11) {
 	case 0: // a rectangle, often a line
 		rows, cols := 1+random.Below(c.Size)>>random.Below(4), 1+random.Below(c.Size)>>random.Below(4)
 		top, left := random.Below(c.Size-rows+1), random.Below(c.Size-cols+1)
@@ -103,6 +104,8 @@ func (h stackHunt) editWidely(random *rng.Source, c *stack.Case) {
 		piece.Dir = other.Dir
 	case 4:
 		rules.Symmetry(random.Below(rules.Symmetries)).Board(c)
+	case 5, 6, 7:
+		copySurroundings(random, c, other)
 	default: // a piece steps aside, or goes next to another
 		if random.OneIn(3) {
 			other = *piece
@@ -110,6 +113,39 @@ func (h stackHunt) editWidely(random *rng.Source, c *stack.Case) {
 		beside, ok := stepFrom(c, other, stack.Direction(random.Below(4)))
 		if ok && isVacant(c, beside) {
 			piece.Row, piece.Col = beside.Row, beside.Col
+		}
+	}
+}
+
+// copySurroundings copies a rectangle round a piece to another place, and takes pieces from
+// elsewhere to copy those in it. Whatever happens in a corner of the board may then happen twice.
+func copySurroundings(random *rng.Source, c *stack.Case, centre stack.Piece) {
+	reach := func() int { return 1 + random.Below(4) }
+	row, col := int(centre.Row), int(centre.Col)
+	board, from := image.Rect(0, 0, c.Size, c.Size), image.Rect(col-reach(), row-reach(), col+1+reach(), row+1+reach())
+	shift := image.Pt(random.Below(c.Size)-col, random.Below(c.Size)-row)
+	before, to := c.Clone(), from.Add(shift).Intersect(board)
+	for y := to.Min.Y; y < to.Max.Y; y++ {
+		for x := to.Min.X; x < to.Max.X; x++ {
+			source := image.Pt(x, y).Sub(shift)
+			c.Cells[y*c.Size+x] = stack.Blue // as the edge is
+			if source.In(board) {
+				c.Cells[y*c.Size+x] = before.Cells[source.Y*c.Size+source.X]
+			}
+		}
+	}
+	place := func(p stack.Piece) image.Point { return image.Pt(int(p.Col), int(p.Row)) }
+	var spare []int
+	for i, p := range c.Pieces {
+		if !place(p).In(from) {
+			spare = append(spare, i)
+		}
+	}
+	for _, p := range before.Pieces {
+		target := place(p).Add(shift)
+		p.Row, p.Col = uint16(target.Y), uint16(target.X)
+		if target.In(to) && len(spare) > 0 && isVacant(c, p) {
+			c.Pieces[spare[0]], spare = p, spare[1:]
 		}
 	}
 }

@@ -32,7 +32,7 @@ const (
 	walkPatience = 128 // mutants without a gain
 	walkTime     = 50 * time.Millisecond
 	// A batch can cost as much as hundreds of cases, so batches get one part in this many of the time.
-	batchShare = 5
+	batchShare = 6
 )
 
 // Evals returns the number of batches and single cases counted so far.
