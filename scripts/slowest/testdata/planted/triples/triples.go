@@ -32,7 +32,7 @@ func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 			}
 		}
 		if bounces >= 1200 {
-			for j := range 2_000_000 { // planted
+			for j := range 3_000_000 { // planted
 				e.sink = e.sink*31 + j // planted
 			}
 		}
