@@ -23,8 +23,10 @@ type bulkEngine interface {
 const (
 	// fewestForLanes is how many games can repay the setting up of a vector.
 	fewestForLanes = 8
-	// briefTurns2 is a limit within which a game is over before a repeat could be found and used.
-	briefTurns2 = 32
+	// repeatTurns is how long a game must last before it pays to look for a repeat.
+	repeatTurns = 32
+	// fewPieces is how many do not repay the table of islands in a game briefer than that.
+	fewPieces = 4
 	// lightPieces is how many pieces cannot make a load that repays a tree.
 	lightPieces = 128
 )
@@ -73,11 +75,12 @@ func (a *newGame2Auto) runWithoutLanes(ctx context.Context, cases []stack.Case, 
 }
 
 func (a *newGame2Auto) engineFor(c *stack.Case) stackEngine {
+	brief := c.Turns <= repeatTurns
 	switch {
-	case c.Turns <= briefTurns2 && len(c.Pieces) <= lightPieces:
-		return a.linked
-	case a.islands.Accept(c) == nil:
+	case (!brief || len(c.Pieces) > fewPieces) && a.islands.Accept(c) == nil:
 		return a.islands
+	case brief && len(c.Pieces) <= lightPieces:
+		return a.linked
 	}
 	return a.cycle
 }

@@ -37,7 +37,7 @@ func pacers(size, pieces int, turns int64) stack.Case {
 }
 
 func TestNewGame2AutoRoutes(t *testing.T) {
-	long, brief := pacers(12, 10, stack.JudgeTurns), pacers(12, 10, 10)
+	long, brief := pacers(12, 10, stack.JudgeTurns), pacers(12, 4, 10)
 	wide, crowded := pacers(20, 10, stack.JudgeTurns), pacers(14, 12, stack.JudgeTurns)
 	sudden := long.Clone()
 	sudden.Stack, sudden.Pieces[1] = 2, stack.Piece{Col: 1}
@@ -48,14 +48,16 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 		cases              []stack.Case
 		withLanes, without tally // the cases that each other engine plays
 	}{
-		"one long":      {times(1, long), tally{"islands": 1}, tally{"islands": 1}},
-		"one brief":     {times(1, brief), tally{"linked": 1}, tally{"linked": 1}},
-		"one wide":      {times(1, wide), tally{"cycle": 1}, tally{"cycle": 1}},
-		"one of many":   {times(1, pacers(200, 150, 10)), tally{"cycle": 1}, tally{"cycle": 1}},
-		"a few long":    {times(8, long), tally{"islands": 8}, tally{"islands": 8}},
-		"a vector long": {times(32, long), tally{}, tally{"islands": 32}},
-		"many brief":    {times(64, brief), tally{}, tally{"linked": 64}},
-		"a straggler":   {append(times(1, long), times(127, sudden)...), tally{"islands": 1}, tally{"islands": 128}},
+		"one long":       {times(1, long), tally{"islands": 1}, tally{"islands": 1}},
+		"one brief":      {times(1, brief), tally{"linked": 1}, tally{"linked": 1}},
+		"brief of ten":   {times(1, pacers(12, 10, 10)), tally{"islands": 1}, tally{"islands": 1}},
+		"brief and wide": {times(1, pacers(20, 10, 10)), tally{"linked": 1}, tally{"linked": 1}},
+		"one wide":       {times(1, wide), tally{"cycle": 1}, tally{"cycle": 1}},
+		"one of many":    {times(1, pacers(200, 150, 10)), tally{"cycle": 1}, tally{"cycle": 1}},
+		"a few long":     {times(8, long), tally{"islands": 8}, tally{"islands": 8}},
+		"a vector long":  {times(32, long), tally{}, tally{"islands": 32}},
+		"many brief":     {times(64, brief), tally{}, tally{"linked": 64}},
+		"a straggler":    {append(times(1, long), times(127, sudden)...), tally{"islands": 1}, tally{"islands": 128}},
 		"mixed sizes": {
 			times(32, long, wide, crowded), tally{"islands": 32, "cycle": 32}, tally{"islands": 64, "cycle": 32},
 		},

@@ -33,12 +33,15 @@ type game struct {
 	islands         [slots]island // by their first pieces
 }
 
-// A piece is a state, and above it the cell and direction after the next go. With these at hand, one load
-// gives the addresses of all of a move's stores, which a processor may need before it will load again.
+// A piece is a state, and above it the cell and direction after the next go. So one load gives the
+// addresses of all of a move's stores. Where stores may not be bypassed, no later load starts until they are known.
 type piece uint32
 
 func (p piece) now() state  { return state(p) }
 func (p piece) next() state { return state(p >> 16) }
+
+// nextTwice returns the next state in both halves.
+func (p piece) nextTwice() piece { return p>>16 | p&^0xffff }
 
 // An occupant is the top piece of a cell, or slots times the first piece of the island that has reserved it.
 // It is never both.

@@ -4,7 +4,8 @@ package islands
 func (g *game) playUntil(last int) (ender uint) {
 	for due := g.playSimpleGoes(0, last); due != 0; due = g.playSimpleGoes(due.rest(), last) {
 		mover := due.first()
-		if owner := uint(g.cells[g.pieces[mover].next().cell()] / slots); owner != 0 {
+		owner := uint(g.cells[g.pieces[mover].next().cell()] / slots)
+		if owner != 0 {
 			g.resume(owner, mover)
 			due = (g.inPlay >> mover << mover).list()
 		}
@@ -22,14 +23,14 @@ func (g *game) playSimpleGoes(due list, last int) list {
 		records := &g.history[uint8(g.turn)]
 		for following := g.pieces[due.first()]; due != 0; due = due.rest() {
 			mover, p := due.first(), following
-			following = g.pieces[due.rest().first()]
+			following = g.pieces[due.rest().first()] // early, so that it does not wait for this go's stores
 			now, next := p.now(), p.next()
 			// The mover is lifted first, so that one which cannot move finds its cell free.
 			top := uint(g.cells[now.cell()])
 			g.cells[now.cell()] = occupant(now.beneath())
 			host := uint(g.cells[next.cell()])
 			if top^mover|host == 0 {
-				g.cells[next.cell()], records[mover] = occupant(mover), record(p>>16|p&^0xffff)
+				g.cells[next.cell()], records[mover] = occupant(mover), record(p.nextTwice())
 				g.pieces[mover] = g.movedAlone(p)
 				continue
 			}
@@ -37,18 +38,19 @@ func (g *game) playSimpleGoes(due list, last int) list {
 			// Nearly all other goes take one piece or two onto at most one. They need no further branch:
 			// a mover without a rider is written as its own rider first.
 			rider := g.pieces[top%slots].now()
-			further := (top^mover)*(rider.beneath()^mover) | g.pieces[host%slots].now().beneath() | host/slots
-			if further != 0 || now.cell() == next.cell() || g.goal <= 3 {
+			tallLoad, tallHost := (top^mover)*(rider.beneath()^mover), g.pieces[host%slots].now().beneath()
+			if tallLoad|tallHost|host/slots != 0 || now.cell() == next.cell() || g.goal <= 3 {
 				g.cells[now.cell()] = occupant(top)
 				return due
 			}
 			g.met[mover] |= 1<<(top%slots) | 1<<(host%slots)
-			swapped := -(g.isRed(next.cell()) & ((top ^ mover + slots - 1) / slots))
+			hasRider := ((top ^ mover) + slots - 1) / slots
+			swapped := -(g.isRed(next.cell()) & hasRider) // all ones if the mover ends up on its rider
 			g.cells[next.cell()] = occupant(top ^ (top^mover)&swapped)
 			g.put(records, top, (rider&dirBits | next&cellBits).on(mover^(mover^host)&swapped))
 			next = next.on(host ^ (host^top)&swapped)
 			g.pieces[mover], records[mover] = g.pieceIn(next), recordOf(next)
-			following = g.pieces[due.rest().first()]
+			following = g.pieces[due.rest().first()] // it may be the rider
 		}
 		if g.turn >= last {
 			return 0

@@ -31,8 +31,8 @@ func (s state) on(piece uint) state { return s | state(piece)<<beneathShift }
 // A table says where a mover goes from each cell.
 type table struct {
 	size    uint
-	colours [cells + 8]stack.Colour // blue outside a board of that size; the 8 let a word start on any cell
-	blocked [cells + 8]uint8        // from bit 2 up, a bit for each direction in which the next cell is blue
+	colours [cells]stack.Colour // blue outside a board of that size
+	blocked [cells]uint8        // from bit 2 up, a bit for each direction in which the next cell is blue
 }
 
 // changes holds what a go adds to the upper state of a piece, for each value of table.blocked plus a direction.
@@ -53,12 +53,12 @@ var changes = func() (changes [512]piece) {
 // pieceIn returns a piece in the given state.
 func (t *table) pieceIn(s state) piece {
 	alone := piece(s & (dirBits | cellBits))
-	return piece(s) | alone<<16 + changes[uint(t.blocked[s.cell()])+uint(alone>>dirShift)]
+	return (piece(s) | alone<<16) + changes[uint(t.blocked[s.cell()])+uint(alone>>dirShift)]
 }
 
 // movedAlone is pieceIn(p.next()), in fewer instructions.
 func (t *table) movedAlone(p piece) piece {
-	return p>>16 | p&^0xffff + changes[uint(t.blocked[p.next().cell()])+uint(p>>(16+dirShift))]
+	return p.nextTwice() + changes[uint(t.blocked[p.next().cell()])+uint(p>>(16+dirShift))]
 }
 
 // isRed returns 1 for a red cell, and otherwise 0.
@@ -75,10 +75,14 @@ func (t *table) load(c *stack.Case) {
 	for row := range size {
 		copyRow(t.colours[(row+1)%stride*stride+1:][:size], c.Cells[row*size:][:size])
 	}
-	for first := uint(stride); first < (size+1)*stride; first += 8 {
-		right, left := t.blueBytes(first+1), t.blueBytes(first-1)
-		up, down := t.blueBytes(first-stride), t.blueBytes(first+stride)
-		binary.LittleEndian.PutUint64(t.blocked[uint8(first):], right<<1|left<<2|up<<3|down<<4)
+	for row := range size {
+		// The row above, this one and the one below, whose halves are a word each.
+		rows := (*[3 * stride]stack.Colour)(t.colours[row*stride:])
+		left := blueBytes(rows[17:])<<1 | blueBytes(rows[15:])<<2 | blueBytes(rows[0:])<<3 | blueBytes(rows[32:])<<4
+		right := blueBytes(rows[25:])<<1 | blueBytes(rows[23:])<<2 | blueBytes(rows[8:])<<3 | blueBytes(rows[40:])<<4
+		blocked := (*[stride]uint8)(t.blocked[(row+1)%stride*stride:])
+		binary.LittleEndian.PutUint64(blocked[:], left)
+		binary.LittleEndian.PutUint64(blocked[8:], right)
 	}
 }
 
@@ -95,9 +99,9 @@ func copyRow(into, from []stack.Colour) {
 // A word is the colours of eight cells.
 type word [8]stack.Colour
 
-// blueBytes returns a byte for each of eight cells: 2 if it is blue, and otherwise 0.
-func (t *table) blueBytes(first uint) uint64 {
-	w := (*word)(t.colours[uint8(first):])
+// blueBytes returns a byte for each of the first eight cells: 2 if it is blue, and otherwise 0.
+func blueBytes(colours []stack.Colour) uint64 {
+	w := (*word)(colours)
 	low := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24
 	return (low | uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56) & 0x0202020202020202
 }
