@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/fileutil/folder"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/check"
 	"github.com/boardbench/boardbench/internal/measure/program"
@@ -46,6 +47,10 @@ func (c *checkCommand) Run(e *env) error {
 		return fmt.Errorf("--limit must be more than zero, found %s", c.Limit)
 	case c.Out == "":
 		return errors.New("--out must name a folder")
+	case c.Out != check.UsualFolder: // a right program can be checked in a folder that is read-only
+		if err := folder.CanAdd(c.Out); err != nil {
+			return err
+		}
 	}
 	return e.games.With(c.Game,
 		func(g *game.Stack) error { return runCheck(e, c, check.Stack(g)) },

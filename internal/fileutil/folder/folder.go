@@ -29,28 +29,22 @@ type File struct {
 // them all out of sight, so a full disk changes nothing. It then calls makeRoom,
 // which may refuse or move what is there; no other run of Add comes between.
 func Add(ctx context.Context, dir string, files []File, makeRoom func() error) error {
-	cannot := func(err error) error {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return fmt.Errorf("cannot write to the folder %s: %w", dir, err)
-	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return cannot(err)
+		return cannotWrite(dir, err)
 	}
 	unlock, err := Lock(ctx, dir)
 	if err != nil {
-		return cannot(err)
+		return cannotWrite(dir, err)
 	}
 	defer unlock()
 	stage, err := os.MkdirTemp(dir, ".partial-")
 	if err != nil {
-		return cannot(err)
+		return cannotWrite(dir, err)
 	}
 	defer func() { _ = os.RemoveAll(stage) }() // it is empty unless there is another error to report
 	for _, file := range files {
 		if err := atomicfile.Write(filepath.Join(stage, file.Name), file.Data); err != nil {
-			return cannot(errors.Unwrap(err))
+			return cannotWrite(dir, errors.Unwrap(err))
 		}
 		atomicfile.KeepPermissions(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name))
 	}
@@ -59,10 +53,31 @@ func Add(ctx context.Context, dir string, files []File, makeRoom func() error) e
 	}
 	for _, file := range files {
 		if err := os.Rename(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name)); err != nil {
-			return cannot(err)
+			return cannotWrite(dir, err)
 		}
 	}
 	return nil
+}
+
+// CanAdd returns an error if dir cannot be made or written to. It leaves nothing behind.
+func CanAdd(dir string) error {
+	for nearest := dir; ; nearest = filepath.Dir(nearest) {
+		stage, err := os.MkdirTemp(nearest, ".partial-")
+		if err == nil {
+			return os.Remove(stage)
+		}
+		if !errors.Is(err, fs.ErrNotExist) || nearest == filepath.Dir(nearest) {
+			return cannotWrite(dir, err)
+		}
+	}
+}
+
+func cannotWrite(dir string, err error) error {
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	if ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write to the folder %s: %w", dir, err)
 }
 
 // Lock waits until no other run holds the lock of the folder dir, and takes it.

@@ -35,9 +35,6 @@ func NewGame2() *Stack {
 	return stacking(newGame2Name, stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
 }
 
-// RuleOf returns g.Rule.
-func RuleOf(g *Stack) stack.Rule { return g.Rule }
-
 // longGame is a number of goes that takes some milliseconds.
 const longGame = 1 << 20
 

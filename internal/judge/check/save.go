@@ -16,8 +16,8 @@ import (
 	"github.com/boardbench/boardbench/internal/judge/replay"
 )
 
-// usualFolder is the default of --out.
-const usualFolder = "boardbench-check"
+// UsualFolder is the default of --out.
+const UsualFolder = "boardbench-check"
 
 // Saved says where a counterexample went. Each path lacks its extension.
 type Saved struct {
@@ -46,7 +46,7 @@ func (ch *Checker[C, R]) Save(ctx context.Context, e Explanation[C], dir string)
 	}
 	// A folder that the user has chosen and made may hold files that belong in git.
 	ignore := filepath.Join(dir, ".gitignore")
-	if !exists(dir) || filepath.Base(dir) == usualFolder && !exists(ignore) {
+	if !exists(dir) || filepath.Base(dir) == UsualFolder && !exists(ignore) {
 		files = append(files, folder.File{Name: ".gitignore", Data: []byte("*\n")})
 	}
 	err = folder.Add(ctx, dir, files, func() (err error) {

@@ -25,8 +25,10 @@ func (p *Program) Probe(ctx context.Context, input []byte) (Reading, error) {
 	if err != nil || run.tookStdin || run.with.Ending != run.without.Ending {
 		return Reading{}, err
 	}
-	if !run.alike() { // without UseFile, that means that its output is random, and can prove nothing
-		return Reading{Ignores: p.folders == nil}, nil
+	if !alike(run.with, run.without) {
+		// Either the output is random, or the program needs a real file: the one of UseFile, or one to map.
+		again, err := p.Run(ctx, input)
+		return Reading{Ignores: p.folders == nil && !alike(run.with, again)}, err
 	}
 	for _, name := range p.likelyFiles(run.with.Stderr) {
 		withFile := *p
@@ -35,7 +37,7 @@ func (p *Program) Probe(ctx context.Context, input []byte) (Reading, error) {
 		}
 		run, err := withFile.compare(ctx, input)
 		withFile.folders.remove()
-		if err != nil || !run.alike() {
+		if err != nil || !alike(run.with, run.without) {
 			return Reading{Ignores: true, File: filepath.ToSlash(name)}, err
 		}
 	}
@@ -48,9 +50,8 @@ type comparison struct {
 	tookStdin     bool
 }
 
-func (c comparison) alike() bool {
-	return c.with.Ending == c.without.Ending &&
-		bytes.Equal(c.with.Stdout, c.without.Stdout) && bytes.Equal(c.with.Stderr, c.without.Stderr)
+func alike(a, b Run) bool {
+	return a.Ending == b.Ending && bytes.Equal(a.Stdout, b.Stdout) && bytes.Equal(a.Stderr, b.Stderr)
 }
 
 // compare makes both runs in one folder, since its name may be in their messages.

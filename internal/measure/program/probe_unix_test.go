@@ -28,6 +28,7 @@ func TestProbe(t *testing.T) {
 		"cat >/dev/null; exit 1":          {},
 		"cat /dev/stdin >/dev/null":       {},
 		"echo -1 # once read input.txt":   {Ignores: true},
+		"[ -p /dev/stdin ] || cat":        {},
 		"echo $$":                         {Ignores: true},
 		"cat dev/stdin":                   {Ignores: true, File: "dev/stdin"},
 		"cat ./res/a.in 2>/dev/null":      {Ignores: true, File: "res/a.in"},

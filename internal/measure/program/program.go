@@ -82,10 +82,12 @@ func (p *Program) Close() {
 }
 
 func cannotStart(name string, err error) error {
-	if execErr, ok := errors.AsType[*exec.Error](err); ok {
+	execErr, ok := errors.AsType[*exec.Error](err)
+	if ok {
 		err = execErr.Err
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	if ok {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot start %q: %w%s", name, err, advice(name, err))
