@@ -14,7 +14,8 @@ func TestKernelsReadOnlyTheMoves(t *testing.T) {
 	fence, moves := casetest.NewFence(t, longest), randomMoves(longest)
 	for _, length := range []int{1, 15, 16, 31, 32, 50, 64, 65, 1024, 1<<14 - 1, 1 << 14, 17 << 10, 1 << 18, longest} {
 		for _, atEnd := range []bool{false, true} {
-			requireExact(t, "against a fence", king.Case{King: 3, Moves: casetest.Against(fence, atEnd, moves[:length])})
+			c := king.Case{King: 3, Moves: casetest.Against(fence, atEnd, moves[:length])}
+			requireExact(t, "against a fence", c)
 		}
 	}
 }

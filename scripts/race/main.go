@@ -72,7 +72,7 @@ func run(ctx context.Context, scratch string) error {
 func (r *racer) raceAll(ctx context.Context, wanted *regexp.Regexp) error {
 	here := result.Here(0)
 	r.printf("Measured on %s (%s/%s) with %s. Intervals are 95%%.\n\n", here.CPU, here.OS, here.Arch, here.Go)
-	r.printf("| Work | Build | Time | Times faster than C | Must | Aim | Times faster than %s | Must |\n", releaseCommit)
+	r.printf("| Work | Build | Time | Times faster than C | Must | Aim | Than %s | Must |\n", releaseCommit)
 	r.printf("|---|---|--:|---|---|--:|---|---|\n")
 	for _, w := range workloads {
 		if !wanted.MatchString(w.title) {

@@ -12,7 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
-const laps, lapTime = 5, 2500 * time.Millisecond
+const laps, puregoTime, pairTime = 5, 600 * time.Millisecond, 2 * time.Second
 
 // A contender is a command with its CPU times, in milliseconds.
 type contender struct {
@@ -22,8 +22,8 @@ type contender struct {
 }
 
 // race runs laps. C takes ten times as long as the others, so it runs once a lap,
-// and they then take rounds until the lap's time is up. They are paired with C
-// by the lap, and with each other by the round.
+// and all are paired with it by the lap. Most of a lap goes to rounds of the default
+// build and the release, which are paired by the round: their difference is the smallest.
 func (r *racer) race(ctx context.Context, w workload) error {
 	arguments := strings.Fields(w.gen)
 	input, err := r.generate(ctx, arguments)
@@ -39,12 +39,15 @@ func (r *racer) race(ctx context.Context, w workload) error {
 	if err != nil {
 		return err
 	}
+	lapOfGo := func() error {
+		return errors.Join(lap(ctx, input, puregoTime, purego), lap(ctx, input, pairTime, plain, release))
+	}
 	if *quick {
 		c.laps = []float64{timeOfC}
-		err = lap(ctx, input, lapTime, plain, purego, release)
+		err = lapOfGo()
 	}
 	for err == nil && !*quick && len(c.laps) < laps {
-		err = errors.Join(lap(ctx, input, 0, c), lap(ctx, input, lapTime, plain, purego, release))
+		err = errors.Join(lap(ctx, input, 0, c), lapOfGo())
 	}
 	if err != nil {
 		return err
