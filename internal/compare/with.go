@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
@@ -26,10 +24,7 @@ func ParsePrograms(with, many []string) (programs []Program, err error) {
 	var names []string
 	for _, text := range with {
 		name, command, _ := strings.Cut(text, "=")
-		if runtime.GOOS == "windows" {
-			command = strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(command) // as in paths, not as quoting
-		}
-		words, err := shellquote.Split(command)
+		words, err := program.Split(runtime.GOOS, command)
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("--with %q: %w", text, err)
