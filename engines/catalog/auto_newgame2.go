@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/boardbench/boardbench/engines"
@@ -10,7 +9,6 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/cycle"
 	"github.com/boardbench/boardbench/engines/stack/islands"
 	"github.com/boardbench/boardbench/engines/stack/linked"
-	"github.com/boardbench/boardbench/engines/stack/neon"
 )
 
 type stackEngine = engines.Engine[stack.Case, stack.Result]
@@ -40,7 +38,8 @@ type newGame2Auto struct {
 func newGame2AutoSpec() engines.Spec[stack.Case, stack.Result] {
 	const rule = stack.AnyMoves
 	return autoSpec(func() stackEngine {
-		lanes, _ := cmp.Or(newIfUsable(avx2.Spec(rule)), newIfUsable(neon.Spec())).(bulkEngine)
+		// It does not choose neon, which scripts/estimate puts at under twice the speed of islands.
+		lanes, _ := newIfUsable(avx2.Spec(rule)).(bulkEngine)
 		return &newGame2Auto{lanes, linked.Spec(rule).New(), islands.Spec().New(), cycle.Spec(rule).New()}
 	})
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
-	"github.com/boardbench/boardbench/engines/stack/neon"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 )
 
@@ -76,7 +75,7 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 				assert.Equal(t, want, got)
 				assert.Equal(t, wantPlayed, played)
 			}
-			if avx2.Spec(stack.AnyMoves).Usable() == nil || neon.Spec().Usable() == nil {
+			if avx2.Spec(stack.AnyMoves).Usable() == nil {
 				check(test.withLanes)
 			}
 			auto.lanes = nil
