@@ -47,7 +47,8 @@ func (r *Report) readProfiles(dir string) {
 		}
 		g := r.game(p.Game)
 		f := g.newFlame(p, flame.Measured(parsed, p.Harness))
-		if f.Findings, err = why.Read(file); err != nil {
+		f.Findings, err = why.Read(file)
+		if err != nil {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has no listing: %v.", p.File, err))
 		}
 		g.Flames = append(g.Flames, f)

@@ -56,7 +56,9 @@ func (r *Report) explain() {
 		}
 		reasons = append(reasons, f.reasons()...)
 	}
-	slices.SortStableFunc(reasons, func(a, b reason) int { return cmp.Or(a.rank-b.rank, cmp.Compare(b.share, a.share)) })
+	slices.SortStableFunc(reasons, func(a, b reason) int {
+		return cmp.Or(a.rank-b.rank, cmp.Compare(b.share, a.share))
+	})
 	given := map[string]bool{}
 	for _, reason := range reasons {
 		if !given[reason.text] || reason.rank == counts {
@@ -94,7 +96,8 @@ func (f *Flame) reasons() (reasons []reason) {
 		}
 		reasons = append(reasons, r)
 	}
-	if work := f.Work(); work != "" && f.Findings.Compared && f.differs() {
+	work := f.Work()
+	if work != "" && f.Findings.Compared && f.differs() {
 		reasons = append(reasons, reason{flame: f, text: work, rank: counts})
 	}
 	return reasons
@@ -107,7 +110,8 @@ type ChangeGroup []why.Change
 func (f *Flame) ChangeGroups() (groups []ChangeGroup) {
 	for _, c := range f.Findings.Changes {
 		i := slices.IndexFunc(groups, func(g ChangeGroup) bool {
-			return g[0].Decision == c.Decision && g[0].Gone == c.Gone && g[0].File == c.File && g[0].Function == c.Function
+			sameFunction := g[0].File == c.File && g[0].Function == c.Function
+			return sameFunction && g[0].Decision == c.Decision && g[0].Gone == c.Gone
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)

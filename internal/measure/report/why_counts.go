@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// sameCount is how far apart two counts may lie and still be called equal. They have
-// no noise, but a benchmark's ops need not all do the same, and the runtime allocates too.
-const sameCount = 0.005
+// Two counts are called equal if they are within this share and this amount of each other. They
+// have no noise, but the runtime allocates too, and buffers that grow leave a fraction on each op.
+const sameShare, sameAmount = 0.005, 0.1
 
 // Counts sets the counts of an op beside its time, for the contender and its baseline.
 func (f *Flame) Counts() Table {
@@ -52,7 +52,7 @@ func (f *Flame) Work() string {
 	}
 	var differences []string
 	differ := func(what string, was, is float64) {
-		if countText(was) != countText(is) && math.Abs(is-was) > sameCount*was {
+		if math.Abs(is-was) > max(sameShare*was, sameAmount) {
 			differences = append(differences, fmt.Sprintf("%s → %s %s", countText(was), countText(is), what))
 		}
 	}
@@ -62,13 +62,14 @@ func (f *Flame) Work() string {
 		differ("executed blocks", f.Base.Findings.Blocks, f.Findings.Blocks)
 	}
 	differ("allocations", f.Base.row.AllocsPerOp, f.row.AllocsPerOp)
+	same := "as many executed blocks and allocations as " + f.Baseline
 	switch {
 	case len(differences) > 0:
 		return "the work of an op differs: " + strings.Join(differences, ", ")
 	case counted && f.differs():
-		return fmt.Sprintf("as many executed blocks and allocations as %s: the same steps run %s", f.Baseline, f.verdict())
+		return fmt.Sprintf("%s: the same steps run %s", same, f.verdict())
 	case counted:
-		return "as many executed blocks and allocations as " + f.Baseline
+		return same
 	}
 	return ""
 }

@@ -27,7 +27,8 @@ func (f *Flame) Listing(function why.Function) (lines []ListedLine) {
 	for _, line := range function.Lines {
 		listed := ListedLine{Line: line, Tags: f.tags(line)}
 		listed.Source = strings.TrimSpace(line.Source)
-		if h := strings.TrimSuffix(line.File+" · "+line.Function, " · "); h != heading {
+		h := strings.TrimSuffix(line.File+" · "+line.Function, " · ")
+		if h != heading {
 			listed.Heading, heading = h, h
 		}
 		lines = append(lines, listed)
@@ -45,7 +46,8 @@ func (f *Flame) tags(line why.Line) (tags []Tag) {
 			text += " (" + d.Detail + ")"
 		}
 		others := slices.DeleteFunc(slices.Clone(line.Decisions), func(other why.Decision) bool { return other == d })
-		if times := len(line.Decisions) - len(others); times > 1 {
+		times := len(line.Decisions) - len(others)
+		if times > 1 {
 			text += fmt.Sprintf(" ×%d", times)
 		}
 		isNew := slices.ContainsFunc(f.Findings.Changes, func(c why.Change) bool {

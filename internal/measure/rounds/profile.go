@@ -2,7 +2,6 @@ package rounds
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -176,13 +175,20 @@ func (s *Session) keepBinary(r *recording, recorded *profile.Profile) error {
 	if c.Commit != "" {
 		side = Base
 	}
-	// The contenders of one program write the same bytes to the same file.
+	// The contenders of one program arrive at the same name.
 	name := fmt.Sprintf("%s-%08x.exe", side, crc32.ChecksumIEEE(binary))
 	r.findings.Binary = path.Join(result.ProfileDir, "bin", name)
-	if len(recorded.Mapping) > 0 {
-		recorded.Mapping[0].File, err = filepath.Abs(filepath.Join(s.Folder.Dir, r.findings.Binary))
+	kept, err := filepath.Abs(filepath.Join(s.Folder.Dir, r.findings.Binary))
+	if err != nil {
+		return err
 	}
-	return cmp.Or(err, s.writeFile(r.findings.Binary, binary))
+	if len(recorded.Mapping) > 0 {
+		recorded.Mapping[0].File = kept
+	}
+	if _, err := os.Stat(kept); err == nil {
+		return nil
+	}
+	return s.writeFile(r.findings.Binary, binary)
 }
 
 func (s *Session) writeFile(name string, data []byte) error {
@@ -223,10 +229,12 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 			return raw, part.Compact(), nil
 		}
 		parts = append(parts, part)
-		if merged, err = profile.Merge(parts); err != nil {
+		merged, err = profile.Merge(parts)
+		if err != nil {
 			return raw, nil, err
 		}
-		// A benchmark's length is wall time, which yields fewer samples on a busy machine, and next to none if it waits.
+		// A benchmark's length is wall time, which yields fewer samples on a busy
+		// machine, and next to none if it waits.
 		missing, yield := samples-flame.SampleCount(merged), flame.SampleCount(part)
 		if missing <= 0 || yield < samples/50 {
 			break
@@ -234,7 +242,8 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 		length = min(length*time.Duration(missing+5)/time.Duration(yield), 3*time.Duration(samples)*sampleTime)
 	}
 	if flame.SampleCount(merged) == 0 {
-		return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: "the profiler took no sample; does it mostly wait?"}}
+		const reason = "the profiler took no sample; does it mostly wait?"
+		return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: reason}}
 	}
 	return raw, merged, nil
 }

@@ -27,7 +27,9 @@ type site struct {
 
 var (
 	boundsPanic = regexp.MustCompile(`^runtime\.panic(Bounds|Index|Slice|Extend)`)
-	allocator   = regexp.MustCompile(`^runtime\.(newobject|newarray|mallocgc|make(slice|map|chan)|growslice|convT)`)
+	allocator   = regexp.MustCompile(`^runtime\.(newobject|newarray|mallocgc|make(slice|map|chan)|convT)`)
+	// A constant string, as in a panic, escapes with no allocation.
+	escape = regexp.MustCompile(`^moved to heap|^[^"].*escapes to heap$`)
 )
 
 // compiled returns the lines of the named function, in the order of their first instructions.
@@ -75,7 +77,8 @@ func (p *Program) compiled(name string, t tally) (lines []*compiledLine) {
 func (p *Program) newLine(at position) *compiledLine {
 	line := &compiledLine{Line: Line{Place: p.place(at)}}
 	for _, message := range p.said(at) {
-		if callee, ok := strings.CutPrefix(message, "inlining call to "); ok {
+		callee, ok := strings.CutPrefix(message, "inlining call to ")
+		if ok {
 			line.sites = append(line.sites, site{Decision: Decision{Kind: Inlined, Callee: plainName(callee)}})
 		}
 	}
@@ -91,10 +94,12 @@ func (p *Program) call(in instruction, at position, allocates bool) site {
 	switch name := in.callee.Name; {
 	case boundsPanic.MatchString(name):
 		s.Kind = BoundsCheck
+	case strings.HasPrefix(name, "runtime.growslice"):
+		s.Kind, s.Detail = Allocation, "if the slice must grow"
 	case allocator.MatchString(name):
 		s.Kind, s.Detail = Allocation, flame.ShortName(name)
 		for _, message := range p.said(at) {
-			if strings.HasPrefix(message, "moved to heap") || strings.HasSuffix(message, " escapes to heap") {
+			if escape.MatchString(message) {
 				s.Detail = message
 				break
 			}
@@ -103,7 +108,8 @@ func (p *Program) call(in instruction, at position, allocates bool) site {
 		s.Kind, s.Callee = NotInlined, plainName(name)
 		file, line, _ := p.PCToLine(in.callee.Entry)
 		for _, message := range p.said(position{file, line}) {
-			if rest, ok := strings.CutPrefix(message, "cannot inline "); ok {
+			rest, ok := strings.CutPrefix(message, "cannot inline ")
+			if ok {
 				_, s.Detail, _ = strings.Cut(rest, ": ")
 			}
 		}
@@ -131,7 +137,8 @@ func listing(compiled []*compiledLine) (lines []Line) {
 		line := c.Line
 		for _, s := range c.sites {
 			// The runtime's helpers are not calls that anyone wrote.
-			if d := s.decision(); !strings.HasPrefix(d.Callee, "runtime.") {
+			d := s.decision()
+			if !strings.HasPrefix(d.Callee, "runtime.") {
 				line.Decisions = append(line.Decisions, d)
 			}
 		}

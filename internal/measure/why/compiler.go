@@ -14,7 +14,8 @@ import (
 
 // list runs "go list" on the target, with its tests if it is those.
 func list(ctx context.Context, target *builds.Target, flags ...string) (stdout, stderr string, err error) {
-	return target.Go(ctx, "list", append(flags, "-buildvcs=false", fmt.Sprint("-test=", target.Test), target.Package)...)
+	flags = append(flags, "-buildvcs=false", fmt.Sprint("-test=", target.Test))
+	return target.Go(ctx, "list", append(flags, target.Package)...)
 }
 
 // A goPackage is what "go list" says of a package.
@@ -72,7 +73,8 @@ func askCompiler(ctx context.Context, target *builds.Target, packages []string) 
 	}
 	messages, pkg := map[messageKey][]string{}, ""
 	for text := range strings.SplitSeq(output, "\n") {
-		if heading := packageHeading.FindStringSubmatch(text); heading != nil {
+		heading := packageHeading.FindStringSubmatch(text)
+		if heading != nil {
 			pkg = heading[1]
 		}
 		if strings.Contains(text, ": can inline ") || strings.Contains(text, ":   ") {

@@ -37,7 +37,8 @@ func decodeAMD64(code []byte, offset int) (in instruction) {
 		return in
 	}
 	in.Text, in.size = x86asm.GoSyntax(decoded, uint64(offset), nil), decoded.Len
-	if distance, ok := decoded.Args[0].(x86asm.Rel); ok {
+	distance, ok := decoded.Args[0].(x86asm.Rel)
+	if ok {
 		in.jump = in.size + int(distance)
 	}
 	return in

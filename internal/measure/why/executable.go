@@ -64,7 +64,8 @@ func (e *executable) readELF(data *bytes.Reader) error {
 	}
 	e.textStart = text.Addr
 	e.decode = map[elf.Machine]decoder{elf.EM_X86_64: decodeAMD64, elf.EM_AARCH64: decodeARM64}[file.Machine]
-	if e.text, err = text.Data(); err == nil {
+	e.text, err = text.Data()
+	if err == nil {
 		e.lineTable, err = table.Data()
 	}
 	return err
@@ -86,7 +87,8 @@ func (e *executable) readMachO(data *bytes.Reader) error {
 	}
 	e.textStart = text.Addr
 	e.decode = map[macho.Cpu]decoder{macho.CpuAmd64: decodeAMD64, macho.CpuArm64: decodeARM64}[file.Cpu]
-	if e.text, err = text.Data(); err == nil {
+	e.text, err = text.Data()
+	if err == nil {
 		e.lineTable, err = table.Data()
 	}
 	return err

@@ -56,7 +56,8 @@ func Open(ctx context.Context, build Build, profiles ...*profile.Profile) (*Prog
 		p.notes = []string{"This run did not build the program, so the compiler's reasons and the blocks are missing."}
 		return p, nil
 	}
-	if p.packages, err = listPackages(ctx, p.Target); err == nil {
+	p.packages, err = listPackages(ctx, p.Target)
+	if err == nil {
 		p.messages, err = askCompiler(ctx, p.Target, p.packagesIn(profiles))
 	}
 	if err != nil {

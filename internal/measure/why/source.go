@@ -26,11 +26,12 @@ var moduleVersion = regexp.MustCompile(`@[^/]*`)
 // file finds and reads a file, once. With -trimpath its name starts with an
 // import path, and otherwise with a folder.
 func (p *Program) file(name string) *sourceFile {
-	if f := p.files[name]; f != nil {
+	f := p.files[name]
+	if f != nil {
 		return f
 	}
 	dir, base := path.Dir(name), path.Base(name)
-	f := &sourceFile{name: path.Base(dir) + "/" + base, own: !p.isStandard(name)}
+	f = &sourceFile{name: path.Base(dir) + "/" + base, own: !p.isStandard(name)}
 	p.files[name] = f
 
 	onDisk := name

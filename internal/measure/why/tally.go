@@ -72,7 +72,8 @@ func (p *Program) tally(recorded *profile.Profile) tally {
 func (p *Program) slide(recorded *profile.Profile) (best uint64) {
 	names, candidates := map[uint64]string{}, map[uint64]bool{}
 	for _, location := range recorded.Location {
-		if n := len(location.Line); n > 0 {
+		n := len(location.Line)
+		if n > 0 {
 			names[location.Address] = location.Line[n-1].Function.Name
 		}
 	}
@@ -85,7 +86,8 @@ func (p *Program) slide(recorded *profile.Profile) (best uint64) {
 	for _, slide := range slices.Sorted(maps.Keys(candidates)) {
 		inside := 0
 		for address, name := range names {
-			if function := p.PCToFunc(address - slide); function != nil && function.Name == name {
+			function := p.PCToFunc(address - slide)
+			if function != nil && function.Name == name {
 				inside++
 			}
 		}
