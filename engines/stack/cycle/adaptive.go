@@ -11,6 +11,8 @@ import (
 const (
 	treeMoveCost   = 16 // what a move would cost with trees
 	conversionCost = 4  // for each piece
+	// toleratedLoss keeps one heavy turn of a small game from bringing on a change that cannot be undone.
+	toleratedLoss = 1 << 12
 )
 
 // adaptive is a newgame2 board that starts with linked lists, and changes to trees
@@ -36,14 +38,19 @@ func (a *adaptive) Play(clock *board.Clock, until int64) (ended bool) {
 	if a.Saver == &a.trees {
 		return a.trees.Play(clock, until)
 	}
+	// The lists get a little of the fuel at a time, so that heavy loads are noticed early.
+	heldBack := max(0, clock.Fuel-links.Overdraft)
+	clock.Fuel -= heldBack
 	before := *clock
 	if a.lists.Play(clock, until) {
+		clock.Fuel += heldBack
 		return true
 	}
 	pieces := len(a.c.Pieces)
 	goes := int(clock.Turns-before.Turns)*pieces + clock.Gone - before.Gone
 	a.loss = max(0, a.loss+before.Fuel-clock.Fuel-goes*treeMoveCost)
-	if a.loss > pieces*conversionCost {
+	clock.Fuel += heldBack
+	if a.loss > pieces*conversionCost+toleratedLoss {
 		a.position = board.Resize(a.position, pieces)
 		a.lists.Report(a.position)
 		a.trees.Resume(a.c, a.position)

@@ -25,6 +25,9 @@ type piece struct {
 	height      uint32 // of the stack up to and including this piece
 }
 
+// Overdraft is how far Any lets the fuel fall below zero before it breaks off a turn.
+const Overdraft = board.MaxFuel / 16
+
 // Load sets up c.
 func (b *Any) Load(c *stack.Case) {
 	for _, p := range b.pieces {
@@ -98,7 +101,7 @@ func (b *Any) sweep(clock *board.Clock) (ended bool) {
 			return true
 		}
 		clock.Fuel -= int(carried)
-		if clock.Fuel < -board.MaxFuel {
+		if clock.Fuel < -Overdraft {
 			clock.Gone = int(id)
 			break
 		}
