@@ -120,6 +120,6 @@ func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir
 		if len(t.Declined) > 0 {
 			return fmt.Errorf("%s declines %s, at %s", engine, t.Title(), t.Declined[0].Reason)
 		}
-		return s.Session.Profile(ctx, t, mode)
+		return s.Profile(ctx, t, mode)
 	})
 }

@@ -20,7 +20,8 @@ func nameOf(m *Measurement, series *Series) (pkg, name string) {
 	if m.Kind == Benchmark {
 		return m.Package, strings.TrimPrefix(m.Name, "Benchmark") + "/side=" + escape(series.Engine)
 	}
-	return benchPackage, fmt.Sprintf("Play/game=%s/workload=%s/engine=%s", m.Game, escape(m.Name), escape(series.Engine))
+	name = fmt.Sprintf("Play/game=%s/workload=%s/engine=%s", m.Game, escape(m.Name), escape(series.Engine))
+	return benchPackage, name
 }
 
 // lineOf returns a sample as a line of bench.txt.

@@ -76,7 +76,8 @@ func (run *Run) validate() error {
 		return errors.New("it names no format")
 	}
 	for _, m := range run.Measurements {
-		if m == nil || m.PerProcess < 1 || m.Layouts < 0 || slices.Contains(m.Series, nil) || m.Kind == Scale && m.X < 1 {
+		if m == nil || m.PerProcess < 1 || m.Layouts < 0 || slices.Contains(m.Series, nil) ||
+			m.Kind == Scale && m.X < 1 {
 			return errors.New("a measurement is incomplete")
 		}
 		for _, s := range m.Series {

@@ -148,7 +148,8 @@ func TimesLonger(r Ratio, floor float64) float64 {
 	if distance < Margin { // the verdict in reach is "same"
 		needed, now = max(Margin-distance, Margin/4), r.HalfWidth()
 	}
-	return max(2, math.Pow(now/(safety*needed), 2))
+	narrower := now / (safety * needed)
+	return max(2, narrower*narrower)
 }
 
 // Exponent returns the k for which y = c·x^k fits best, by least squares on the logarithms.
