@@ -46,7 +46,8 @@ func (r reach) play(rule stack.Rule, c *stack.Case) {
 	for !p.TurnIsOver() {
 		p.Ends = false
 		p.PlayMove()
-		if slices.ContainsFunc(p.Order, func(i int32) bool { return p.Level(i) >= 3 && p.Height(p.Cell(i)) != height }) {
+		inOtherStack := func(i int32) bool { return p.Level(i) >= 3 && p.Height(p.Cell(i)) != height }
+		if slices.ContainsFunc(p.Order, inOtherStack) {
 			return
 		}
 	}
