@@ -27,7 +27,7 @@ linters:
       # Version 2.12 misses methods that are called only through a generic interface; 2.15 sees them.
       - linters: [unused]
         path: internal/hunt/
-        text: '(\.(clone|fresh|mutate)|placeKing) is unused'
+        text: '\.(clone|fresh|mutate) is unused'
 
 formatters:
   enable:

@@ -59,7 +59,8 @@ func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...gui
 	}
 	for i, reply := range replies {
 		if reply.Failure != "" {
-			return nil, &breakdown[C]{all[i], fmt.Sprintf("engine %s fails on what is printed: %s", engine, reply.Failure)}
+			cause := fmt.Sprintf("engine %s fails on what is printed: %s", engine, reply.Failure)
+			return nil, &breakdown[C]{all[i], cause}
 		}
 	}
 	return replies, nil

@@ -58,7 +58,8 @@ func (h *timedHunt[C, R]) noteGrowth(ctx context.Context, pool []C) error {
 	var lines strings.Builder
 	for _, g := range grownMost(all) {
 		place, source := locate(filepath.Join(h.program.folders[g.Package], g.File), g.Block)
-		fmt.Fprintf(&lines, "\n  %s: %s against %s: %s", place, runs(g.found), runs(g.ordinary), result.Printable(source))
+		fmt.Fprintf(&lines, "\n  %s: %s against %s: %s",
+			place, runs(g.found), runs(g.ordinary), result.Printable(source))
 	}
 	unit := "case"
 	if h.isPerMove() {

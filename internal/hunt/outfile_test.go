@@ -47,7 +47,8 @@ func movesIn(t *testing.T, path string) int {
 func TestACaseThatArrivesWhileAnotherIsScoredStays(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "best.in")
 	require.NoError(t, offer(t.Context(), path, 1, func() {}))
-	require.NoError(t, offer(t.Context(), path, 2, func() { require.NoError(t, offer(t.Context(), path, 3, func() {})) }))
+	offerBetter := func() { require.NoError(t, offer(t.Context(), path, 3, func() {})) }
+	require.NoError(t, offer(t.Context(), path, 2, offerBetter))
 	assert.Equal(t, 3, movesIn(t, path))
 }
 

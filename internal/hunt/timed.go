@@ -232,7 +232,8 @@ func (h *timedHunt[C, R]) run(ctx context.Context, files []earlierFile[C]) error
 		h.bar.Stop()
 		text := h.text(leader.Cases())
 		fmt.Fprintf(h.Output, "%s", text)
-		h.notef("this case has the highest counts so far (%d evaluations; there was no time to time it)", h.search.Evals())
+		h.notef("this case has the highest counts so far (%d evaluations; there was no time to time it)",
+			h.search.Evals())
 		return h.save(ctx, text, func(context.Context, []C) error { return errNotTimed })
 	}
 	if err != nil {

@@ -8,6 +8,11 @@ import (
 	"time"
 )
 
+const (
+	unlike     = 0.2 // the distance from which two profiles count as wholly different
+	manyCopies = 64  // enough that an engine which plays batches plays these as one
+)
+
 // A Finalist is an input that is worth timing.
 type Finalist[C any] struct {
 	Batch[C]
@@ -16,6 +21,9 @@ type Finalist[C any] struct {
 
 // Finalists returns up to count inputs of the finished search that look slow, each in its own way.
 func (s *Search[C]) Finalists(ctx context.Context, count int) ([]Finalist[C], error) {
+	if err := s.learnWhetherBatched(ctx); err != nil {
+		return nil, err
+	}
 	candidates, err := s.candidates(ctx)
 	if err != nil {
 		return nil, err
@@ -28,6 +36,18 @@ func (s *Search[C]) Finalists(ctx context.Context, count int) ([]Finalist[C], er
 		return err
 	})
 	return slices.DeleteFunc(finalists, func(f Finalist[C]) bool { return len(f.Pool) == 0 }), err
+}
+
+// learnWhetherBatched sees whether an example causes other work among copies of itself than alone.
+func (s *Search[C]) learnWhetherBatched(ctx context.Context) error {
+	for _, example := range s.Examples[:min(len(s.Examples), 3)] {
+		both, err := s.Counters[0](ctx, []Batch[C]{BatchOf(example), copiesOf(example, min(manyCopies, s.BatchSize))})
+		if err != nil {
+			return err
+		}
+		s.isBatched = s.isBatched || both[0] != nil && both[1] != nil && distance(both[0], both[1]) > unlike
+	}
+	return nil
 }
 
 // candidates returns the holders of records and the examples. A batch is harder to understand
@@ -81,6 +101,11 @@ func (w *walker[C]) copiesLasting(ctx context.Context, c C, enough time.Duration
 	for copies := 1; ; {
 		batch := copiesOf(c, copies)
 		p, err := w.counter.One(ctx, batch)
+		// A few copies can be slow merely for being few, and would be held against a full batch of ordinary cases.
+		if w.isBatched && p != nil && copies < min(manyCopies, w.BatchSize) && p.Most < 10*time.Millisecond {
+			copies = min(manyCopies, w.BatchSize)
+			continue
+		}
 		// The quicker of two engines may need a full batch for its lanes, so it decides, within reason.
 		if p == nil || copies == w.BatchSize || p.Least > enough/2 || p.Most > 8*enough {
 			return batch, err
@@ -105,10 +130,7 @@ func (w *walker[C]) steadyProfile(ctx context.Context, b Batch[C]) (*Profile, er
 
 // choose takes the slowest-looking candidate, and then those that are slow and unlike any taken.
 func choose[C any](candidates []Input[C], count int) (chosen []Input[C]) {
-	const (
-		hopeless = 4   // times less than the leader: more than mispredicted branches make up for
-		unlike   = 0.2 // the distance from which two profiles count as wholly different
-	)
+	const hopeless = 4 // times less than the leader: more than mispredicted branches make up for
 	novelty := slices.Repeat([]float64{1}, len(candidates))
 	for len(chosen) < count {
 		best, bestMerit := -1, 0.0

@@ -47,7 +47,7 @@ func (w *walker[C]) pool(ctx context.Context, b Batch[C]) (pool []C, err error) 
 // does not count. Some walks set out from c, and take each mutation that keeps the work.
 // So the cases drift apart, and toward the least predictable of their kind.
 func (w *walker[C]) similarTo(ctx context.Context, c C, count int) ([]C, error) {
-	const triesEach, walkTime = 4, 250 * time.Millisecond
+	const triesEach, walkTime, enough = 4, 250 * time.Millisecond, 32
 	model, err := w.counter.One(ctx, BatchOf(c))
 	if model == nil {
 		return nil, err
@@ -55,14 +55,12 @@ func (w *walker[C]) similarTo(ctx context.Context, c C, count int) ([]C, error) 
 	keepsWork, walks := w.keepsWorkOf(model), slices.Repeat([]C{c}, model.atOnce())
 	similar, seen := []C{c}, map[string]bool{string(w.Space.Append(&c, nil)): true}
 	for tries, started := 0, time.Now(); len(similar) < count && tries < triesEach*count; tries += len(walks) {
+		if len(similar) >= enough && time.Since(started) > 2*walkTime {
+			break
+		}
 		steps := make([]Batch[C], len(walks))
 		for i := range steps {
-			// Most mutations of an extreme case spoil it, so variations make up the number.
-			change := w.Space.Vary
-			if time.Since(started) < walkTime && !w.random.OneIn(3) {
-				change = w.Space.Mutate
-			}
-			steps[i] = BatchOf(change(w.random, &walks[i]))
+			steps[i] = BatchOf(w.step(&walks[i], time.Since(started) < walkTime))
 		}
 		profiles, err := w.counter(ctx, steps)
 		if err != nil {
@@ -81,6 +79,19 @@ func (w *walker[C]) similarTo(ctx context.Context, c C, count int) ([]C, error) 
 		}
 	}
 	return similar, nil
+}
+
+// step proposes the next case of a walk. Most mutations of an extreme case spoil it, so
+// variations make up the number. A fresh case passes where all cause the same work, and
+// then spares the pool the shared cache lines of close relatives.
+func (w *walker[C]) step(from *C, hasTime bool) C {
+	switch choice := w.random.Below(6); {
+	case !hasTime || choice < 2:
+		return w.Space.Vary(w.random, from)
+	case choice == 2:
+		return w.Space.Fresh(w.random)
+	}
+	return w.Space.Mutate(w.random, from)
 }
 
 // keepsWorkOf returns a test for a profile with about the model's total, and with as much of

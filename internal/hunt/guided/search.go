@@ -25,6 +25,7 @@ type Search[C any] struct {
 
 	singles, batches corpus[C]
 	evals            atomic.Int64
+	isBatched        bool // the work for a case depends on how many are played with it
 	isOver           func(evals int64) bool
 }
 
