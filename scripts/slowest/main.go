@@ -11,6 +11,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os/exec"
@@ -32,13 +33,15 @@ var (
 type checker struct {
 	program, scratch string
 	only             *regexp.Regexp
+	toStore          map[string][]byte // by path
 	missed           bool
 }
 
 func main() { script.Main(run) }
 
 func run(ctx context.Context, scratch string) (err error) {
-	c := &checker{scratch: scratch}
+	c := &checker{scratch: scratch, toStore: map[string][]byte{}}
+	defer func() { err = errors.Join(err, c.writeStore()) }()
 	c.only, err = regexp.Compile(*only)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -119,11 +120,17 @@ func (s storedCheck[C, R]) store(ctx context.Context, header string, found []byt
 	if isWorst {
 		header += slowest.Replaces
 	}
-	if err := os.MkdirAll(filepath.Dir(s.path()), 0o777); err != nil {
-		return err
-	}
 	s.report(true, s.name(), "stored; it replaces the worst-%s workload: %t", s.engine, isWorst)
-	return atomicfile.Write(s.path(), append([]byte(header), found...))
+	s.toStore[s.path()] = append([]byte(header), found...)
+	return nil
+}
+
+// writeStore comes last, since each hunt would compile anew whatever embeds the files.
+func (c *checker) writeStore() (err error) {
+	for path, text := range c.toStore {
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), atomicfile.Write(path, text))
+	}
+	return err
 }
 
 // isWorseThanFamily reports whether a pool takes clearly longer for each move than the engine's worst-ENGINE family.
@@ -160,7 +167,7 @@ func (s storedCheck[C, R]) timePerMove(ctx context.Context, input string) (float
 		return 0, err
 	}
 	_, _, err = s.boardbench(ctx, "compare", s.game.Name, "--engines", s.engine, "--input", input,
-		"--quick", "--no-profile", "--out", folder)
+		"--quick", "--layouts", "1", "--time", "200ms", "--no-profile", "--out", folder)
 	if err != nil {
 		return 0, err
 	}

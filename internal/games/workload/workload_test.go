@@ -10,6 +10,7 @@ import (
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -98,4 +99,28 @@ func TestShortcutsCountAsTheRulesDo(t *testing.T) {
 		_, err := Build(t.Context(), g, Recipe{Family: "random", Cases: 1, Shape: endless}, result.DefaultSeed)
 		assert.ErrorContains(t, err, "too long to be a workload")
 	}
+}
+
+func TestEverySearchedCaseIsAWorstWorkloadAndReplacesALesserFamily(t *testing.T) {
+	replaced := 0
+	for _, name := range game.Names() {
+		recipes, err := Of(game.Builtin(), name)
+		require.NoError(t, err)
+		familyOf := map[string]string{}
+		for _, r := range recipes {
+			if r.Kind == result.Worst {
+				familyOf[r.Name] = r.Family
+			}
+		}
+		for _, engine := range slowest.Engines(name) {
+			if slowest.IsWorst(name, engine) {
+				assert.Equal(t, "slowest-"+engine, familyOf["worst-"+engine])
+				replaced++
+			} else {
+				assert.Equal(t, "slowest-"+engine, familyOf["slowest-"+engine])
+				assert.Equal(t, "worst-"+engine, familyOf["worst-"+engine])
+			}
+		}
+	}
+	assert.Positive(t, replaced)
 }
