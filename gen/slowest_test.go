@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/catalog"
+	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/slowest"
 )
 
@@ -31,7 +32,7 @@ func checkStored[C, R any, P textCase[C]](t *testing.T, game string, families []
 				require.NoError(t, spec.New().Accept(&c))
 			}
 		}
-		assert.Greater(t, len(seen), count/4, "%s %s", game, spec.Name)
+		assert.GreaterOrEqual(t, len(seen), rules.Symmetries, "%s %s", game, spec.Name)
 	}
 }
 

@@ -26,7 +26,7 @@ func (c *checker) checkPlanted(ctx context.Context) error {
 
 // drive tries a short hunt first, and a long one only if that misses. Each must end within a minute, builds included.
 func (c *checker) drive(ctx context.Context, game, engine string) error {
-	const factor, short, long = 10, 10 * time.Second, 45 * time.Second
+	const factor, short, long = 10, 10 * time.Second, 40 * time.Second
 	for _, length := range []time.Duration{short, long} {
 		started := time.Now()
 		_, notes, err := c.boardbench(ctx, "hunt", game, "--goal", "slowest="+engine,

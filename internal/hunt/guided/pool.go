@@ -66,10 +66,13 @@ func (w *walker[C]) similarTo(ctx context.Context, c C, count int) ([]C, error) 
 		if err != nil {
 			return nil, err
 		}
+		// Where any change sets off another game, few cases are close, and less close ones must do.
+		const least, most, patience = 0.05, 0.25, 8
+		tolerance := min(most, least*max(1, float64(tries)/float64(patience*len(similar))))
 		for i, p := range profiles {
 			next := steps[i].Members[0]
 			text := string(w.Space.Append(&next, nil))
-			if p != nil && keepsWork(p) && !seen[text] {
+			if p != nil && keepsWork(p, tolerance) && !seen[text] {
 				walks[i], seen[text] = next, true
 				// Neighbours on a walk are alike, so each goes to a random place after the first.
 				similar = append(similar, next)
@@ -96,15 +99,15 @@ func (w *walker[C]) step(from *C, hasTime bool) C {
 
 // keepsWorkOf returns a test for a profile with about the model's total, and with as much of
 // each block that ordinary cases seldom run: such a block may call something slow.
-func (s *Search[C]) keepsWorkOf(model *Profile) func(*Profile) bool {
-	const tolerance, seldom = 0.05, 10
+func (s *Search[C]) keepsWorkOf(model *Profile) func(p *Profile, tolerance float64) bool {
+	const seldom = 100
 	var rare []int
 	for block := range model.Counts {
 		if model.count(block) > seldom*s.Ordinary.count(block) {
 			rare = append(rare, block)
 		}
 	}
-	return func(p *Profile) bool {
+	return func(p *Profile, tolerance float64) bool {
 		for _, block := range rare {
 			if p.count(block) < (1-tolerance)*model.count(block) {
 				return false
