@@ -152,7 +152,7 @@ func (c blockCounter[C, R]) statements(reply blocks.Reply, units float64) (count
 // units returns the number of cases in a batch, or under --batch of moves. Such a batch counts only
 // if it has a game as long as an ordinary one: or else the worst would be games that end at once.
 func (h *timedHunt[C, R]) units(ctx context.Context, b guided.Batch[C]) (_ float64, counts bool, _ error) {
-	if !h.isPerMove() {
+	if !h.isPerMove() || b.IsSingle() { // a batch's cases are also counted alone, to find their like
 		return float64(len(b.Order)), true, nil
 	}
 	moves := make([]int64, len(b.Members))

@@ -111,7 +111,7 @@ func locate(path string, b blocks.Block) (place, source string) {
 	for next, column := b.Line, b.Column; next <= len(lines); next, column = next+1, 1 {
 		whole := lines[next-1]
 		code := strings.TrimLeft(whole[min(column-1, len(whole)):], "{ \t\r")
-		if code != "" && !strings.HasPrefix(code, "//") {
+		if code != "" && !strings.HasPrefix(code, "//") && !strings.HasPrefix(code, "const ") {
 			line, source = next, strings.TrimSpace(whole)
 			break
 		}
