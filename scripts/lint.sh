@@ -23,7 +23,7 @@ done
 # These two build the files that Linux on amd64 leaves out. The flags are those with which
 # .ci/run builds the archives, so that both use the same compiled packages.
 flags="$(go env GOFLAGS) -trimpath '-gcflags=all=-N -l -dwarf=false'"
-for os in windows darwin; do
+for platform in windows/amd64 darwin/arm64; do
 	go list -f '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}' ./... | tr '\n' '\0' |
-		GOOS=$os GOARCH=arm64 CGO_ENABLED=0 GOFLAGS=$flags xargs -0 golangci-lint run
+		GOOS=${platform%/*} GOARCH=${platform#*/} CGO_ENABLED=0 GOFLAGS=$flags xargs -0 golangci-lint run
 done
