@@ -23,12 +23,21 @@ func salt(packageName string, amount int) string {
 	return text + "}\n"
 }
 
+func quick() string { return fmt.Sprint("--quick=", !*thorough) }
+
+// timeForKernels lets each of the twenty benchmarks have the rounds that it would get alone.
+func timeForKernels() string {
+	if *thorough {
+		return "150s"
+	}
+	return "45s"
+}
+
 // copiedEngines sets each portable king engine against an exact copy, two at a time: with more,
 // the correction for their number would widen the intervals and make the check easier.
 func (l *lab) copiedEngines(ctx context.Context, t *tally) error {
-	const workloads = 6
 	originals := []string{"grid", "bitboard", "table"}
-	args := slices.Concat([]string{"compare", "king"}, timeFor(workloads))
+	args := []string{"compare", "king", "--workloads", ".", "--layouts", "16", quick()}
 	for _, name := range originals {
 		folder := filepath.Join(l.repository, "engines", "king", name)
 		if err := cmp.Or(os.RemoveAll(folder+"copy"), os.CopyFS(folder+"copy", os.DirFS(folder))); err != nil {
@@ -58,7 +67,6 @@ var (
 
 // movedCode compares a package of small hot loops with itself, after its functions were shuffled.
 func (l *lab) movedCode(ctx context.Context, t *tally) error {
-	const benchmarks = 20
 	err := cmp.Or(l.write("kernels/kernels.go", kernels), l.write("kernels/kernels_test.go", kernelBenchmarks),
 		l.commit(ctx))
 	for run := uint64(1); err == nil && !t.isFull(); run++ {
@@ -66,7 +74,7 @@ func (l *lab) movedCode(ctx context.Context, t *tally) error {
 		functions := parts[1:]
 		rand.New(rand.NewPCG(run, 0)).Shuffle(len(functions), reflect.Swapper(functions))
 		if err = l.write("kernels/kernels.go", strings.Join(parts, "\n\n")); err == nil {
-			err = l.measure(ctx, t, append([]string{"bench", "./kernels", "--base", "HEAD"}, timeFor(benchmarks)...)...)
+			err = l.measure(ctx, t, "bench", "./kernels", "--base", "HEAD", quick(), "--time", timeForKernels())
 		}
 	}
 	return err

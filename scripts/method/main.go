@@ -17,7 +17,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/report"
@@ -29,7 +28,7 @@ import (
 var (
 	copies    = flag.Int("copies", 100, "verdicts on the same code, for each command, idle and again busy")
 	planted   = flag.Int("planted", 10, "runs for each planted slowdown")
-	each      = flag.Duration("each", 0, "the --time for one verdict without --precision; 0 for the commands' default")
+	thorough  = flag.Bool("thorough", false, "give the copies the default effort and not --quick; an hour more")
 	precision = flag.String("precision", "0.7%", "the --precision with which 2% is looked for")
 	only      = flag.String("only", "", "run only the rows that match this `regexp`")
 )
@@ -102,8 +101,8 @@ func (l *lab) checks() []check {
 	return []check{
 		{"`compare`, a copy in another package, idle", l.copiedEngines, *copies, fewFalse, false},
 		{"`bench`, code moved, idle", l.movedCode, *copies, fewFalse, false},
-		{"`compare`, 5% more work", l.slowdown(5, compareSlowed, timeFor(1)), *planted, mostFound, false},
-		{"`bench`, 5% more work", l.slowdown(5, benchSlowed, timeFor(1)), *planted, mostFound, false},
+		{"`compare`, 5% more work", l.slowdown(5, compareSlowed, nil), *planted, mostFound, false},
+		{"`bench`, 5% more work", l.slowdown(5, benchSlowed, nil), *planted, mostFound, false},
 		{"benchstat, 5% more work", l.benchstat(5), *planted, noTarget, false},
 		{"`compare " + precisely, l.slowdown(2, compareSlowed, precise), *planted, mostFound, false},
 		{"`bench " + precisely, l.slowdown(2, benchSlowed, precise), *planted, mostFound, false},
@@ -111,14 +110,6 @@ func (l *lab) checks() []check {
 		{"`compare`, a copy in another package, busy", l.copiedEngines, *copies, fewFalse, true},
 		{"`bench`, code moved, busy", l.movedCode, *copies, fewFalse, true},
 	}
-}
-
-// timeFor returns the flags that give a run the time for so many verdicts.
-func timeFor(verdicts int) []string {
-	if *each == 0 {
-		return nil
-	}
-	return []string{"--time", (*each * time.Duration(verdicts)).String()}
 }
 
 // measure runs boardbench in the repository, and counts its verdicts.

@@ -33,6 +33,10 @@ func (t *tally) print(c check) (holds bool) {
 	switch c.target {
 	case fewFalse:
 		holds, target = 100*(faster+slower) <= 2*t.want, "at most 2 in 100 faster or slower"
+		const layoutEffect = 0.1 // under a higher floor no false verdict could show, and the check would be empty
+		if !c.busy && stats.Median(t.floors) > layoutEffect {
+			holds, target = false, "a noise floor under 10%"
+		}
 	case mostFound:
 		holds, target = 10*slower >= 9*t.want, "at least 9 in 10 slower"
 	}
