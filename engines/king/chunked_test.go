@@ -3,6 +3,7 @@ package king_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -15,6 +16,7 @@ import (
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/games/slowest"
 )
 
 type spec = engines.Spec[king.Case, king.Result]
@@ -60,7 +62,7 @@ func TestEveryPlacementAndPairOfMoves(t *testing.T) {
 func TestEveryFamilyAtRandomLengths(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 12))
 	for _, family := range gen.King() {
-		if family.Name == "records" {
+		if family.Name == "records" || strings.HasPrefix(family.Name, slowest.Prefix) {
 			continue // their length is fixed
 		}
 		cases := make([]king.Case, 12)
