@@ -59,6 +59,10 @@ func run(ctx context.Context, scratch string) error {
 	if err := errors.Join(r.Write(ctx, dir), drawPictures(r, dir)); err != nil {
 		return err
 	}
+	// The page alone would take over half of the limit, and "boardbench report" makes it again.
+	if err := os.Remove(filepath.Join(dir, report.PageFile)); err != nil {
+		return err
+	}
 	size := sizeOf(dir)
 	if size >= mostBytes {
 		return fmt.Errorf("%s holds %d bytes, and the limit is %d", dir, size, mostBytes)
