@@ -137,6 +137,9 @@ func (s *Session) record(ctx context.Context, r *recording, name string, samples
 		File: path.Join(result.ProfileDir, name+".trace"),
 	}
 	if parsed != nil {
+		for _, mapping := range parsed.Mapping {
+			mapping.File = filepath.Base(mapping.File) // folders are shared, and the path is a temporary one
+		}
 		if r.keepsBinary() {
 			if err := s.keepBinary(r, parsed); err != nil {
 				return err
