@@ -52,6 +52,9 @@ func (a *arena) run(ctx context.Context, c *rounds.Contender, binary, benchtime 
 	if err != nil {
 		declined.Reason, run = err.Error(), new(transcript)
 	}
+	if run.crash != "" {
+		declined.Reason, run.outcomes = run.crash, nil
+	}
 	for _, o := range run.outcomes {
 		switch {
 		case o.declined != nil && strings.HasPrefix(c.Name+"/", o.name+"/"):

@@ -47,7 +47,10 @@ func (s *session) runBinary(ctx context.Context, p *testPackage, binary string, 
 	case limited.Err() != nil:
 		return run, run.end(fmt.Sprintf("it hung: no result after %v (--limit allows more)", s.options.Limit))
 	case !run.finished:
-		return run, run.end(strings.TrimSpace(fmt.Sprintf("%v %s", command.ProcessState, run.complaint())))
+		run.crash = strings.TrimSpace(fmt.Sprintf("%v %s", command.ProcessState, run.complaint()))
+		if len(run.started) == 0 {
+			return run, run.end(run.crash)
+		}
 	case err != nil && len(run.outcomes) == 0:
 		return nil, fmt.Errorf("%w: %s", err, run.complaint())
 	}

@@ -27,6 +27,12 @@ func (s *session) discover(ctx context.Context, p *testPackage) (found []*benchm
 	s.Describe("finding the benchmarks of " + p.ImportPath)
 	var skip []string
 	seen := map[string]bool{}
+	add := func(name string, declined *result.Declined) {
+		if !seen[name] {
+			seen[name] = true
+			found = append(found, &benchmark{pkg: p, name: name, declined: declined})
+		}
+	}
 	for {
 		run, err := s.runBinary(ctx, p, p.program.Path, nil,
 			"-test.bench="+s.options.Bench, "-test.benchtime=1x", "-test.skip="+strings.Join(skip, "|"))
@@ -34,15 +40,24 @@ func (s *session) discover(ctx context.Context, p *testPackage) (found []*benchm
 			return nil, err
 		}
 		for _, o := range run.outcomes {
-			if !seen[o.name] {
-				seen[o.name] = true
-				found = append(found, &benchmark{pkg: p, name: o.name, declined: o.declined})
+			add(o.name, o.declined)
+		}
+		var culprits []string
+		if run.endedIn != "" {
+			culprits = []string{run.endedIn}
+		} else if run.crash != "" {
+			culprits = run.suspects()
+		}
+		skipped := len(skip)
+		for _, name := range culprits {
+			add(name, nil) // running it alone will show whether it is the one
+			if !slices.Contains(skip, exactly(name)) {
+				skip = append(skip, exactly(name))
 			}
 		}
-		if run.endedIn == "" || slices.Contains(skip, exactly(run.endedIn)) {
+		if len(skip) == skipped {
 			return found, nil
 		}
-		skip = append(skip, exactly(run.endedIn))
 	}
 }
 

@@ -28,6 +28,9 @@ type transcript struct {
 	finished bool   // it got as far as PASS or FAIL
 	endedIn  string // the benchmark in which the process died
 
+	crash   string // how the process died, if it did so by itself
+	started []string
+
 	running string
 	printed []string // the first lines since running began
 }
@@ -63,7 +66,7 @@ func (t *transcript) frame(line string) {
 		t.finished = true
 	case len(words) < 3:
 	case words[1] == "RUN":
-		t.running, t.printed = words[2], nil
+		t.running, t.printed, t.started = words[2], nil, append(t.started, words[2])
 	case words[1] == "FAIL:" && !t.hasFailedPart(words[2]):
 		t.decline(words[2], cmp.Or(t.complaint(), "it failed"), true)
 	case words[1] == "SKIP:":
@@ -127,4 +130,16 @@ func (t *transcript) end(reason string) error {
 	t.endedIn = t.running
 	t.decline(t.running, reason, true)
 	return nil
+}
+
+// suspects returns the benchmarks that may have caused a crash. While one panics,
+// package testing may already print its result and start the next.
+func (t *transcript) suspects() (names []string) {
+	for i, name := range t.started {
+		isParent := i+1 < len(t.started) && strings.HasPrefix(t.started[i+1], name+"/")
+		if !isParent {
+			names = append(names, name)
+		}
+	}
+	return names[max(0, len(names)-2):]
 }
