@@ -34,6 +34,9 @@ func (c Core) Keep(start func()) {
 	start()
 }
 
+// SeesThreads says whether ParallelTime can tell.
+const SeesThreads = true
+
 // ParallelTime watches a process until it ends, and returns for how long more than one of its
 // threads wanted a core. Unlike its CPU time, that does not shrink on a busy machine.
 func ParallelTime(pid int) (parallel time.Duration) {

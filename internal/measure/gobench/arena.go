@@ -3,7 +3,6 @@ package gobench
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os/exec"
 	"slices"
@@ -89,14 +88,22 @@ func (a *arena) Check(ctx context.Context, t *rounds.Trial) error {
 		}
 		t.Contenders = nil
 	}
-	// The time of an iteration may depend on their number, so contenders that are at all alike get the same.
+	a.treatAlike(t.Contenders)
+	return nil
+}
+
+// treatAlike has contenders run in the same way. The time of an iteration may depend on their
+// number, so those that take at all the same time get the same number.
+func (a *arena) treatAlike(contenders []*rounds.Contender) {
 	const alike = 4
-	for _, c := range t.Contenders {
-		if first := t.Contenders[0].PoolTime; c.PoolTime < alike*first && first < alike*c.PoolTime {
+	byTime := slices.ContainsFunc(contenders, func(c *rounds.Contender) bool { return a.benchmarkOf(c).byTime })
+	for _, c := range contenders {
+		a.benchmarkOf(c).byTime = byTime
+		first := contenders[0].PoolTime
+		if c.PoolTime < alike*first && first < alike*c.PoolTime {
 			c.PoolTime = first
 		}
 	}
-	return nil
 }
 
 // probeLength is long enough that the collections with which testing begins do not pass for parallel work.
@@ -109,24 +116,35 @@ func (a *arena) calibrate(ctx context.Context, c *rounds.Contender, length time.
 		if err != nil {
 			return err
 		}
-		// Finding that count took several runs, each with the set-up. This one pays what a sample will.
-		watched, parallel := *a, make(chan time.Duration, 1)
-		watched.start = func(command *exec.Cmd) error {
-			err := command.Start()
-			if err == nil {
-				go func() { parallel <- cores.ParallelTime(command.Process.Pid) }()
-			}
+		b.nsPerOp, b.byTime = sample.NsPerOp, b.pkg.callsRunParallel
+		if err := a.probe(ctx, c); err != nil {
 			return err
 		}
-		began, iterations := time.Now(), 1+int(float64(probeLength)/sample.NsPerOp)
-		if sample, err = watched.run(ctx, c, c.Program.Path, fmt.Sprint(iterations, "x")); err != nil {
-			return err
-		}
-		timed := time.Duration(sample.NsPerOp * float64(sample.Ops))
-		b.nsPerOp, b.overhead = sample.NsPerOp, max(0, time.Since(began)-timed)
-		b.parallel = <-parallel > timed/4
 	}
 	c.PoolTime, c.Overhead = time.Duration(math.Ceil(b.nsPerOp)), b.overhead
+	return nil
+}
+
+// probe runs a benchmark as a sample will be run, to learn what its set-up costs and whether it is parallel.
+func (a *arena) probe(ctx context.Context, c *rounds.Contender) error {
+	b := a.benchmarkOf(c)
+	watched, parallel := *a, make(chan time.Duration, 1)
+	watched.start = func(command *exec.Cmd) error {
+		err := command.Start()
+		if err == nil {
+			go func() { parallel <- cores.ParallelTime(command.Process.Pid) }()
+		}
+		return err
+	}
+	began, iterations := time.Now(), 1+int(float64(probeLength)/b.nsPerOp)
+	sample, err := watched.run(ctx, c, c.Program.Path, b.benchtime(iterations))
+	if err != nil {
+		return err
+	}
+	timed := time.Duration(sample.NsPerOp * float64(sample.Ops))
+	b.nsPerOp, b.overhead = sample.NsPerOp, max(0, time.Since(began)-timed)
+	b.parallel = <-parallel > timed/4
+	b.byTime = b.byTime && (b.parallel || !cores.SeesThreads)
 	return nil
 }
 
@@ -141,6 +159,6 @@ func (a *arena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.
 		return err
 	}
 	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
-		return kept.run(ctx, c, t.Binary(c, process), fmt.Sprint(job.Passes, "x"))
+		return kept.run(ctx, c, t.Binary(c, process), a.benchmarkOf(c).benchtime(job.Passes))
 	}, func() {}, nil
 }

@@ -2,6 +2,8 @@ package gobench
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +21,21 @@ type benchmark struct {
 	nsPerOp  float64 // 0 until it is calibrated
 	overhead time.Duration
 	parallel bool // it needs more than one core
+	byTime   bool // it may call RunParallel
 }
+
+// benchtime returns the value of -test.benchtime for about so many iterations.
+//
+// RunParallel hands out iterations in batches whose size comes from the run before. Given a count,
+// that is a run of one iteration, and the goroutines spend their time contending for the counter.
+func (b *benchmark) benchtime(iterations int) string {
+	if b.byTime {
+		return time.Duration(math.Ceil(float64(iterations) * b.nsPerOp)).String()
+	}
+	return exactCount(iterations)
+}
+
+func exactCount(iterations int) string { return fmt.Sprint(iterations, "x") }
 
 // discover runs each benchmark that matches for one iteration: sub-benchmarks have no names until then.
 // One that crashes or hangs ends the process, so the rest are run again without it.
@@ -42,14 +58,8 @@ func (s *session) discover(ctx context.Context, p *testPackage) (found []*benchm
 		for _, o := range run.outcomes {
 			add(o.name, o.declined)
 		}
-		var culprits []string
-		if run.endedIn != "" {
-			culprits = []string{run.endedIn}
-		} else if run.crash != "" {
-			culprits = run.suspects()
-		}
 		skipped := len(skip)
-		for _, name := range culprits {
+		for _, name := range run.suspects() {
 			add(name, nil) // running it alone will show whether it is the one
 			if !slices.Contains(skip, exactly(name)) {
 				skip = append(skip, exactly(name))

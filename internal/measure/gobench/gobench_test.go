@@ -79,9 +79,12 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 	assert.Equal(t, "example.com/lib/p", slowed.Package)
 	assert.Greater(t, slowed.ToBaseline(slowed.Find(rounds.Work)).Value, 4.0)
 	assert.Equal(t, []result.Metric{{Unit: "words/op", Value: 2}}, slowed.Series[0].Samples[0].Custom)
-	assert.Len(t, got["BenchmarkParts/last-2"].Series, 3, "after a crash and a hang")
+	require.Len(t, got["BenchmarkParts/last-2"].Series, 3, "after a crash and a hang")
 	parallel := got["BenchmarkParts/last-2"].Series[0].Samples[0]
 	assert.EqualValues(t, runtime.NumCPU(), parallel.Custom[0].Value, "it must not be kept on one core")
+	if runtime.GOMAXPROCS(0) > 1 {
+		assert.Equal(t, result.Metric{Unit: "runs", Value: 3}, parallel.Custom[1], "RunParallel needs a run before")
+	}
 	for name, reason := range map[string]string{
 		"BenchmarkParts/fails":   "no luck",
 		"BenchmarkParts/crashes": "panic: out of luck",

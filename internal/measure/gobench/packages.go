@@ -20,8 +20,9 @@ type testPackage struct {
 	TestGoFiles, XTestGoFiles []string
 	Error                     *struct{ Err string }
 
-	key     string // the same in every revision, even if the module was renamed
-	program *builds.Program
+	key              string // the same in every revision, even if the module was renamed
+	callsRunParallel bool
+	program          *builds.Program
 }
 
 // listPackages returns the packages with benchmarks that the patterns name. An older revision may lack some.
@@ -52,7 +53,8 @@ func (s *session) listPackages(ctx context.Context, r rounds.Revision) (packages
 			}
 			isListed := slices.ContainsFunc(packages, func(other *testPackage) bool { return other.key == p.key })
 			switch {
-			case p.hasBenchmarks() && !isListed:
+			case p.testsMention("func Benchmark") && !isListed: // this saves building the tests of the others
+				p.callsRunParallel = p.testsMention(".RunParallel(")
 				packages = append(packages, p) // building it names its faults
 			case p.Error != nil && isWork:
 				return nil, fmt.Errorf("no such package: %s: %s", pattern, p.Error.Err)
@@ -79,10 +81,9 @@ func splitPattern(dir, pattern string) (string, string) {
 	return dir, strings.Join(append([]string{"."}, parts...), "/")
 }
 
-// hasBenchmarks saves building the tests of packages that have none.
-func (p *testPackage) hasBenchmarks() bool {
+func (p *testPackage) testsMention(text string) bool {
 	return slices.ContainsFunc(slices.Concat(p.TestGoFiles, p.XTestGoFiles), func(file string) bool {
 		source, _ := os.ReadFile(filepath.Join(p.Dir, file))
-		return bytes.Contains(source, []byte("func Benchmark"))
+		return bytes.Contains(source, []byte(text))
 	})
 }

@@ -3,7 +3,6 @@ package gobench
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -19,19 +18,20 @@ import (
 // fewest is the fewest iterations at which a benchmark runs its set-up as often as for any more.
 const fewest = 2
 
-// output runs a benchmark for some iterations, and returns the file that it writes for the given flag.
-func (a *arena) output(ctx context.Context, c *rounds.Contender, binary string, iterations int, flag string,
-) ([]byte, error) {
+// output runs a benchmark, and returns the file that it writes for the given flag, and its iterations.
+func (a *arena) output(ctx context.Context, c *rounds.Contender, binary, benchtime, flag string,
+) (data []byte, iterations int64, err error) {
 	dir, err := os.MkdirTemp(a.Scratch, "output-")
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	file := filepath.Join(dir, "output")
-	if _, err := a.run(ctx, c, binary, fmt.Sprint(iterations, "x"), flag+"="+file); err != nil {
-		return nil, err
+	sample, err := a.run(ctx, c, binary, benchtime, flag+"="+file)
+	if err != nil {
+		return nil, 0, err
 	}
-	data, _ := os.ReadFile(file) // a TestMain may have ignored the flag; the reader of nothing says so
-	return data, nil
+	data, _ = os.ReadFile(file) // a TestMain may have ignored the flag; the reader of nothing says so
+	return data, int64(sample.Ops), nil
 }
 
 // Profile records CPU time, whatever the mode. The testing package profiles the set-up too,
@@ -40,11 +40,12 @@ func (a *arena) Profile(ctx context.Context, _ *rounds.Trial, c *rounds.Contende
 	_ worker.Mode, length time.Duration,
 ) (raw rounds.Raw, err error) {
 	const flag = "-test.cpuprofile"
-	iterations := int(math.Ceil(float64(length) / a.benchmarkOf(c).nsPerOp))
-	raw = rounds.Raw{Moves: int64(iterations), Harness: "testing.(*B).run"}
-	raw.Data, err = a.output(ctx, c, c.Program.Path, iterations, flag)
+	b := a.benchmarkOf(c)
+	iterations := int(math.Ceil(float64(length) / b.nsPerOp))
+	raw.Harness = "testing.(*B).run"
+	raw.Data, raw.Moves, err = a.output(ctx, c, c.Program.Path, b.benchtime(iterations), flag)
 	if err == nil && c.Overhead > length/10 && iterations > 20*fewest {
-		raw.SetUp, err = a.output(ctx, c, c.Program.Path, fewest, flag)
+		raw.SetUp, _, err = a.output(ctx, c, c.Program.Path, exactCount(fewest), flag)
 	}
 	return raw, err
 }
@@ -66,7 +67,7 @@ func (a *arena) CountBlocks(ctx context.Context, t *rounds.Trial, c *rounds.Cont
 	}
 	var counts [3]float64
 	for i, iterations := range [...]int{fewest, fewest + extra, fewest + extra} {
-		text, err := a.output(ctx, c, counting, iterations, "-test.coverprofile")
+		text, _, err := a.output(ctx, c, counting, exactCount(iterations), "-test.coverprofile")
 		if err != nil {
 			return 0, err
 		}

@@ -26,11 +26,10 @@ type outcome struct {
 type transcript struct {
 	outcomes []outcome
 	finished bool   // it got as far as PASS or FAIL
-	endedIn  string // the benchmark in which the process died
+	hungIn   string // the benchmark in which the process was killed
+	crash    string // how the process died, if it did so by itself
 
-	crash   string // how the process died, if it did so by itself
 	started []string
-
 	running string
 	printed []string // the first lines since running began
 }
@@ -127,14 +126,20 @@ func (t *transcript) end(reason string) error {
 	case t.running == "":
 		return fmt.Errorf("before any benchmark: %s", reason)
 	}
-	t.endedIn = t.running
+	t.hungIn = t.running
 	t.decline(t.running, reason, true)
 	return nil
 }
 
-// suspects returns the benchmarks that may have caused a crash. While one panics,
+// suspects returns the benchmarks that may have ended the process early. While one panics,
 // package testing may already print its result and start the next.
 func (t *transcript) suspects() (names []string) {
+	if t.hungIn != "" {
+		return []string{t.hungIn}
+	}
+	if t.crash == "" {
+		return nil
+	}
 	for i, name := range t.started {
 		isParent := i+1 < len(t.started) && strings.HasPrefix(t.started[i+1], name+"/")
 		if !isParent {
