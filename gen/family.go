@@ -49,7 +49,7 @@ func stacking(rule stack.Rule) []Family[stack.Case] {
 	searched := slowestFamilies(game, casefile.Stack(), judgeShape(), rules.Symmetry.Board, (*stack.Case).Clone)
 	families = append(families, worstBoards(rule, game)...)
 	if rule == stack.AnyMoves {
-		families = append(families, worstNeon(families))
+		families = append(families, worstAsAVX2(families, "avx512"), worstAsAVX2(families, "neon"))
 	}
 	return append(families, searched...)
 }
@@ -60,7 +60,7 @@ func King() []Family[king.Case] {
 	shape := Shape{Moves: king.JudgeMaxMoves}
 	searched := slowestFamilies("king", casefile.King(), shape, rules.Symmetry.Walk, (*king.Case).Clone)
 	families = append(families, worstMoves()...)
-	families = append(families, worstPairs(), worstNeon(families))
+	families = append(families, worstPairs(), worstAsAVX2(families, "neon"))
 	return append(families, searched...)
 }
 

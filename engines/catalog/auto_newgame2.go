@@ -6,6 +6,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/avx512"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
 	"github.com/boardbench/boardbench/engines/stack/islands"
 	"github.com/boardbench/boardbench/engines/stack/linked"
@@ -15,6 +16,7 @@ type stackEngine = engines.Engine[stack.Case, stack.Result]
 
 // A bulkEngine plays the cases that fill its lanes, and returns the indices of the others.
 type bulkEngine interface {
+	stackEngine
 	RunBulk(ctx context.Context, cases []stack.Case, out []stack.Result) (left []int, err error)
 }
 
@@ -31,7 +33,7 @@ const (
 
 // newGame2Auto plays the bulk of a batch in vector lanes, if there are any, and the rest one by one.
 type newGame2Auto struct {
-	lanes                  bulkEngine // may be nil
+	lanes, wideLanes       bulkEngine // may be nil
 	linked, islands, cycle stackEngine
 }
 
@@ -40,7 +42,8 @@ func newGame2AutoSpec() engines.Spec[stack.Case, stack.Result] {
 	return autoSpec(func() stackEngine {
 		// It does not choose neon, which scripts/estimate puts at under twice the speed of islands.
 		lanes, _ := newIfUsable(avx2.Spec(rule)).(bulkEngine)
-		return &newGame2Auto{lanes, linked.Spec(rule).New(), islands.Spec().New(), cycle.Spec(rule).New()}
+		wideLanes, _ := newIfUsable(avx512.Spec()).(bulkEngine)
+		return &newGame2Auto{lanes, wideLanes, linked.Spec(rule).New(), islands.Spec().New(), cycle.Spec(rule).New()}
 	})
 }
 
@@ -50,12 +53,25 @@ func (a *newGame2Auto) Run(ctx context.Context, cases []stack.Case, out []stack.
 	if a.lanes == nil || len(cases) < fewestForLanes {
 		return a.runWithoutLanes(ctx, cases, out)
 	}
-	left, err := a.lanes.RunBulk(ctx, cases, out)
+	left, err := a.lanesFor(cases).RunBulk(ctx, cases, out)
 	for ; len(left) > 0 && err == nil; left = left[1:] {
 		i := left[0]
 		err = a.runWithoutLanes(ctx, cases[i:i+1], out[i:i+1])
 	}
 	return err
+}
+
+// lanesFor returns the wide lanes, unless the batch has a case that only the others hold.
+func (a *newGame2Auto) lanesFor(cases []stack.Case) bulkEngine {
+	if a.wideLanes == nil {
+		return a.lanes
+	}
+	for i := range cases {
+		if a.wideLanes.Accept(&cases[i]) != nil && a.lanes.Accept(&cases[i]) == nil {
+			return a.lanes
+		}
+	}
+	return a.wideLanes
 }
 
 // runWithoutLanes plays each stretch of cases that suit the same engine as a batch.

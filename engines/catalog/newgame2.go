@@ -4,6 +4,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
 	stackavx2 "github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/avx512"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
 	"github.com/boardbench/boardbench/engines/stack/islands"
 	"github.com/boardbench/boardbench/engines/stack/linked"
@@ -24,6 +25,7 @@ func NewGame2() []engines.Spec[stack.Case, stack.Result] {
 		cycle.Spec(rule),
 		islands.Spec(),
 		stackavx2.Spec(rule),
+		avx512.Spec(),
 		neon.Spec(),
 		newGame2AutoSpec(),
 	}

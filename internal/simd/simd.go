@@ -24,6 +24,18 @@ func MissingAVX2() error {
 	return nil
 }
 
+// MissingAVX512 is the same for the AVX-512 kernels. They need VBMI and GFNI,
+// which leaves out the first processors with AVX-512, whose clocks slow down for it.
+func MissingAVX512() error {
+	switch {
+	case !Built("avx2"):
+		return errors.New("this build has no AVX-512 code: it needs amd64, without the purego tag")
+	case !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512VBMI || !cpu.X86.HasAVX512GFNI:
+		return errors.New("this CPU has no AVX-512 with BW, VBMI and GFNI")
+	}
+	return nil
+}
+
 // MissingNEON is the same for the NEON kernels, which every arm64 processor can run.
 func MissingNEON() error {
 	if !Built("neon") {

@@ -25,12 +25,14 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 		Name:      "avx2",
 		Idea:      "128 games in lockstep, one per byte lane, with repeat detection and refills",
 		Available: simd.MissingAVX2,
-		New:       func() engines.Engine[stack.Case, stack.Result] { return lockstep.New(kernels(rule)) },
+		New: func() engines.Engine[stack.Case, stack.Result] {
+			return lockstep.New(kernels(rule).Machine(rule, simd.MissingAVX2()))
+		},
 	}
 }
 
-func kernels(rule stack.Rule) lockstep.Kernels {
-	k := lockstep.Kernels{Rule: rule, Round: playAnyRound, Survey: survey, Missing: simd.MissingAVX2()}
+func kernels(rule stack.Rule) lockstep.SurveyKernels {
+	k := lockstep.SurveyKernels{Round: playAnyRound, Survey: survey}
 	if rule == stack.BottomMoves {
 		k.Round = playBottomRound
 	}

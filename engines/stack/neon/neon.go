@@ -21,10 +21,9 @@ func Spec() engines.Spec[stack.Case, stack.Result] {
 		Name:      "neon",
 		Idea:      "128 games in lockstep on arm64, one per byte lane, with repeat detection and refills",
 		Available: simd.MissingNEON,
-		New:       func() engines.Engine[stack.Case, stack.Result] { return lockstep.New(kernels()) },
+		New: func() engines.Engine[stack.Case, stack.Result] {
+			kernels := lockstep.SurveyKernels{Round: playRound, Survey: survey}
+			return lockstep.New(kernels.Machine(stack.AnyMoves, simd.MissingNEON()))
+		},
 	}
-}
-
-func kernels() lockstep.Kernels {
-	return lockstep.Kernels{Rule: stack.AnyMoves, Round: playRound, Survey: survey, Missing: simd.MissingNEON()}
 }

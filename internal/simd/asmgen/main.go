@@ -1,5 +1,5 @@
-// Asmgen writes boardbench's AVX2 kernels with avo. It is a module of its own, so
-// that building boardbench needs none of it. scripts/generate-asm.sh runs it.
+// Asmgen writes boardbench's AVX2 and AVX-512 kernels with avo. It is a module of its own,
+// so that building boardbench needs none of it. scripts/generate-asm.sh runs it.
 //
 // Operands are in Go's order: the destination is last.
 package main
@@ -12,9 +12,10 @@ import (
 )
 
 func main() {
-	kernels := flag.String("kernels", "", "which to write: stack, king or moves")
+	kernels := flag.String("kernels", "", "which to write: stack, wide, king or moves")
 	flag.Parse()
-	write, ok := map[string]func(){"stack": stackKernels, "king": kingKernel, "moves": movesKernel}[*kernels]
+	writers := map[string]func(){"stack": stackKernels, "wide": wideKernels, "king": kingKernel, "moves": movesKernel}
+	write, ok := writers[*kernels]
 	if !ok {
 		log.Fatalf("unknown kernels %q", *kernels)
 	}

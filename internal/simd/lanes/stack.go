@@ -4,11 +4,17 @@ package lanes
 
 import "github.com/boardbench/boardbench/engines/stack"
 
-// Width is the number of games in a vector.
-const Width = 32
+// Width and WideWidth are the numbers of games in a vector, without AVX-512 and with it.
+const Width, WideWidth = 32, 64
 
 // A Vector holds one byte of each game.
 type Vector [Width]byte
+
+// A WideVector is the same for AVX-512.
+type WideVector [WideWidth]byte
+
+// AnyVector is either.
+type AnyVector interface{ Vector | WideVector }
 
 // Yes is a true byte in a mask.
 const Yes = 0xff
@@ -24,104 +30,52 @@ func Mask(condition bool) byte {
 const (
 	// Pieces is how many pieces a lane of a stacking game holds.
 	Pieces = stack.JudgeMaxPieces
-	// MaxSize is the largest board whose cells all have a byte for a number.
-	MaxSize = 15
-	// Groups is how many vectors of games take steps in turn, which hides the latency of each.
-	Groups = 4
 	// RoundTurns is how many turns a call of the kernel plays.
 	RoundTurns = 4
 )
 
-// Nowhere is the cell of a piece that the game does not have, and in newgame of
-// one that is not at the bottom. Real cells count from 1, row by row.
-const Nowhere = 0
+const (
+	// Nowhere is the cell of a piece that the game does not have, and in newgame of one that is not at the bottom.
+	Nowhere = 0
+	// FirstCell is the top left one, from which cells count row by row. A step from Nowhere does not reach it.
+	FirstCell = 2
+)
 
 // A Position is all that changes from turn to turn.
-type Position struct {
-	Cell  [Pieces]Vector
-	Back  [Pieces]Vector // 1 if the piece faces left or down
-	Level [Pieces]Vector // newgame2 only
+type Position[V AnyVector] struct {
+	Cell  [Pieces]V
+	Back  [Pieces]V // 1 if the piece faces left or down
+	Level [Pieces]V // newgame2 only; AVX-512 counts it from the top
 }
 
-// A Group is one vector of stacking games.
-type Group struct {
-	Now, Saved Position
+// Games is one vector of stacking games, with their boards kept as a B.
+type Games[V AnyVector, B any] struct {
+	Now, Saved Position[V]
 
 	// Stride is what a step right or up adds to the piece's cell. A piece never
 	// changes its axis, and the sign tells which that is.
-	Stride [Pieces]Vector
+	Stride [Pieces]V
 
 	// Stacks in newgame only join, so these change only then. Pieces count from 1.
-	OtherEnd [Pieces]Vector // of the stack that the piece is an end of
-	Height   [Pieces]Vector // of that stack
-	Touching [Pieces]Vector // the exclusive or of the pieces next to it
+	OtherEnd [Pieces]V // of the stack that the piece is an end of
+	Height   [Pieces]V // of that stack
+	Touching [Pieces]V // the exclusive or of the pieces next to it
 
-	Around Vector // the board's byte for the next mover's cell
-	Safe   Vector // the greatest height that does not end the game
-	Left   Vector // turns until the lane stops by itself
+	Around V // the board's byte for the next mover's cell, in a Group
+	Safe   V // the greatest height that does not end the game
+	Left   V // turns until the lane stops by itself
 
-	Spilled [2]Vector // for the kernel, which runs out of registers
+	Spilled [2]V // for a kernel that runs out of registers
 
 	// Masks.
-	Save       Vector // copy Now to Saved before the next round
-	Stopped    Vector
-	WasStopped Vector // when this turn began
-	Ended      Vector // stopped because the stack formed
-	Repeated   Vector // stopped because Now equals Saved
+	Save       V // copy Now to Saved before the next round
+	Stopped    V
+	WasStopped V // when this turn began
+	Ended      V // stopped because the stack formed
+	Repeated   V // stopped because Now equals Saved
 
-	StoppedBits uint32 // after a round
-	_           [60]byte
+	StoppedBits uint64 // after a round
+	_           [56]byte
 
-	// Boards holds, for each cell, the surroundings along its row in the low half
-	// of a byte and along its column in the high half. Five cache lines apart, the
-	// boards spread over all the cache's sets.
-	Boards [Width][320]byte
+	Boards B
 }
-
-// An Outcome is what a piece does at its go.
-type Outcome struct {
-	Sign int8 // of its step, in strides
-	Back byte // as Position.Back, afterwards
-	Red  bool // it lands on red
-}
-
-var (
-	forthWhite, forthRed = Outcome{1, 0, false}, Outcome{1, 0, true}
-	backWhite, backRed   = Outcome{-1, 1, false}, Outcome{-1, 1, true}
-	stayForth, stayBack  = Outcome{0, 0, false}, Outcome{0, 1, false}
-)
-
-// Idle is the surroundings in which a piece neither moves nor turns.
-const Idle = 15
-
-// Outcomes is indexed by surroundings plus Back, modulo 16. Ten kinds of
-// surroundings in two directions fit one shuffle because their pairs overlap.
-func Outcomes() [16]Outcome {
-	return [16]Outcome{
-		stayBack, stayForth,
-		forthWhite, forthWhite, backWhite, backWhite,
-		forthRed, forthRed, backRed, backRed,
-		forthWhite, backRed,
-		forthRed, backWhite,
-		Idle: stayForth,
-	}
-}
-
-// SurroundingsAt returns the code for a cell. The index is the colour before it, plus 4 times the one behind.
-func SurroundingsAt(index int) byte {
-	return [3][3]byte{
-		stack.White: {stack.White: 3, stack.Red: 10, stack.Blue: 2},
-		stack.Red:   {stack.White: 12, stack.Red: 7, stack.Blue: 6},
-		stack.Blue:  {stack.White: 4, stack.Red: 8, stack.Blue: 0},
-	}[min(index%4, 2)][min(index/4, 2)]
-}
-
-// A Survey is the scratch memory for turning colours into surroundings.
-type Survey struct {
-	Before [Width]stack.Colour // only so that reading a row above the board is safe
-	Cells  [8*Width + Width]stack.Colour
-}
-
-// Edges holds, for each direction and cell of a board of one size, Blue where a
-// step would leave the board.
-type Edges [4][8 * Width]stack.Colour

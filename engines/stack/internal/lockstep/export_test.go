@@ -7,17 +7,20 @@ import (
 )
 
 // PlayOneRound plays c in the last lane of group, whose board is the group's end.
-// It surveys the board from the memory that place returns.
-func PlayOneRound(e engines.Engine[stack.Case, stack.Result], c *stack.Case, group *lanes.Group,
-	place func(lanes.Survey) *lanes.Survey,
+func PlayOneRound[V lanes.AnyVector, B any](vector engines.Engine[stack.Case, stack.Result], c *stack.Case,
+	group *lanes.Games[V, B],
 ) []stack.Placed {
-	const lane = lanes.Width - 1
-	m, k := newMemory(), &e.(*engine).kernels
-	m.load(group, lane, c, k)
-	k.Survey(&group.Boards[lane][1], &place(m.survey).Cells[0], &m.shapes[c.Size].edges, c.Size)
+	e, lane := vector.(*engine[V, B]), width[V]()-1
+	e.allocate()
+	e.load(group, lane, c)
 	group.Left[lane] = lanes.RoundTurns
-	k.Round(&group, 1)
+	e.Round(&group, 1)
 	pieces := make([]stack.Placed, len(c.Pieces))
-	m.unload(group, lane, c, k.Rule, pieces)
+	e.unload(group, lane, c, pieces)
 	return pieces
+}
+
+// SurveyIn gives an engine other scratch memory for its boards.
+func SurveyIn(vector engines.Engine[stack.Case, stack.Result], scratch *lanes.Survey) {
+	vector.(*engine[lanes.Vector, lanes.SurveyedBoards]).Boards.(*surveyor).scratch = scratch
 }

@@ -19,7 +19,7 @@ func TestKernelsStayWithinTheirMemory(t *testing.T) {
 		random := rand.New(rand.NewPCG(9, 10))
 		cellFence, surveyFence := casetest.NewFence(t, 256), casetest.NewFence(t, 1<<10)
 		groupFence := casetest.NewFence(t, 1<<15)
-		for size := 1; size <= lanes.MaxSize; size++ {
+		for size := 1; size <= largestBoard(vector); size++ {
 			for _, atEnd := range []bool{false, true} {
 				c := randomCase(random, size, 0)
 				c.Stack, c.Turns = stack.MaxStack, lanes.RoundTurns
@@ -28,10 +28,15 @@ func TestKernelsStayWithinTheirMemory(t *testing.T) {
 					c.Pieces = append(c.Pieces, stack.Piece{Row: row, Col: col, Dir: stack.Direction(cell % 4)})
 				}
 				c.Cells = casetest.Against(cellFence, atEnd, c.Cells)
-				group := &casetest.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
-				got := lockstep.PlayOneRound(vector, &c, group, func(s lanes.Survey) *lanes.Survey {
-					return &casetest.Against(surveyFence, atEnd, []lanes.Survey{s})[0]
-				})
+				var got []stack.Placed
+				if largestBoard(vector) == lanes.PackedSize {
+					group := &casetest.Against(groupFence, atEnd, make([]lanes.WideGroup, 1))[0]
+					got = lockstep.PlayOneRound(vector, &c, group)
+				} else {
+					lockstep.SurveyIn(vector, &casetest.Against(surveyFence, atEnd, make([]lanes.Survey, 1))[0])
+					group := &casetest.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
+					got = lockstep.PlayOneRound(vector, &c, group)
+				}
 				require.Equal(t, play(t, reference, c)[0].Pieces, got)
 			}
 		}

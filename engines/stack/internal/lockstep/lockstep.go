@@ -14,30 +14,49 @@ import (
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
-// Kernels are the assembly for one game on one kind of processor.
-type Kernels struct {
-	Rule stack.Rule
+// A Machine is the assembly for one game on one kind of processor, with its way of keeping boards.
+type Machine[V lanes.AnyVector, B any] struct {
+	Rule    stack.Rule
+	MaxSize int
+	// Groups is how many vectors of games it plays at once, at most lanes.Groups.
+	Groups int
 	// Round plays lanes.RoundTurns turns in each of count groups.
-	Round func(groups **lanes.Group, count int)
-	// Survey writes the surroundings of each cell to board, in whole vectors. It
-	// reads a row before cells, and a row and a vector after them.
-	Survey func(board *byte, cells *stack.Colour, edges *lanes.Edges, size int)
-	// Missing is why the kernels cannot run here, if they cannot.
+	Round func(groups **lanes.Games[V, B], count int)
+	// FromTop says that it counts levels from the top of a stack.
+	FromTop bool
+	Boards  Boards[V, B]
+	// Missing is why the assembly cannot run here, if it cannot.
 	Missing error
 }
 
-// New returns an engine on the given kernels.
-func New(k Kernels) engines.Engine[stack.Case, stack.Result] { return &engine{kernels: k} }
+// Boards is a way of keeping boards in lanes.
+type Boards[V lanes.AnyVector, B any] interface {
+	// Pitch returns what a step down adds to a cell's number on a board of the given size.
+	Pitch(size int) int
+	// Put gives a lane the board of c. The lane's pieces are in place.
+	Put(group *lanes.Games[V, B], lane int, c *stack.Case)
+}
+
+// New returns an engine on the given machine.
+func New[V lanes.AnyVector, B any](m Machine[V, B]) engines.Engine[stack.Case, stack.Result] {
+	const tooLarge = "a lane holds a board of at most %d by %[1]d with at most %d pieces"
+	return &engine[V, B]{Machine: m, errTooLarge: fmt.Errorf(tooLarge, m.MaxSize, lanes.Pieces)}
+}
 
 // checkEvery is how many rounds pass between looks at the context.
 const checkEvery = 64
 
-var errTooLarge = fmt.Errorf("a lane holds a board of at most %d by %[1]d with at most %d pieces",
-	lanes.MaxSize, lanes.Pieces)
+type engine[V lanes.AnyVector, B any] struct {
+	Machine[V, B]
+	errTooLarge error
 
-type engine struct {
-	kernels Kernels
-	memory  *memory // made on first use, since auto may never need it
+	// These are made on first use, since auto may never need them.
+	groups []lanes.Games[V, B]
+	games  [][lanes.WideWidth]game
+	places *places
+
+	busy   [lanes.Groups]uint64             // a bit for each lane
+	active [lanes.Groups]*lanes.Games[V, B] // for the kernel; on the stack, it would escape
 
 	cases []stack.Case
 	out   []stack.Result
@@ -47,36 +66,38 @@ type engine struct {
 	left     []int // the cases that it has left
 }
 
-type memory struct {
-	groups [lanes.Groups]lanes.Group
-	survey lanes.Survey
-	games  [lanes.Groups][lanes.Width]game
-	busy   [lanes.Groups]uint32       // a bit for each lane
-	active [lanes.Groups]*lanes.Group // for the kernel; on the stack, it would escape
-	shapes [lanes.MaxSize + 1]shape
+// width returns the number of lanes in a group.
+func width[V lanes.AnyVector]() int {
+	var v V
+	return len(v)
 }
 
-func (*engine) Accept(c *stack.Case) error {
-	if c.Size > lanes.MaxSize || len(c.Pieces) > lanes.Pieces {
-		return errTooLarge
+func (e *engine[V, B]) Accept(c *stack.Case) error {
+	if c.Size > e.MaxSize || len(c.Pieces) > lanes.Pieces {
+		return e.errTooLarge
 	}
 	return nil
 }
 
-func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
-	if e.kernels.Missing != nil {
-		return e.kernels.Missing
+func (e *engine[V, B]) allocate() {
+	e.groups = make([]lanes.Games[V, B], e.Groups)
+	e.games = make([][lanes.WideWidth]game, e.Groups)
+	e.places = newPlaces()
+}
+
+func (e *engine[V, B]) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
+	if e.Missing != nil {
+		return e.Missing
 	}
-	if e.memory == nil {
-		e.memory = newMemory()
+	if e.groups == nil {
+		e.allocate()
 	}
 	e.cases, e.out, e.next = cases, out, 0
 	defer func() { e.cases, e.out = nil, nil }()
 
-	m := e.memory
-	for g := range m.groups {
-		for lane := range lanes.Width {
-			m.groups[g].Stopped[lane], m.groups[g].WasStopped[lane] = lanes.Yes, lanes.Yes
+	for g := range e.groups {
+		for lane := range width[V]() {
+			e.groups[g].Stopped[lane], e.groups[g].WasStopped[lane] = lanes.Yes, lanes.Yes
 			e.refill(g, lane)
 		}
 	}
@@ -92,25 +113,25 @@ func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 		if !e.playRound() {
 			return nil
 		}
-		for g := range m.groups {
-			for due := m.groups[g].StoppedBits & m.busy[g]; due != 0; due &= due - 1 {
-				e.attend(g, bits.TrailingZeros32(due))
+		for g := range e.groups {
+			for due := e.groups[g].StoppedBits & e.busy[g]; due != 0; due &= due - 1 {
+				e.attend(g, bits.TrailingZeros64(due))
 			}
 		}
 	}
 }
 
 // playRound plays the groups that have a busy lane, and reports whether any had.
-func (e *engine) playRound() bool {
-	active, count := &e.memory.active, 0
-	for g, busy := range e.memory.busy {
-		if busy != 0 {
-			active[count] = &e.memory.groups[g]
+func (e *engine[V, B]) playRound() bool {
+	count := 0
+	for g := range e.groups {
+		if e.busy[g] != 0 {
+			e.active[count] = &e.groups[g]
 			count++
 		}
 	}
 	if count > 0 {
-		e.kernels.Round(&active[0], count)
+		e.Round(&e.active[0], count)
 	}
 	return count > 0
 }

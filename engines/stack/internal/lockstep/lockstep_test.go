@@ -9,6 +9,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
+	"github.com/boardbench/boardbench/engines/stack/avx512"
 	"github.com/boardbench/boardbench/engines/stack/neon"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 	"github.com/boardbench/boardbench/internal/simd/lanes"
@@ -25,6 +26,7 @@ func eachEngine(t *testing.T, test func(t *testing.T, vector, reference engine))
 	}{
 		{"newgame/avx2", avx2.Spec(stack.BottomMoves), stack.BottomMoves},
 		{"newgame2/avx2", avx2.Spec(stack.AnyMoves), stack.AnyMoves},
+		{"newgame2/avx512", avx512.Spec(), stack.AnyMoves},
 		{"newgame2/neon", neon.Spec(), stack.AnyMoves},
 	} {
 		t.Run(e.name, func(t *testing.T) {
@@ -34,6 +36,13 @@ func eachEngine(t *testing.T, test func(t *testing.T, vector, reference engine))
 			test(t, e.spec.New(), queue.Spec(e.rule).New())
 		})
 	}
+}
+
+func largestBoard(e engine) (size int) {
+	for e.Accept(&stack.Case{Size: size + 1}) == nil {
+		size++
+	}
+	return size
 }
 
 func randomCase(random *rand.Rand, size, pieces int) stack.Case {
@@ -58,7 +67,7 @@ func TestAgreesWithTheReference(t *testing.T) {
 	eachEngine(t, func(t *testing.T, vector, reference engine) {
 		random, cases := rand.New(rand.NewPCG(13, 14)), make([]stack.Case, 1000)
 		for i := range cases {
-			cases[i] = randomCase(random, 1+random.IntN(lanes.MaxSize), 1+random.IntN(lanes.Pieces))
+			cases[i] = randomCase(random, 1+random.IntN(largestBoard(vector)), 1+random.IntN(lanes.Pieces))
 		}
 		want := play(t, reference, cases...)
 		for i, got := range play(t, vector, cases...) {

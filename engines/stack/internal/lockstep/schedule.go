@@ -31,30 +31,36 @@ type game struct {
 	savesAt int64
 }
 
+// nextStretch starts a stretch on the given turn, and returns its length.
+func (g *game) nextStretch(turn, last int64) byte {
+	g.stopsAt = min(turn+longestStretch, g.savesAt, last)
+	return byte(g.stopsAt - turn)
+}
+
 // refill gives a stopped lane the next case, if there is one.
-func (e *engine) refill(g, lane int) {
-	m := e.memory
+func (e *engine[V, B]) refill(g, lane int) {
+	lane &= width[V]() - 1
 	for e.bulkOnly && e.next < len(e.cases) && e.Accept(&e.cases[e.next]) != nil {
 		e.left = append(e.left, e.next)
 		e.next++
 	}
 	if e.next == len(e.cases) {
-		m.busy[g] &^= 1 << lane
+		e.busy[g] &^= 1 << lane
 		return
 	}
-	m.busy[g] |= 1 << lane
-	group, c := &m.groups[g], &e.cases[e.next]
-	m.load(group, lane, c, &e.kernels)
-	group.Ended[lane], group.Repeated[lane], group.Save[lane] = 0, 0, lanes.Yes
-	m.games[g][lane] = game{index: e.next, savesAt: nextSave(0, c.Turns)}
-	m.games[g][lane].resume(group, lane, 0, c.Turns)
+	e.busy[g] |= 1 << lane
+	group, c := &e.groups[g], &e.cases[e.next]
+	e.load(group, lane, c)
+	e.games[g][lane] = game{index: e.next, savesAt: nextSave(0, c.Turns)}
+	group.Left[lane], group.Save[lane] = e.games[g][lane].nextStretch(0, c.Turns), lanes.Yes
+	resume(group, lane)
 	e.next++
 }
 
 // attend deals with a lane that has stopped.
-func (e *engine) attend(g, lane int) {
-	lane %= lanes.Width
-	group, game := &e.memory.groups[g], &e.memory.games[g][lane]
+func (e *engine[V, B]) attend(g, lane int) {
+	lane &= width[V]() - 1
+	group, game := &e.groups[g], &e.games[g][lane]
 	c := &e.cases[game.index]
 	turn := game.stopsAt - int64(group.Left[lane])
 	answer := int64(stack.NoStack)
@@ -64,22 +70,21 @@ func (e *engine) attend(g, lane int) {
 	case group.Repeated[lane] != 0:
 		// Less than a lap is left after this, so the saved position cannot come again.
 		turn = c.Turns - (c.Turns-turn)%(turn-game.savedAt)
-		group.Repeated[lane], game.savesAt = 0, c.Turns
+		game.savesAt = c.Turns
 	case turn == game.savesAt:
 		group.Save[lane], game.savedAt, game.savesAt = lanes.Yes, turn, nextSave(turn, c.Turns)
 	}
 	if answer == stack.NoStack && turn < c.Turns {
-		game.resume(group, lane, turn, c.Turns)
+		group.Left[lane] = game.nextStretch(turn, c.Turns)
+		resume(group, lane)
 		return
 	}
 	out := &e.out[game.index]
 	out.Reset(answer, len(c.Pieces))
-	e.memory.unload(group, lane, c, e.kernels.Rule, out.Pieces)
+	e.unload(group, lane, c, out.Pieces)
 	e.refill(g, lane)
 }
 
-// resume starts the lane's next stretch.
-func (g *game) resume(group *lanes.Group, lane int, turn, last int64) {
-	g.stopsAt = min(turn+longestStretch, g.savesAt, last)
-	group.Left[lane], group.Stopped[lane], group.WasStopped[lane] = byte(g.stopsAt-turn), 0, 0
+func resume[V lanes.AnyVector, B any](group *lanes.Games[V, B], lane int) {
+	group.Stopped[lane], group.WasStopped[lane], group.Ended[lane], group.Repeated[lane] = 0, 0, 0, 0
 }

@@ -5,85 +5,75 @@ import (
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
-// A shape is what all boards of one size share.
-type shape struct {
-	edges lanes.Edges
-	cells [256]struct{ row, col uint8 }
-}
+// places holds the row and column of each cell's number, for each pitch.
+type places [lanes.MaxSize + 1][256]struct{ row, col uint8 }
 
-func newMemory() *memory {
-	m := new(memory)
-	for size := range m.shapes {
-		m.shapes[size].fill(size)
-	}
-	return m
-}
-
-func (s *shape) fill(size int) {
-	for cell := range size * size {
-		row, col := cell/size, cell%size
-		s.cells[cell+1].row, s.cells[cell+1].col = uint8(row), uint8(col)
-		for d := range stack.Down + 1 {
-			rows, cols := d.Step()
-			if min(row+rows, col+cols) < 0 || max(row+rows, col+cols) >= size {
-				s.edges[d][cell] = stack.Blue
-			}
+func newPlaces() *places {
+	p := new(places)
+	for pitch := range p {
+		for cell := range pitch * pitch {
+			place := &p[pitch][lanes.FirstCell+cell]
+			place.row, place.col = uint8(cell/pitch), uint8(cell%pitch)
 		}
 	}
+	return p
 }
 
 // load spreads a case over one lane of a group's vectors.
-func (m *memory) load(g *lanes.Group, lane int, c *stack.Case, k *Kernels) {
-	lane &= lanes.Width - 1
-	copy(m.survey.Cells[:], c.Cells)
-
-	size := byte(c.Size)
-	strides := [2]byte{1, -size}
+func (e *engine[V, B]) load(g *lanes.Games[V, B], lane int, c *stack.Case) {
+	lane &= width[V]() - 1
+	pitch := byte(e.Boards.Pitch(c.Size))
+	strides := [2]byte{1, -pitch}
 	pieces := c.Pieces[:min(len(c.Pieces), lanes.Pieces)]
 	for i, p := range pieces {
-		g.Now.Cell[i][lane] = byte(p.Row)*size + byte(p.Col) + 1
+		g.Now.Cell[i][lane] = lanes.FirstCell + byte(p.Row)*pitch + byte(p.Col)
 		g.Now.Back[i][lane] = byte(p.Dir) & 1
 		g.Stride[i][lane] = strides[p.Dir>>1&1]
-		if k.Rule == stack.BottomMoves {
+		if e.Rule == stack.BottomMoves {
 			g.OtherEnd[i][lane], g.Height[i][lane], g.Touching[i][lane] = byte(i+1), 1, 0
 		} else {
 			g.Now.Level[i][lane] = 0
 		}
 	}
 	for i := len(pieces); i < lanes.Pieces; i++ {
-		g.Now.Cell[i][lane] = lanes.Nowhere
+		g.Now.Cell[i][lane], g.Now.Level[i][lane], g.Stride[i][lane] = lanes.Nowhere, 0, 1
 	}
 	g.Safe[lane] = byte(min(c.Stack-1, lanes.Pieces))
-
-	board := &g.Boards[lane]
-	board[lanes.Nowhere] = lanes.Idle<<4 | lanes.Idle
-	k.Survey(&board[1], &m.survey.Cells[0], &m.shapes[c.Size].edges, c.Size)
-	g.Around[lane] = board[g.Now.Cell[0][lane]]
+	e.Boards.Put(g, lane, c)
 }
 
 // unload gathers the position of one lane.
-func (m *memory) unload(g *lanes.Group, lane int, c *stack.Case, rule stack.Rule, out []stack.Placed) {
-	lane &= lanes.Width - 1
-	cells := &m.shapes[c.Size].cells
+func (e *engine[V, B]) unload(g *lanes.Games[V, B], lane int, c *stack.Case, out []stack.Placed) {
+	lane &= width[V]() - 1
+	cells := &e.places[e.Boards.Pitch(c.Size)]
 	place := func(i int, cell, level byte) {
 		dir := c.Pieces[i].Dir&^1 | stack.Direction(g.Now.Back[i][lane])
 		piece := stack.Piece{Row: uint16(cells[cell].row), Col: uint16(cells[cell].col), Dir: dir}
 		out[i] = stack.Placed{Piece: piece, Level: int32(level)}
 	}
-	for i := range out {
-		cell := g.Now.Cell[i][lane]
-		if rule == stack.AnyMoves {
-			place(i, cell, g.Now.Level[i][lane])
-			continue
+	switch {
+	case e.FromTop:
+		var heights [256]byte
+		for i := range out {
+			heights[g.Now.Cell[i][lane]]++
 		}
-		if cell == lanes.Nowhere {
-			continue
+		for i := range out {
+			cell := g.Now.Cell[i][lane]
+			place(i, cell, heights[cell]-1-g.Now.Level[i][lane])
 		}
-		// Climb from this bottom piece. Of the two that a piece touches, one is where we came from.
-		var below, level byte
-		for piece := byte(i + 1); piece != 0; level++ {
-			place(int(piece-1), cell, level)
-			below, piece = piece, g.Touching[piece-1][lane]^below
+	case e.Rule == stack.AnyMoves:
+		for i := range out {
+			place(i, g.Now.Cell[i][lane], g.Now.Level[i][lane])
+		}
+	default:
+		for i := range out {
+			// Climb from each bottom piece. Of the two that a piece touches, one is where we came from.
+			cell := g.Now.Cell[i][lane]
+			var below, level byte
+			for piece := byte(i + 1); piece != 0 && cell != lanes.Nowhere; level++ {
+				place(int(piece-1), cell, level)
+				below, piece = piece, g.Touching[piece-1][lane]^below
+			}
 		}
 	}
 }
