@@ -17,6 +17,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
 	"github.com/boardbench/boardbench/internal/simd"
+	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // Spec describes the engine for the game that has the given rule.
@@ -32,9 +33,9 @@ func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 }
 
 func kernels(rule stack.Rule) lockstep.SurveyKernels {
-	k := lockstep.SurveyKernels{Round: playAnyRound, Survey: survey}
 	if rule == stack.BottomMoves {
-		k.Round = playBottomRound
+		return lockstep.SurveyKernels{Round: playBottomRound, Survey: survey}
 	}
-	return k
+	islands := lockstep.IslandKernels[lanes.Vector, lanes.SurveyedBoards]{RestartBoxes: restartBoxes, Find: findIslands}
+	return lockstep.SurveyKernels{Round: playAnyRound, Survey: survey, Islands: &islands}
 }

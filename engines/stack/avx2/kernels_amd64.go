@@ -21,3 +21,11 @@ func playAnyRound(groups **lanes.Group, count int)
 //
 //go:noescape
 func survey(board *byte, cells *stack.Colour, edges *lanes.Edges, size int)
+
+// restartBoxes and findIslands are the lockstep.IslandKernels.
+//
+//go:noescape
+func restartBoxes(group *lanes.Group)
+
+//go:noescape
+func findIslands(group *lanes.Group) uint64

@@ -12,3 +12,5 @@ import (
 func playBottomRound(**lanes.Group, int)             {}
 func playAnyRound(**lanes.Group, int)                {}
 func survey(*byte, *stack.Colour, *lanes.Edges, int) {}
+func restartBoxes(*lanes.Group)                      {}
+func findIslands(*lanes.Group) uint64                { return 0 }

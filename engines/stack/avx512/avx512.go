@@ -28,16 +28,16 @@ func Spec() engines.Spec[stack.Case, stack.Result] {
 }
 
 func newEngine() engines.Engine[stack.Case, stack.Result] {
+	islands := lockstep.IslandKernels[lanes.WideVector, lanes.PackedBoards]{RestartBoxes: restartBoxes, Find: findIslands}
 	return lockstep.New(lockstep.Machine[lanes.WideVector, lanes.PackedBoards]{
 		Rule: stack.AnyMoves, MaxSize: lanes.PackedSize, Groups: 1, Missing: simd.MissingAVX512(),
-		Round: func(groups **lanes.WideGroup, _ int) { playRound(*groups) }, FromTop: true, Boards: new(packer),
+		Round: func(groups **lanes.WideGroup, _ int) { playRound(*groups) }, FromTop: true,
+		Pitch: lanes.PackedPitch, Boards: new(packer), Islands: &islands,
 	})
 }
 
 // A packer has the packing for each size, once it has come.
 type packer [lanes.PackedSize + 1]*lanes.Packing
-
-func (*packer) Pitch(int) int { return lanes.PackedPitch }
 
 func (p *packer) Put(group *lanes.WideGroup, lane int, c *stack.Case) {
 	if p[c.Size] == nil {

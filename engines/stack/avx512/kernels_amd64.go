@@ -16,3 +16,11 @@ func playRound(group *lanes.WideGroup)
 //
 //go:noescape
 func pack(lane *byte, cells *stack.Colour, packing *lanes.Packing)
+
+// restartBoxes and findIslands are the lockstep.IslandKernels.
+//
+//go:noescape
+func restartBoxes(group *lanes.WideGroup)
+
+//go:noescape
+func findIslands(group *lanes.WideGroup) uint64

@@ -7,7 +7,9 @@ import (
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
-// Run returns before it gets to either of these.
+// Run returns before it gets to any of these.
 
 func playRound(*lanes.WideGroup)                {}
 func pack(*byte, *stack.Colour, *lanes.Packing) {}
+func restartBoxes(*lanes.WideGroup)             {}
+func findIslands(*lanes.WideGroup) uint64       { return 0 }

@@ -14,7 +14,7 @@ half:
 	MOVD (R21), R24
 	MOVD $320, R16
 	MADD R16, R24, R23, R0
-	ADD $3584, R0
+	ADD $7328, R0
 	ADD $320, R0, R1
 	ADD $320, R1, R2
 	ADD $320, R2, R3
@@ -2289,10 +2289,10 @@ TEXT ·survey(SB), $0-32
 	MOVD cells+8(FP), R1
 	MOVD edges+16(FP), R2
 	MOVD size+24(FP), R3
-	MUL R3, R3, R4
+	MOVD R3, R4
 	FMOVQ 128(R26), F0
 
-cells:
+row:
 	SUB R3, R1, R5
 	ADD R3, R1, R6
 	FMOVQ 1(R1), F1
@@ -2317,10 +2317,10 @@ cells:
 	VORR V3.B16, V1.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0
-	ADD $16, R1
 	ADD $16, R2
-	SUBS $16, R4
-	BGT cells
+	MOVD R6, R1
+	SUBS $1, R4
+	BGT row
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000000000000

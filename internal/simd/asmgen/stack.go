@@ -7,14 +7,14 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
-	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 func stackKernels() {
-	roundKernel("playBottomRound", variant{2 * lanes.Pieces, bottomStep, bottomCells})
-	roundKernel("playAnyRound", variant{3 * lanes.Pieces, anyStep, anyCells})
+	roundKernel("playBottomRound", variant{2 * lanes.Pieces, bottomStep, bottomCells, bottomIsAsSaved})
+	roundKernel("playAnyRound", variant{3 * lanes.Pieces, anyStep, anyCells, anyIsAsSaved})
 	surveyKernel()
+	islandKernels(&layout, func(base Register) islands[lanes.Vector] { return group{base: base}.islands() })
 }
 
 // layout is only for taking offsets from.
@@ -33,12 +33,18 @@ func (g group) at(field *lanes.Vector) Mem {
 
 func (g group) ofMover(field *[lanes.Pieces]lanes.Vector) Mem { return g.at(&field[0]).Idx(g.mover, 1) }
 
+func (g group) islands() islands[lanes.Vector] {
+	return islands[lanes.Vector]{narrowArithmetic, &layout.Islands, g.at}
+}
+
 // A variant is what differs between the two games.
 type variant struct {
 	stateRows int         // how many vectors of lanes.Position it uses
 	step      func(group) // gives the mover its go
 	// cells says where a piece's cells are when its go comes.
 	cells func(g group, piece Register) Mem
+	// isAsSaved is a mask of the lanes whose position is the saved one.
+	isAsSaved func(group) VecVirtual
 }
 
 // roundKernel writes the loop over turns, movers and groups.
@@ -77,7 +83,7 @@ func roundKernel(name string, v variant) {
 	})
 	TESTQ(next, next)
 	JNZ(LabelRef("mover"))
-	eachGroup("endTurn", func() { endTurn(g, turns, v.stateRows) })
+	eachGroup("endTurn", func() { endTurn(g, turns, v) })
 	DECQ(turns)
 	JNZ(LabelRef("mover"))
 	VZEROUPPER()
@@ -96,7 +102,7 @@ func savePositions(g group, stateRows int) {
 	Label("saved")
 }
 
-func endTurn(g group, turns Register, stateRows int) {
+func endTurn(g group, turns Register, v variant) {
 	Comment("Count the turn, and stop the lanes that are due.")
 	stopped := load(g.at(&layout.Stopped))
 	played := equal(zero(), g.at(&layout.WasStopped))
@@ -107,12 +113,7 @@ func endTurn(g group, turns Register, stateRows int) {
 	Comment("Nearly all periods are even, so look for a repeat on even turns alone.")
 	TESTQ(U32(1), turns)
 	JZ(LabelRef("compared"))
-	now, saved := g.at(&layout.Now.Cell[0]), g.at(&layout.Saved.Cell[0])
-	differences := [2]VecVirtual{stopped}
-	for i := range stateRows {
-		differences[i%2] = fold(or, differences[i%2], xor(load(row(now, i)), row(saved, i)))
-	}
-	repeated := equal(or(differences[0], differences[1]), zero())
+	repeated := notAnd(stopped, v.isAsSaved(g))
 	store(g.at(&layout.Repeated), or(repeated, g.at(&layout.Repeated)))
 	VPOR(repeated, stopped, stopped)
 	Label("compared")
@@ -122,6 +123,9 @@ func endTurn(g group, turns Register, stateRows int) {
 	store(g.at(&layout.WasStopped), stopped)
 	MOVL(signBits(stopped).As32(), Mem{Base: g.base, Disp: int(unsafe.Offsetof(layout.StoppedBits))})
 }
+
+// changeIn is zero in the lanes where a row of the position is as it was saved.
+func changeIn(g group, now, saved *lanes.Vector) VecVirtual { return xor(load(g.at(now)), g.at(saved)) }
 
 // A heading is where the mover of each lane goes.
 type heading struct {
@@ -154,41 +158,4 @@ func steer(g group, from Op) heading {
 
 func stopWhere(g group, ended VecVirtual) {
 	store(g.at(&layout.Stopped), or(ended, g.at(&layout.Stopped)))
-}
-
-// surveyKernel turns the colours of a board into the surroundings of each cell.
-func surveyKernel() {
-	TEXT("survey", NOSPLIT, "func(board, cells, edges *byte, size int)")
-	board, cells, edges, size := parameter("board"), parameter("cells"), parameter("edges"), parameter("size")
-	above, left := GP64(), GP64()
-	MOVQ(size, above)
-	NEGQ(above)
-	MOVQ(size, left)
-	IMULQ(size, left)
-	neighbours := [4]Mem{
-		stack.Right: {Base: cells, Disp: 1}, stack.Left: {Base: cells, Disp: -1},
-		stack.Up: {Base: cells, Index: above, Scale: 1}, stack.Down: {Base: cells, Index: size, Scale: 1},
-	}
-	codes := func(name string, shift int) VecVirtual {
-		return load(table(name, func(i int) byte { return lanes.SurroundingsAt(i) << shift }))
-	}
-	alongRow, alongColumn := codes("alongRow", 0), codes("alongColumn", 4)
-
-	loopLabel("cells")
-	along := func(codes VecVirtual, forth stack.Direction) VecVirtual {
-		colour := func(d stack.Direction) VecVirtual {
-			return greatest(load(neighbours[d]), Mem{Base: edges, Disp: int(d) * len(lanes.Edges{}[0])})
-		}
-		back := colour(forth.Reverse())
-		VPSLLW(Imm(2), back, back)
-		return shuffle(codes, or(back, colour(forth)))
-	}
-	store(Mem{Base: board}, or(along(alongRow, stack.Right), along(alongColumn, stack.Up)))
-	for _, pointer := range []Register{board, cells, edges} {
-		ADDQ(Imm(lanes.Width), pointer)
-	}
-	SUBQ(Imm(lanes.Width), left)
-	JG(LabelRef("cells"))
-	VZEROUPPER()
-	RET()
 }

@@ -16,6 +16,7 @@ func anyStep(g group) {
 	cells, levels := g.at(&layout.Now.Cell[0]), g.at(&layout.Now.Level[0])
 	from := load(cells)
 	h := steer(g, from)
+	g.islands().land(g.mover, h.to)
 	// The riders' masks need the registers.
 	spilled := g.at(&layout.Spilled[0])
 	store(row(spilled, 0), h.to)
@@ -52,3 +53,16 @@ func anyStep(g group) {
 }
 
 func anyCells(g group, _ Register) Mem { return g.at(&layout.Now.Cell[0]) }
+
+// anyIsAsSaved also notes which pieces are.
+func anyIsAsSaved(g group) (every VecVirtual) {
+	now, saved, none, returns := &layout.Now, &layout.Saved, zero(), GP64()
+	MOVQ(g.islands().nextReturns(), returns)
+	for i := range lanes.Pieces {
+		change := or(changeIn(g, &now.Cell[i], &saved.Cell[i]), changeIn(g, &now.Level[i], &saved.Level[i]))
+		isBack := equal(or(change, changeIn(g, &now.Back[i], &saved.Back[i])), none)
+		g.islands().noteReturn(i, returns, isBack)
+		every = fold(and, every, isBack)
+	}
+	return every
+}

@@ -78,3 +78,12 @@ func join(g group, probe, joins, bottom, top VecVirtual) {
 		store(row(touching, i), xor(and(isInner, xor(inner, number)), row(touching, i)))
 	}
 }
+
+func bottomIsAsSaved(g group) VecVirtual {
+	var cells, directions VecVirtual
+	for i := range lanes.Pieces {
+		cells = fold(or, cells, changeIn(g, &layout.Now.Cell[i], &layout.Saved.Cell[i]))
+		directions = fold(or, directions, changeIn(g, &layout.Now.Back[i], &layout.Saved.Back[i]))
+	}
+	return equal(or(cells, directions), zero())
+}

@@ -32,6 +32,7 @@ var (
 	subtract = binaryOp(VPSUBB)
 	average  = binaryOp(VPAVGB)
 	greatest = binaryOp(VPMAXUB)
+	least    = binaryOp(VPMINUB)
 	equal    = binaryOp(VPCMPEQB)
 	greater  = binaryOp(VPCMPGTB)
 	shuffle  = binaryOp(VPSHUFB)
@@ -54,6 +55,14 @@ func zero() VecVirtual {
 	result := YMM()
 	VPXOR(result, result, result)
 	return result
+}
+
+// narrowArithmetic is for vectors of lanes.Group.
+var narrowArithmetic = arithmetic{
+	load: load, store: store, and: and, or: or, xor: xor, add: add, subtract: subtract,
+	least: least, greatest: greatest, excess: binaryOp(VPSUBUSB), choose: choose, bits: signBits,
+	nonZero: func(a VecVirtual) VecVirtual { return equal(equal(a, all(0)), all(0)) },
+	column:  func(cell VecVirtual) VecVirtual { return and(subtract(cell, all(lanes.FirstCell)), all(lanes.Pitch-1)) },
 }
 
 // choose takes yes where the mask's byte is negative. Only yes may be in memory.

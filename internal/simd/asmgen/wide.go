@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -13,6 +14,11 @@ import (
 func wideKernels() {
 	wideRoundKernel()
 	packKernel()
+	islandKernels(&wideLayout, func(group Register) islands[lanes.WideVector] {
+		r := &wideRound{group: group}
+		r.nameConstants()
+		return r.islands()
+	})
 }
 
 // wideLayout is only for taking offsets from.
@@ -30,6 +36,8 @@ type wideRound struct {
 	pairs                 Mem // for each cell, the bits of its packed byte that are its own
 	openBits, redBits     Mem // of all four pairs
 	lastCell, halfAndBack Mem
+	columns               [2]Mem // of each cell below 128
+	eightRows             Mem
 }
 
 func (r *wideRound) at(field *lanes.WideVector) Mem {
@@ -40,7 +48,18 @@ func (r *wideRound) ofMover(field *[lanes.Pieces]lanes.WideVector) Mem {
 	return r.at(&field[0]).Idx(r.mover, 1)
 }
 
-func (r *wideRound) loadConstants() {
+func (r *wideRound) islands() islands[lanes.WideVector] {
+	return islands[lanes.WideVector]{wideArithmetic(r.column), &wideLayout.Islands, r.at}
+}
+
+func (r *wideRound) column(cell VecVirtual) VecVirtual {
+	column := wide(VPMINUB, cell, wide(VPSUBB, cell, r.eightRows))
+	VPERMI2B(r.columns[1], loadWide(r.columns[0]), column)
+	return column
+}
+
+// nameConstants returns the addresses of them all.
+func (r *wideRound) nameConstants() []*Mem {
 	const eachPair = 0b01010101
 	r.openBits, r.redBits = allWide(lanes.PackedOpen*eachPair), allWide(lanes.PackedRed*eachPair)
 	r.lastCell, r.halfAndBack = allWide(lanes.PackedCells-1), allWide(1<<halfBit|1)
@@ -48,19 +67,26 @@ func (r *wideRound) loadConstants() {
 		_, _, pair := lanes.PackedPlace(cell)
 		return 0b11 << (2 * pair)
 	})
-	constants := []*Mem{&r.pairs, &r.openBits, &r.redBits, &r.lastCell, &r.halfAndBack}
+	constants := []*Mem{&r.pairs, &r.openBits, &r.redBits, &r.lastCell, &r.halfAndBack, &r.eightRows}
+	r.eightRows = allWide(8 * lanes.PackedPitch)
+	for i := range r.columns {
+		r.columns[i] = wideTable(fmt.Sprint("columns", i), func(cell int) byte {
+			return byte((i*lanes.WideWidth + cell + lanes.PackedPitch - lanes.FirstCell) % lanes.PackedPitch)
+		})
+		constants = append(constants, &r.columns[i])
+	}
 	for i := range r.bit {
 		r.bit[i] = allWide(1 << i)
 		constants = append(constants, &r.bit[i])
 	}
-	aligned(constants...)
+	return constants
 }
 
 // wideRoundKernel writes the loops over turns and movers.
 func wideRoundKernel() {
 	TEXT("playRound", 0, "func(group *byte)")
 	r := &wideRound{group: parameter("group"), mover: GP64()}
-	r.loadConstants()
+	aligned(r.nameConstants()...)
 	for i := range lanes.Pieces {
 		r.cells[i], r.depths[i] = loadWide(r.at(&wideLayout.Now.Cell[i])), loadWide(r.at(&wideLayout.Now.Level[i]))
 	}
@@ -94,20 +120,39 @@ func wideRoundKernel() {
 	RET()
 }
 
-// eachRow visits the rows of the position beside those of the saved one.
-func (r *wideRound) eachRow(visit func(now VecVirtual, saved Mem)) {
-	for i := range lanes.Pieces {
-		visit(r.cells[i], r.at(&wideLayout.Saved.Cell[i]))
-		visit(r.depths[i], r.at(&wideLayout.Saved.Level[i]))
-		visit(loadWide(r.at(&wideLayout.Now.Back[i])), r.at(&wideLayout.Saved.Back[i]))
-	}
+// eachRow visits the rows of a piece beside those of the saved position.
+func (r *wideRound) eachRow(piece int, visit func(now VecVirtual, saved Mem)) {
+	visit(r.cells[piece], r.at(&wideLayout.Saved.Cell[piece]))
+	visit(r.depths[piece], r.at(&wideLayout.Saved.Level[piece]))
+	visit(loadWide(r.at(&wideLayout.Now.Back[piece])), r.at(&wideLayout.Saved.Back[piece]))
 }
 
 func (r *wideRound) save() {
 	Comment("Save the positions that Go has marked.")
 	marked := whereOverlap(loadWide(r.at(&wideLayout.Save)), r.bit[0])
-	r.eachRow(func(now VecVirtual, saved Mem) { storeWide(saved, blend(marked, now, loadWide(saved))) })
+	KORTESTQ(marked, marked)
+	JZ(LabelRef("saved"))
+	for i := range lanes.Pieces {
+		r.eachRow(i, func(now VecVirtual, saved Mem) { storeWide(saved, blend(marked, now, loadWide(saved))) })
+	}
 	storeWide(r.at(&wideLayout.Save), zeroWide())
+	Label("saved")
+}
+
+// whereAsSaved is the playing lanes whose position is the saved one. It also notes which pieces are.
+func (r *wideRound) whereAsSaved() OpmaskVirtual {
+	var changes VecVirtual
+	returns := GP64()
+	MOVQ(r.islands().nextReturns(), returns)
+	for i := range lanes.Pieces {
+		change := zeroWide()
+		r.eachRow(i, func(now VecVirtual, saved Mem) {
+			logic(change, now, saved, func(change, now, saved byte) byte { return change | (now ^ saved) })
+		})
+		r.islands().noteReturn(i, returns, bytesOf(whereDisjoint(change, change)))
+		changes = fold(greatestWide, changes, change)
+	}
+	return whereDisjoint(changes, changes, r.playing)
 }
 
 // stop notes why lanes have stopped.
@@ -129,14 +174,7 @@ func (r *wideRound) endTurn(started, turns Register) {
 	Comment("Nearly all periods are even, so look for a repeat on even turns alone.")
 	TESTQ(U32(1), turns)
 	JZ(LabelRef("compared"))
-	differences := [2]VecVirtual{zeroWide(), zeroWide()}
-	r.eachRow(func(now VecVirtual, saved Mem) {
-		const orWithXor = 0xf6
-		VPTERNLOGD(U8(orWithXor), saved, now, differences[0])
-		differences[0], differences[1] = differences[1], differences[0]
-	})
-	different := wide(VPORD, differences[0], differences[1])
-	r.stop(whereDisjoint(different, different, r.playing), &wideLayout.Repeated)
+	r.stop(r.whereAsSaved(), &wideLayout.Repeated)
 	Label("compared")
 	VPTESTMB(left, left, r.playing, r.playing)
 }

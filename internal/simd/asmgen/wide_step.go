@@ -34,6 +34,7 @@ func (r *wideRound) step() {
 		logic(rides, to, cell, choose)
 		deepest[i%2] = fold(greatestWide, deepest[i%2], depth)
 	}
+	r.islands().land(r.mover, to)
 	VMOVDQA64(to, r.cells[last])
 	VMOVDQA64(moversDepth, r.depths[last])
 	keepBelow(r.playing, greatestWide(deepest[0], deepest[1]), r.at(&wideLayout.Safe))

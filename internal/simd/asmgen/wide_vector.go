@@ -130,3 +130,22 @@ func spreadInto(result, a, bits Op, within ...Op) {
 		VGF2P8AFFINEQB_Z(U8(0), bits, a, within[0], result)
 	}
 }
+
+// wideArithmetic is for vectors of lanes.WideGroup.
+func wideArithmetic(column func(cell VecVirtual) VecVirtual) arithmetic {
+	binary := func(instruction func(...Op)) func(a, b Op) VecVirtual {
+		return func(a, b Op) VecVirtual { return wide(instruction, a, b) }
+	}
+	return arithmetic{
+		load: loadWide, store: storeWide, and: binary(VPANDD), or: binary(VPORD), xor: binary(VPXORD),
+		add: binary(VPADDB), subtract: binary(VPSUBB), least: binary(VPMINUB), greatest: greatestWide,
+		excess: binary(VPSUBUSB), column: column,
+		choose:  func(mask, yes, no Op) VecVirtual { return blend(whereOverlap(mask, mask), yes, no) },
+		nonZero: func(a VecVirtual) VecVirtual { return bytesOf(whereOverlap(a, a)) },
+		bits: func(mask Op) GPVirtual {
+			bits := GP64()
+			KMOVQ(whereOverlap(mask, mask), bits)
+			return bits
+		},
+	}
+}

@@ -77,5 +77,7 @@ type Games[V AnyVector, B any] struct {
 	StoppedBits uint64 // after a round
 	_           [56]byte
 
+	Islands Islands[V]
+
 	Boards B
 }

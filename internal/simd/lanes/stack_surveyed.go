@@ -8,6 +8,8 @@ type Group = Games[Vector, SurveyedBoards]
 const (
 	// MaxSize is the largest board whose cells all have a byte for a number.
 	MaxSize = 15
+	// Pitch is what a step down adds to a cell.
+	Pitch = MaxSize + 1
 	// Groups is how many vectors of games take steps in turn, which hides the latency of each.
 	Groups = 4
 )
@@ -58,9 +60,9 @@ func SurroundingsAt(index int) byte {
 // A Survey is the scratch memory for turning colours into surroundings.
 type Survey struct {
 	Before [Width]stack.Colour // only so that reading a row above the board is safe
-	Cells  [8*Width + Width]stack.Colour
+	Cells  [Pitch*Pitch + Width]stack.Colour
 }
 
 // Edges holds, for each direction and cell of a board of one size, Blue where a
 // step would leave the board.
-type Edges [4][8 * Width]stack.Colour
+type Edges [4][Pitch * Pitch]stack.Colour

@@ -133,7 +133,7 @@ func storeStoppedBits(stopped vector) {
 	emit("MOVH R16, %d(R17)", unsafe.Offsetof(layout.StoppedBits))
 }
 
-// surveyKernel turns the colours of a board into the surroundings of each cell.
+// surveyKernel turns the colours of a board into the surroundings of each cell, a row at a time.
 func surveyKernel() {
 	const board, cells, edges, size, left, above, below = "R0", "R1", "R2", "R3", "R4", "R5", "R6"
 	function("survey", 0, 32)
@@ -141,13 +141,13 @@ func surveyKernel() {
 	emit("MOVD cells+8(FP), %s", cells)
 	emit("MOVD edges+16(FP), %s", edges)
 	emit("MOVD size+24(FP), %s", size)
-	emit("MUL %s, %[1]s, %s", size, left)
+	emit("MOVD %s, %s", size, left)
 	neighbours := [4]address{
 		stack.Right: {cells, 1}, stack.Left: {cells, -1}, stack.Up: {base: above}, stack.Down: {base: below},
 	}
 	codes := table(lanes.SurroundingsAt)
 
-	label("cells")
+	label("row")
 	emit("SUB %s, %s, %s", size, cells, above)
 	emit("ADD %s, %s, %s", size, cells, below)
 	colour := func(d stack.Direction) vector {
@@ -157,11 +157,11 @@ func surveyKernel() {
 		return shuffle(codes, or(colour(forth), shiftLeft(colour(forth.Reverse()), 2)))
 	}
 	store(address{base: board}, or(along(stack.Right), shiftLeft(along(stack.Up), 4)))
-	for _, pointer := range []string{board, cells, edges} {
-		emit("ADD $%d, %s", width, pointer)
-	}
-	emit("SUBS $%d, %s", width, left)
-	emit("BGT cells")
+	emit("ADD $%d, %s", lanes.Pitch, board)
+	emit("ADD $%d, %s", lanes.Pitch, edges)
+	emit("MOVD %s, %s", below, cells)
+	emit("SUBS $1, %s", left)
+	emit("BGT row")
 	keep(codes)
 	emit("RET")
 }

@@ -47,6 +47,7 @@ func (e *engine[V, B]) vacate(from int) {
 			lane, oldLane := bits.TrailingZeros64(^e.busy[to]), bits.TrailingZeros64(moving)
 			copyLane(&e.groups[to], lane, &e.groups[from], oldLane)
 			e.games[to][lane] = e.games[from][oldLane]
+			e.games[to][lane].watched = false
 			e.Boards.Put(&e.groups[to], lane, &e.cases[e.games[to][lane].index])
 			e.busy[to] |= 1 << lane
 		}
@@ -71,8 +72,8 @@ func copyLane[V lanes.AnyVector, B any](to *lanes.Games[V, B], lane int, from *l
 	pieces(&to.OtherEnd, &from.OtherEnd)
 	pieces(&to.Height, &from.Height)
 	pieces(&to.Touching, &from.Touching)
-	to.Safe[lane], to.Left[lane], to.Save[lane] = from.Safe[oldLane], from.Left[oldLane], from.Save[oldLane]
-	resume(to, lane)
+	to.Safe[lane], to.Save[lane] = from.Safe[oldLane], from.Save[oldLane]
+	resume(to, lane, 0, int64(from.Left[oldLane]))
 }
 
 // leaveIfCheaper stops the last group if its games would be over sooner one by one. The first stands for them all.

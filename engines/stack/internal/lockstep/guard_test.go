@@ -18,7 +18,7 @@ func TestKernelsStayWithinTheirMemory(t *testing.T) {
 	eachEngine(t, func(t *testing.T, vector, reference engine) {
 		random := rand.New(rand.NewPCG(9, 10))
 		cellFence, surveyFence := casetest.NewFence(t, 256), casetest.NewFence(t, 1<<10)
-		groupFence := casetest.NewFence(t, 1<<15)
+		groupFence := casetest.NewFence(t, 1<<16)
 		for size := 1; size <= largestBoard(vector); size++ {
 			for _, atEnd := range []bool{false, true} {
 				c := randomCase(random, size, 0)

@@ -24,15 +24,17 @@ type Machine[V lanes.AnyVector, B any] struct {
 	Round func(groups **lanes.Games[V, B], count int)
 	// FromTop says that it counts levels from the top of a stack.
 	FromTop bool
-	Boards  Boards[V, B]
+	// Pitch is what a step down adds to a cell's number.
+	Pitch  int
+	Boards Boards[V, B]
+	// Islands is nil unless Round notes what they need.
+	Islands *IslandKernels[V, B]
 	// Missing is why the assembly cannot run here, if it cannot.
 	Missing error
 }
 
 // Boards is a way of keeping boards in lanes.
 type Boards[V lanes.AnyVector, B any] interface {
-	// Pitch returns what a step down adds to a cell's number on a board of the given size.
-	Pitch(size int) int
 	// Put gives a lane the board of c. The lane's pieces are in place.
 	Put(group *lanes.Games[V, B], lane int, c *stack.Case)
 }
@@ -53,10 +55,12 @@ type engine[V lanes.AnyVector, B any] struct {
 	// These are made on first use, since auto may never need them.
 	groups []lanes.Games[V, B]
 	games  [][lanes.WideWidth]game
-	places *places
+	places *[256]stack.Piece // the row and column of each cell
 
 	busy   [lanes.Groups]uint64             // a bit for each lane
 	active [lanes.Groups]*lanes.Games[V, B] // for the kernel; on the stack, it would escape
+
+	windowTurn int64 // how many turns of the window have been played; all lanes share it
 
 	cases []stack.Case
 	out   []stack.Result
@@ -82,7 +86,7 @@ func (e *engine[V, B]) Accept(c *stack.Case) error {
 func (e *engine[V, B]) allocate() {
 	e.groups = make([]lanes.Games[V, B], e.Groups)
 	e.games = make([][lanes.WideWidth]game, e.Groups)
-	e.places = newPlaces()
+	e.places = newPlaces(e.Pitch)
 }
 
 func (e *engine[V, B]) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
@@ -92,7 +96,7 @@ func (e *engine[V, B]) Run(ctx context.Context, cases []stack.Case, out []stack.
 	if e.groups == nil {
 		e.allocate()
 	}
-	e.cases, e.out, e.next = cases, out, 0
+	e.cases, e.out, e.next, e.windowTurn = cases, out, 0, 0
 	defer func() { e.cases, e.out = nil, nil }()
 
 	for g := range e.groups {
@@ -114,8 +118,10 @@ func (e *engine[V, B]) Run(ctx context.Context, cases []stack.Case, out []stack.
 			return nil
 		}
 		for g := range e.groups {
-			for due := e.groups[g].StoppedBits & e.busy[g]; due != 0; due &= due - 1 {
-				e.attend(g, bits.TrailingZeros64(due))
+			settled := e.findIslands(g)
+			for due := (e.groups[g].StoppedBits | settled) & e.busy[g]; due != 0; due &= due - 1 {
+				lane := bits.TrailingZeros64(due)
+				e.attend(g, lane, settled>>lane&1 != 0)
 			}
 		}
 	}
@@ -126,6 +132,7 @@ func (e *engine[V, B]) playRound() bool {
 	count := 0
 	for g := range e.groups {
 		if e.busy[g] != 0 {
+			e.watchIslands(&e.groups[g])
 			e.active[count] = &e.groups[g]
 			count++
 		}
@@ -133,5 +140,6 @@ func (e *engine[V, B]) playRound() bool {
 	if count > 0 {
 		e.Round(&e.active[0], count)
 	}
+	e.windowTurn = (e.windowTurn + lanes.RoundTurns) % lanes.WindowTurns
 	return count > 0
 }

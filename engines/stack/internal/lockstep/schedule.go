@@ -9,9 +9,24 @@ import (
 // after each. Stretches are whole rounds where they can be, so no lane waits.
 const longestStretch = 255 / lanes.RoundTurns * lanes.RoundTurns
 
+// A game is what Go knows of a lane, in turns from the start of its case.
+type game struct {
+	index   int
+	stopsAt int64 // the end of the current stretch
+	savedAt int64
+	savesAt int64
+	// watched says that it was saved at the start of a window, and has played every turn since.
+	watched bool
+
+	// Once it is all islands, it is played on only until each piece has been where the last turn will leave it.
+	unseen pieceSet
+	seenAt [lanes.Pieces]int64
+}
+
 // nextSave returns when to replace a position that was saved on the given turn.
-// The intervals about triple. Each save is a multiple of 24 or 120 turns before
-// the last turn, so after a lap of most common periods nothing is left to play.
+//
+// The intervals about triple. Each save is a multiple of 24 or 120 turns before the last turn, so after
+// a lap of most common periods nothing is left to play.
 func nextSave(turn, last int64) int64 {
 	if turn == 0 {
 		return 8 + (last+24-8)%24
@@ -21,20 +36,6 @@ func nextSave(turn, last int64) int64 {
 		return last
 	}
 	return earliest + (last-earliest)%120
-}
-
-// A game is what Go knows of a lane, in turns from the start of its case.
-type game struct {
-	index   int
-	stopsAt int64 // the end of the current stretch
-	savedAt int64
-	savesAt int64
-}
-
-// nextStretch starts a stretch on the given turn, and returns its length.
-func (g *game) nextStretch(turn, last int64) byte {
-	g.stopsAt = min(turn+longestStretch, g.savesAt, last)
-	return byte(g.stopsAt - turn)
 }
 
 // refill gives a stopped lane the next case, if there is one.
@@ -49,42 +50,62 @@ func (e *engine[V, B]) refill(g, lane int) {
 		return
 	}
 	e.busy[g] |= 1 << lane
-	group, c := &e.groups[g], &e.cases[e.next]
+	group, game, c := &e.groups[g], &e.games[g][lane], &e.cases[e.next]
 	e.load(group, lane, c)
-	e.games[g][lane] = game{index: e.next, savesAt: nextSave(0, c.Turns)}
-	group.Left[lane], group.Save[lane] = e.games[g][lane].nextStretch(0, c.Turns), lanes.Yes
-	resume(group, lane)
+	game.index, game.unseen = e.next, 0
+	e.save(group, lane, game, 0, c.Turns)
+	game.stopsAt = resume(group, lane, 0, min(game.savesAt, c.Turns))
 	e.next++
 }
 
-// attend deals with a lane that has stopped.
-func (e *engine[V, B]) attend(g, lane int) {
+func (e *engine[V, B]) save(group *lanes.Games[V, B], lane int, game *game, turn, last int64) {
+	group.Save[lane] = lanes.Yes
+	game.savedAt, game.savesAt, game.watched = turn, nextSave(turn, last), e.windowTurn == 0
+	if e.Islands != nil {
+		game.savesAt = e.nextSaveForIslands(turn)
+	}
+}
+
+// attend deals with a lane that has stopped, or that the search for islands has named.
+func (e *engine[V, B]) attend(g, lane int, named bool) {
 	lane &= width[V]() - 1
 	group, game := &e.groups[g], &e.games[g][lane]
-	c := &e.cases[game.index]
+	c, out := &e.cases[game.index], &e.out[game.index]
 	turn := game.stopsAt - int64(group.Left[lane])
 	answer := int64(stack.NoStack)
 	switch {
+	case game.unseen != 0:
 	case group.Ended[lane] != 0:
 		answer = turn
 	case group.Repeated[lane] != 0:
 		// Less than a lap is left after this, so the saved position cannot come again.
 		turn = c.Turns - (c.Turns-turn)%(turn-game.savedAt)
-		game.savesAt = c.Turns
+		game.savesAt, game.watched = c.Turns, false
+	case turn == c.Turns:
+	case named && game.watched:
+		e.settle(group, lane, game, turn)
 	case turn == game.savesAt:
-		group.Save[lane], game.savedAt, game.savesAt = lanes.Yes, turn, nextSave(turn, c.Turns)
+		e.save(group, lane, game, turn, c.Turns)
 	}
-	if answer == stack.NoStack && turn < c.Turns {
-		group.Left[lane] = game.nextStretch(turn, c.Turns)
-		resume(group, lane)
-		return
+
+	switch {
+	case game.unseen != 0:
+		if e.collect(group, lane, game, turn) {
+			e.refill(g, lane)
+		}
+	case answer == stack.NoStack && turn < c.Turns:
+		game.stopsAt = resume(group, lane, turn, min(game.savesAt, c.Turns))
+	default:
+		out.Reset(answer, len(c.Pieces))
+		e.unload(group, lane, c, piecesOf(c), out.Pieces)
+		e.refill(g, lane)
 	}
-	out := &e.out[game.index]
-	out.Reset(answer, len(c.Pieces))
-	e.unload(group, lane, c, out.Pieces)
-	e.refill(g, lane)
 }
 
-func resume[V lanes.AnyVector, B any](group *lanes.Games[V, B], lane int) {
+// resume starts a stretch from turn toward goal, and returns where it will stop.
+func resume[V lanes.AnyVector, B any](group *lanes.Games[V, B], lane int, turn, goal int64) int64 {
+	stretch := min(goal-turn, longestStretch)
+	group.Left[lane] = byte(stretch)
 	group.Stopped[lane], group.WasStopped[lane], group.Ended[lane], group.Repeated[lane] = 0, 0, 0, 0
+	return turn + stretch
 }

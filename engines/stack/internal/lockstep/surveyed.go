@@ -7,17 +7,18 @@ import (
 
 // SurveyKernels are the assembly of a machine whose boards are lanes.SurveyedBoards.
 type SurveyKernels struct {
-	Round func(groups **lanes.Group, count int)
-	// Survey writes the surroundings of each cell to board, in whole vectors. It
-	// reads a row before cells, and a row and a vector after them.
+	Round   func(groups **lanes.Group, count int)
+	Islands *IslandKernels[lanes.Vector, lanes.SurveyedBoards]
+	// Survey writes the surroundings of each cell to board, in whole pairs of rows. It
+	// reads a row before cells, and two rows and a vector after them.
 	Survey func(board *byte, cells *stack.Colour, edges *lanes.Edges, size int)
 }
 
 // Machine returns a machine for one engine.
 func (k SurveyKernels) Machine(rule stack.Rule, missing error) Machine[lanes.Vector, lanes.SurveyedBoards] {
 	return Machine[lanes.Vector, lanes.SurveyedBoards]{
-		Rule: rule, MaxSize: lanes.MaxSize, Groups: lanes.Groups, Missing: missing,
-		Round: k.Round, Boards: &surveyor{SurveyKernels: k, scratch: new(lanes.Survey)},
+		Rule: rule, MaxSize: lanes.MaxSize, Pitch: lanes.Pitch, Groups: lanes.Groups, Missing: missing,
+		Round: k.Round, Islands: k.Islands, Boards: &surveyor{SurveyKernels: k, scratch: new(lanes.Survey)},
 	}
 }
 
@@ -26,8 +27,6 @@ type surveyor struct {
 	scratch *lanes.Survey
 	edges   [lanes.MaxSize + 1]*lanes.Edges // for each size, once it has come
 }
-
-func (*surveyor) Pitch(size int) int { return size }
 
 func (s *surveyor) Put(g *lanes.Group, lane int, c *stack.Case) {
 	if s.edges[c.Size] == nil {
@@ -47,7 +46,7 @@ func newEdges(size int) *lanes.Edges {
 			rows, cols := d.Step()
 			row, col := cell/size+rows, cell%size+cols
 			if min(row, col) < 0 || max(row, col) >= size {
-				edges[d][cell] = stack.Blue
+				edges[d][cell/size*lanes.Pitch+cell%size] = stack.Blue
 			}
 		}
 	}

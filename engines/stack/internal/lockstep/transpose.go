@@ -5,24 +5,18 @@ import (
 	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
-// places holds the row and column of each cell's number, for each pitch.
-type places [lanes.MaxSize + 1][256]struct{ row, col uint8 }
-
-func newPlaces() *places {
-	p := new(places)
-	for pitch := range p {
-		for cell := range pitch * pitch {
-			place := &p[pitch][lanes.FirstCell+cell]
-			place.row, place.col = uint8(cell/pitch), uint8(cell%pitch)
-		}
+func newPlaces(pitch int) *[256]stack.Piece {
+	places := new([256]stack.Piece)
+	for i := range places[lanes.FirstCell:] {
+		places[lanes.FirstCell+i] = stack.Piece{Row: uint16(i / pitch), Col: uint16(i % pitch)}
 	}
-	return p
+	return places
 }
 
 // load spreads a case over one lane of a group's vectors.
 func (e *engine[V, B]) load(g *lanes.Games[V, B], lane int, c *stack.Case) {
 	lane &= width[V]() - 1
-	pitch := byte(e.Boards.Pitch(c.Size))
+	pitch := byte(e.Pitch)
 	strides := [2]byte{1, -pitch}
 	pieces := c.Pieces[:min(len(c.Pieces), lanes.Pieces)]
 	for i, p := range pieces {
@@ -42,31 +36,30 @@ func (e *engine[V, B]) load(g *lanes.Games[V, B], lane int, c *stack.Case) {
 	e.Boards.Put(g, lane, c)
 }
 
-// unload gathers the position of one lane.
-func (e *engine[V, B]) unload(g *lanes.Games[V, B], lane int, c *stack.Case, out []stack.Placed) {
+// unload gathers the position of one lane: of the given pieces, which must be whole stacks.
+func (e *engine[V, B]) unload(g *lanes.Games[V, B], lane int, c *stack.Case, pieces pieceSet, out []stack.Placed) {
 	lane &= width[V]() - 1
-	cells := &e.places[e.Boards.Pitch(c.Size)]
 	place := func(i int, cell, level byte) {
-		dir := c.Pieces[i].Dir&^1 | stack.Direction(g.Now.Back[i][lane])
-		piece := stack.Piece{Row: uint16(cells[cell].row), Col: uint16(cells[cell].col), Dir: dir}
+		piece := e.places[cell]
+		piece.Dir = c.Pieces[i].Dir&^1 | stack.Direction(g.Now.Back[i][lane])
 		out[i] = stack.Placed{Piece: piece, Level: int32(level)}
 	}
 	switch {
 	case e.FromTop:
 		var heights [256]byte
-		for i := range out {
+		for i := range pieces.all {
 			heights[g.Now.Cell[i][lane]]++
 		}
-		for i := range out {
+		for i := range pieces.all {
 			cell := g.Now.Cell[i][lane]
 			place(i, cell, heights[cell]-1-g.Now.Level[i][lane])
 		}
 	case e.Rule == stack.AnyMoves:
-		for i := range out {
+		for i := range pieces.all {
 			place(i, g.Now.Cell[i][lane], g.Now.Level[i][lane])
 		}
 	default:
-		for i := range out {
+		for i := range pieces.all {
 			// Climb from each bottom piece. Of the two that a piece touches, one is where we came from.
 			cell := g.Now.Cell[i][lane]
 			var below, level byte
