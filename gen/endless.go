@@ -27,7 +27,7 @@ func endless(rule stack.Rule) Family[stack.Case] {
 	return Family[stack.Case]{
 		Name: "endless",
 		About: "Games that reach their last turn with no stack and no repeated position, " +
-			"so that no engine can skip a move",
+			"so that watching for a repeat of the whole saves nothing",
 		Shape: judgeShape(),
 		Fill:  firstEndless(rule, palette{blue: blue, red: (certain - blue) / 2}.board),
 	}

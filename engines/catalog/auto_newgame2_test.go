@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 )
 
@@ -56,7 +55,7 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 		"a few long":     {times(8, long), tally{"islands": 8}, tally{"islands": 8}},
 		"a vector long":  {times(32, long), tally{}, tally{"islands": 32}},
 		"many brief":     {times(64, brief), tally{}, tally{"linked": 64}},
-		"a straggler":    {append(times(1, long), times(127, sudden)...), tally{"islands": 1}, tally{"islands": 128}},
+		"a straggler":    {append(times(1, long), times(63, sudden)...), tally{"islands": 1}, tally{"islands": 64}},
 		"mixed sizes": {
 			times(32, long, wide, crowded), tally{"islands": 32, "cycle": 32}, tally{"islands": 64, "cycle": 32},
 		},
@@ -75,11 +74,25 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 				assert.Equal(t, want, got)
 				assert.Equal(t, wantPlayed, played)
 			}
-			if avx2.Spec(stack.AnyMoves).Usable() == nil {
+			if auto.wideLanes != nil {
+				check(test.withLanes)
+			}
+			auto.wideLanes = nil
+			if auto.lanes != nil {
 				check(test.withLanes)
 			}
 			auto.lanes = nil
 			check(test.without)
 		})
 	}
+}
+
+func TestNewGame2AutoTakesWideLanesUnlessOthersHoldMore(t *testing.T) {
+	auto := newGame2AutoSpec().New().(*newGame2Auto)
+	if auto.wideLanes == nil {
+		t.Skip("this CPU has no AVX-512")
+	}
+	small, middling, large := pacers(12, 10, 10), pacers(13, 10, 10), pacers(16, 10, 10)
+	assert.Same(t, auto.wideLanes, auto.lanesFor([]stack.Case{small, large}))
+	assert.Same(t, auto.lanes, auto.lanesFor([]stack.Case{small, middling}))
 }

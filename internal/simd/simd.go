@@ -8,7 +8,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Built reports whether this build has the assembly of the engines of that name.
+// Built reports whether this build has the assembly of the engines of that name, and every
+// machine that tests it can be expected to run that. So it leaves out avx512.
 func Built(engine string) bool {
 	return !purego && (engine == "avx2" && runtime.GOARCH == "amd64" || engine == "neon" && runtime.GOARCH == "arm64")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/stats"
+	"github.com/boardbench/boardbench/internal/simd"
 )
 
 const laps, puregoTime, pairTime = 5, 600 * time.Millisecond, 2 * time.Second
@@ -35,12 +36,18 @@ func (r *racer) race(ctx context.Context, w workload) error {
 	}
 	c := &contender{command: []string{r.path("baseline"), arguments[0]}}
 	plain, purego, release := solver("plain"), solver("purego"), solver("release")
-	timeOfC, err := sameAnswers(ctx, input, c, plain, purego, release)
+	// Where auto takes avx512, avx2 shows what other processors get.
+	paired, narrow := []*contender{plain, release}, solver("plain")
+	narrow.command = append(narrow.command, "--engine", "avx2")
+	if arguments[0] == "newgame2" && simd.MissingAVX512() == nil {
+		paired = append(paired, narrow)
+	}
+	timeOfC, err := sameAnswers(ctx, input, c, append([]*contender{purego}, paired...)...)
 	if err != nil {
 		return err
 	}
 	lapOfGo := func() error {
-		return errors.Join(lap(ctx, input, puregoTime, purego), lap(ctx, input, pairTime, plain, release))
+		return errors.Join(lap(ctx, input, puregoTime, purego), lap(ctx, input, pairTime, paired...))
 	}
 	if *quick {
 		c.laps = []float64{timeOfC}
@@ -54,6 +61,10 @@ func (r *racer) race(ctx context.Context, w workload) error {
 	}
 	r.printf("| %s | default | %s | %s | %v | %s |\n", w.title, plain.time(),
 		r.judge(c.laps, plain.laps, w.overC), w.aim, r.judge(release.rounds, plain.rounds, w.overRelease))
+	if len(narrow.laps) > 0 {
+		r.printf("| | `--engine avx2` | %s | %s | | %s |\n", narrow.time(),
+			r.judge(c.laps, narrow.laps, 0), r.judge(release.rounds, narrow.rounds, 0))
+	}
 	r.printf("| | `purego` | %s | %s | | | |\n", purego.time(), r.judge(c.laps, purego.laps, w.puregoOverC))
 	r.printf("| | %s | %s | %s | | | |\n", releaseCommit, release.time(), r.judge(c.laps, release.laps, 0))
 	r.printf("| | C | %s | | | | | |\n", c.time())

@@ -4,7 +4,8 @@
 //
 // Every few turns a lane whose game is over takes the next case. A lane also
 // watches for a position that it has seen, by Brent's method, and then skips to
-// the last lap.
+// the last lap. In newgame2 it also watches for groups of pieces that repeat apart
+// from each other, which comes much sooner.
 //
 // A step costs the same however many lanes are busy and however few pieces they
 // have, so it loses on small batches and on games that end at once. It plays

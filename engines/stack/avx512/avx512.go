@@ -1,7 +1,7 @@
 // Package avx512 plays 64 games of newgame2 in lockstep, one in each byte of a vector.
-// As in package avx2 there are no stacks, lanes watch for a repeat, and those that
-// finish are refilled. Here the boards are in the lanes too, at two bits a cell, and a
-// tree of blends picks each mover's cells from them, so no instruction serves one game alone.
+// As in package avx2 there are no stacks, lanes watch for groups of pieces that repeat,
+// and those that finish are refilled. Here the boards are in the lanes too, at two bits a
+// cell, and a tree of blends picks each mover's cells, so no instruction serves one game alone.
 //
 // A step costs the same however many lanes are busy and however few pieces they
 // have, so it loses on small batches and on games that end at once. The tree grows
@@ -28,7 +28,9 @@ func Spec() engines.Spec[stack.Case, stack.Result] {
 }
 
 func newEngine() engines.Engine[stack.Case, stack.Result] {
-	islands := lockstep.IslandKernels[lanes.WideVector, lanes.PackedBoards]{RestartBoxes: restartBoxes, Find: findIslands}
+	islands := lockstep.IslandKernels[lanes.WideVector, lanes.PackedBoards]{
+		RestartBoxes: restartBoxes, Find: findIslands,
+	}
 	return lockstep.New(lockstep.Machine[lanes.WideVector, lanes.PackedBoards]{
 		Rule: stack.AnyMoves, MaxSize: lanes.PackedSize, Groups: 1, Missing: simd.MissingAVX512(),
 		Round: func(groups **lanes.WideGroup, _ int) { playRound(*groups) }, FromTop: true,

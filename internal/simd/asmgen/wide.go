@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -15,9 +14,7 @@ func wideKernels() {
 	wideRoundKernel()
 	packKernel()
 	islandKernels(&wideLayout, func(group Register) islands[lanes.WideVector] {
-		r := &wideRound{group: group}
-		r.nameConstants()
-		return r.islands()
+		return (&wideRound{group: group, wideConstants: newWideConstants()}).islands()
 	})
 }
 
@@ -30,14 +27,7 @@ type wideRound struct {
 	mover         Register // its number times the width of a vector
 	cells, depths [lanes.Pieces]VecVirtual
 	playing       OpmaskVirtual // the lanes that have not stopped
-
-	// Constants.
-	bit                   [8]Mem
-	pairs                 Mem // for each cell, the bits of its packed byte that are its own
-	openBits, redBits     Mem // of all four pairs
-	lastCell, halfAndBack Mem
-	columns               [2]Mem // of each cell below 128
-	eightRows             Mem
+	*wideConstants
 }
 
 func (r *wideRound) at(field *lanes.WideVector) Mem {
@@ -52,41 +42,11 @@ func (r *wideRound) islands() islands[lanes.WideVector] {
 	return islands[lanes.WideVector]{wideArithmetic(r.column), &wideLayout.Islands, r.at}
 }
 
-func (r *wideRound) column(cell VecVirtual) VecVirtual {
-	column := wide(VPMINUB, cell, wide(VPSUBB, cell, r.eightRows))
-	VPERMI2B(r.columns[1], loadWide(r.columns[0]), column)
-	return column
-}
-
-// nameConstants returns the addresses of them all.
-func (r *wideRound) nameConstants() []*Mem {
-	const eachPair = 0b01010101
-	r.openBits, r.redBits = allWide(lanes.PackedOpen*eachPair), allWide(lanes.PackedRed*eachPair)
-	r.lastCell, r.halfAndBack = allWide(lanes.PackedCells-1), allWide(1<<halfBit|1)
-	r.pairs = wideTable("pairs", func(cell int) byte {
-		_, _, pair := lanes.PackedPlace(cell)
-		return 0b11 << (2 * pair)
-	})
-	constants := []*Mem{&r.pairs, &r.openBits, &r.redBits, &r.lastCell, &r.halfAndBack, &r.eightRows}
-	r.eightRows = allWide(8 * lanes.PackedPitch)
-	for i := range r.columns {
-		r.columns[i] = wideTable(fmt.Sprint("columns", i), func(cell int) byte {
-			return byte((i*lanes.WideWidth + cell + lanes.PackedPitch - lanes.FirstCell) % lanes.PackedPitch)
-		})
-		constants = append(constants, &r.columns[i])
-	}
-	for i := range r.bit {
-		r.bit[i] = allWide(1 << i)
-		constants = append(constants, &r.bit[i])
-	}
-	return constants
-}
-
 // wideRoundKernel writes the loops over turns and movers.
 func wideRoundKernel() {
 	TEXT("playRound", 0, "func(group *byte)")
-	r := &wideRound{group: parameter("group"), mover: GP64()}
-	aligned(r.nameConstants()...)
+	r := &wideRound{group: parameter("group"), mover: GP64(), wideConstants: newWideConstants()}
+	r.align()
 	for i := range lanes.Pieces {
 		r.cells[i], r.depths[i] = loadWide(r.at(&wideLayout.Now.Cell[i])), loadWide(r.at(&wideLayout.Now.Level[i]))
 	}

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
-
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // These are vector.go's helpers for AVX-512, where a comparison gives a mask register.
@@ -73,31 +70,6 @@ func bytesOf(mask Op) VecVirtual {
 	result := ZMM()
 	VPMOVM2B(mask, result)
 	return result
-}
-
-// wideTable returns a vector for VPERMB to look bytes up in.
-func wideTable(name string, entry func(index int) byte) Mem {
-	data := make([]byte, lanes.WideWidth)
-	for i := range data {
-		data[i] = entry(i)
-	}
-	return constant(name, data)
-}
-
-func allWide(value byte) Mem {
-	return wideTable(fmt.Sprintf("all%02x", value), func(int) byte { return value })
-}
-
-// aligned copies constants to the stack, each to a cache line: the linker aligns data to only half of one.
-func aligned(constants ...*Mem) {
-	base := GP64()
-	LEAQ(AllocLocal((len(constants)+1)*lanes.WideWidth).Offset(lanes.WideWidth-1), base)
-	ANDQ(I8(-lanes.WideWidth), base)
-	for i, c := range constants {
-		copied := Mem{Base: base, Disp: i * lanes.WideWidth}
-		storeWide(copied, loadWide(*c))
-		*c = copied
-	}
 }
 
 func copyWide(value VecVirtual) VecVirtual {

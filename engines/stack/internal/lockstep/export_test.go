@@ -24,3 +24,14 @@ func PlayOneRound[V lanes.AnyVector, B any](vector engines.Engine[stack.Case, st
 func SurveyIn(vector engines.Engine[stack.Case, stack.Result], scratch *lanes.Survey) {
 	vector.(*engine[lanes.Vector, lanes.SurveyedBoards]).Boards.(*surveyor).scratch = scratch
 }
+
+// CountRounds returns a count that each of the engine's rounds will add to.
+func CountRounds[V lanes.AnyVector, B any](vector engines.Engine[stack.Case, stack.Result]) *int {
+	e, count := vector.(*engine[V, B]), new(int)
+	round := e.Round
+	e.Round = func(groups **lanes.Games[V, B], n int) {
+		*count++
+		round(groups, n)
+	}
+	return count
+}

@@ -27,15 +27,9 @@ func (s pieceSet) all(yield func(int) bool) {
 	}
 }
 
-// nextSaveForIslands is nextSave, but at the start of a window. Most laps are short, and start
-// late, so the intervals grow slowly for as long as the judge's games last.
+// nextSaveForIslands is nextSave, but at the start of a window. The intervals about double.
 func (e *engine[V, B]) nextSaveForIslands(turn int64) int64 {
-	const shortest = 8 // it gives a game's first moves the time to pass
-	interval := turn / 3
-	if turn > stack.JudgeTurns {
-		interval = 2 * turn
-	}
-	windows := (e.windowTurn+shortest+interval)/lanes.WindowTurns + 1
+	windows := (e.windowTurn+turn)/lanes.WindowTurns + 1
 	return turn + windows*lanes.WindowTurns - e.windowTurn
 }
 
@@ -82,7 +76,9 @@ func (e *engine[V, B]) collect(group *lanes.Games[V, B], lane int, game *game, t
 			next = min(next, game.seenAt[piece])
 		}
 	}
-	e.unload(group, lane, c, due, e.out[game.index].Pieces)
+	if due != 0 {
+		e.unload(group, lane, c, due, e.out[game.index].Pieces)
+	}
 	game.unseen &^= due
 	if game.unseen != 0 {
 		game.stopsAt = resume(group, lane, turn, next)

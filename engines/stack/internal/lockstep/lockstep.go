@@ -1,7 +1,7 @@
 // Package lockstep feeds the vector kernels of the stacking games. Between rounds
 // of a few turns, a lane whose game is over takes the next case, and one that has
-// repeated a position skips to the last lap. The last games of a batch are moved
-// into as few vectors as hold them.
+// repeated a position, whole or island by island, skips to the last lap. The last
+// games of a batch are moved into as few vectors as hold them.
 package lockstep
 
 import (

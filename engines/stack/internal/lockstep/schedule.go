@@ -60,9 +60,11 @@ func (e *engine[V, B]) refill(g, lane int) {
 
 func (e *engine[V, B]) save(group *lanes.Games[V, B], lane int, game *game, turn, last int64) {
 	group.Save[lane] = lanes.Yes
-	game.savedAt, game.savesAt, game.watched = turn, nextSave(turn, last), e.windowTurn == 0
+	game.savedAt, game.watched = turn, e.windowTurn == 0
 	if e.Islands != nil {
 		game.savesAt = e.nextSaveForIslands(turn)
+	} else {
+		game.savesAt = nextSave(turn, last)
 	}
 }
 
