@@ -15,7 +15,8 @@ generate() {
 generate stack ../../../engines/stack/avx2/kernels_amd64.s
 generate king ../../../engines/king/avx2/kernels_amd64.s
 generate moves ../../games/casefile/moves_amd64.s
-go run . -kernels wide -out ../../../engines/stack/avx512/kernels_amd64.s
+go run . -kernels wide-stack -out ../../../engines/stack/avx512/kernels_amd64.s
+go run . -kernels wide-moves -out ../../games/casefile/moves_wide_amd64.s
 
 cd ../../..
 for game in stack king; do

@@ -25,14 +25,14 @@ func MissingAVX2() error {
 	return nil
 }
 
-// MissingAVX512 is the same for the AVX-512 kernels. They need VBMI and GFNI,
+// MissingAVX512 is the same for the AVX-512 kernels. They need VBMI2 and GFNI,
 // which leaves out the first processors with AVX-512, whose clocks slow down for it.
 func MissingAVX512() error {
 	switch {
 	case !Built("avx2"):
 		return errors.New("this build has no AVX-512 code: it needs amd64, without the purego tag")
-	case !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512VBMI || !cpu.X86.HasAVX512GFNI:
-		return errors.New("this CPU has no AVX-512 with BW, VBMI and GFNI")
+	case !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512VBMI || !cpu.X86.HasAVX512VBMI2 || !cpu.X86.HasAVX512GFNI:
+		return errors.New("this CPU has no AVX-512 with BW, VBMI, VBMI2 and GFNI")
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ const (
 	moveSlack   = 40  // how far a scan may write past the moves that it reads
 )
 
-var hasVectors = simd.CanParse()
+var hasVectors, hasWideVectors = simd.CanParse(), simd.CanParse() && simd.MissingAVX512() == nil
 
 // A stop is where a run of clean moves ends: in a line that is something else,
 // or where the scan ended. All that comes before it on its line could start a move.
@@ -47,6 +47,9 @@ func (s stop) lineStart(text []byte) (at, moves int) {
 //
 // A whole line comes before at, and moves has room for half the bytes after it and moveSlack.
 func scanMoves(text []byte, at int, moves []king.Move, stops *stopList, wanted int) []stop {
+	if hasWideVectors && len(text)-at >= vectorBlock {
+		return stops[:scanWideVectors(&text[0], at, len(text), &moves[0], stops, wanted)]
+	}
 	if hasVectors && len(text)-at >= vectorBlock {
 		return stops[:scanVectors(&text[0], at, len(text), &moves[0], stops, wanted)]
 	}

@@ -7,6 +7,18 @@
 // func scanVectors(text *byte, at int, length int, moves *byte, stops *uint64, wanted int) (found int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
 TEXT ·scanVectors(SB), NOSPLIT, $16-56
+	MOVQ    text+0(FP), AX
+	MOVQ    moves+24(FP), DX
+	XORQ    BX, BX
+	XORQ    DI, DI
+	MOVQ    at+8(FP), CX
+	MOVQ    stops+32(FP), SI
+	MOVQ    wanted+40(FP), R8
+	MOVQ    length+16(FP), R9
+	LEAQ    (SI)(R8*8), R8
+	MOVQ    R8, (SP)
+	SUBQ    $0x40, R9
+	MOVQ    R9, 8(SP)
 	VMOVDQU tabShift<>+0(SB), Y0
 	VMOVDQU letters<>+0(SB), Y1
 	VMOVDQU follows<>+0(SB), Y2
@@ -14,19 +26,7 @@ TEXT ·scanVectors(SB), NOSPLIT, $16-56
 	VMOVDQU firstLetter<>+0(SB), Y4
 	VMOVDQU moveOfCode<>+0(SB), Y5
 	VPXOR   Y6, Y6, Y6
-	MOVQ    text+0(FP), AX
-	MOVQ    moves+24(FP), BX
-	LEAQ    packings<>+0(SB), DX
-	XORQ    SI, SI
-	XORQ    R8, R8
-	MOVQ    at+8(FP), CX
-	MOVQ    stops+32(FP), DI
-	MOVQ    wanted+40(FP), R9
-	MOVQ    length+16(FP), R10
-	LEAQ    (DI)(R9*8), R9
-	MOVQ    R9, (SP)
-	SUBQ    $0x40, R10
-	MOVQ    R10, 8(SP)
+	LEAQ    packings<>+0(SB), R8
 	VPXOR   Y7, Y7, Y7
 	XORQ    R9, R9
 	PCALIGN $+32
@@ -69,27 +69,27 @@ clean:
 	VEXTRACTI128 $0x01, Y7, X8
 	MOVBLZX      R9, R11
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(R11*8), X7, X10
-	VMOVQ        X10, (BX)(SI*1)
+	VPSHUFB      (R8)(R11*8), X7, X10
+	VMOVQ        X10, (DX)(BX*1)
 	POPCNTL      R11, R11
-	ADDQ         R11, SI
+	ADDQ         R11, BX
 	MOVBLZX      R9, R11
 	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(R11*8), X7, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      2048(R8)(R11*8), X7, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R11, R11
-	ADDQ         R11, SI
+	ADDQ         R11, BX
 	MOVBLZX      R9, R11
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(R11*8), X8, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      (R8)(R11*8), X8, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R11, R11
-	ADDQ         R11, SI
+	ADDQ         R11, BX
 	MOVBLZX      R9, R9
-	VPSHUFB      2048(DX)(R9*8), X8, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      2048(R8)(R9*8), X8, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R9, R9
-	ADDQ         R9, SI
+	ADDQ         R9, BX
 	VMOVDQA      Y9, Y7
 	MOVQ         R10, R9
 	ADDQ         $0x40, CX
@@ -100,27 +100,27 @@ cleanEnd:
 	VEXTRACTI128 $0x01, Y7, X8
 	MOVBLZX      R9, R10
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(R10*8), X7, X9
-	VMOVQ        X9, (BX)(SI*1)
+	VPSHUFB      (R8)(R10*8), X7, X9
+	VMOVQ        X9, (DX)(BX*1)
 	POPCNTL      R10, R10
-	ADDQ         R10, SI
+	ADDQ         R10, BX
 	MOVBLZX      R9, R10
 	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(R10*8), X7, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      2048(R8)(R10*8), X7, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R10, R10
-	ADDQ         R10, SI
+	ADDQ         R10, BX
 	MOVBLZX      R9, R10
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(R10*8), X8, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      (R8)(R10*8), X8, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R10, R10
-	ADDQ         R10, SI
+	ADDQ         R10, BX
 	MOVBLZX      R9, R9
-	VPSHUFB      2048(DX)(R9*8), X8, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      2048(R8)(R9*8), X8, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R9, R9
-	ADDQ         R9, SI
+	ADDQ         R9, BX
 	CMPQ         CX, 8(SP)
 	JG           done
 	VMOVDQU      (AX)(CX*1), Y7
@@ -159,199 +159,199 @@ cleanEnd:
 	VPAND        Y13, Y12, Y12
 	VPCMPEQB     all0a<>+0(SB), Y10, Y10
 	VPCMPEQB     Y6, Y11, Y11
+	VPMADDUBSW   all01<>+0(SB), Y9, Y9
+	VPMADDUBSW   all01<>+0(SB), Y12, Y12
+	VPACKUSWB    Y12, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	VPSHUFB      Y9, Y5, Y12
+	VPCMPGTB     Y6, Y9, Y9
+	VPMOVMSKB    Y9, R9
+	VPMOVMSKB    Y7, R10
+	VPMOVMSKB    Y10, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	VPMOVMSKB    Y8, R11
+	VPMOVMSKB    Y11, R12
+	SHLQ         $0x20, R12
+	ORQ          R12, R11
 
 	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
-	VPMOVMSKB  Y7, R9
-	VPMOVMSKB  Y10, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R9
-	VPMOVMSKB  Y8, R10
-	VPMOVMSKB  Y11, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	NOTQ       R9
-	MOVQ       R10, R11
-	ANDQ       R9, R11
-	MOVQ       R11, R12
-	NEGQ       R8
-	ADCQ       R9, R12
-	SBBQ       R8, R8
-	XORQ       R11, R9
-	XORQ       R9, R12
-	ANDNQ      R10, R12, R10
-	VPMADDUBSW all01<>+0(SB), Y9, Y7
-	VPMADDUBSW all01<>+0(SB), Y12, Y8
-	VPACKUSWB  Y8, Y7, Y7
-	VPERMQ     $0xd8, Y7, Y7
-	VPSHUFB    Y7, Y5, Y8
-	VPCMPGTB   Y6, Y7, Y7
-	VPMOVMSKB  Y7, R9
-	SUBQ       $0x40, 8(SP)
-	CMPQ       CX, 8(SP)
-	JG         last
-	PCALIGN    $+32
+	NOTQ    R10
+	MOVQ    R11, R12
+	ANDQ    R10, R12
+	MOVQ    R12, R13
+	NEGQ    DI
+	ADCQ    R10, R13
+	SBBQ    DI, DI
+	XORQ    R12, R10
+	XORQ    R10, R13
+	ANDNQ   R11, R13, R11
+	SUBQ    $0x40, 8(SP)
+	CMPQ    CX, 8(SP)
+	JG      last
+	PCALIGN $+32
 
 block:
-	VMOVDQU  64(AX)(CX*1), Y7
-	VPSHUFB  Y7, Y0, Y9
-	VPAVGB   Y7, Y9, Y9
-	VPSHUFB  63(AX)(CX*1), Y0, Y10
-	VPAVGB   63(AX)(CX*1), Y10, Y10
-	VPSHUFB  Y9, Y1, Y11
-	VPCMPEQB Y7, Y11, Y11
-	VPSHUFB  Y9, Y2, Y9
-	VPSHUFB  Y10, Y3, Y10
-	VPAND    Y10, Y9, Y9
-	VPAND    Y9, Y11, Y9
-	VPSHUFB  62(AX)(CX*1), Y4, Y10
-	VPAND    Y10, Y9, Y10
-	VMOVDQU  63(AX)(CX*1), Y11
-	VPCMPGTB all41<>+0(SB), Y11, Y11
-	VPAND    Y11, Y10, Y10
-	VPCMPEQB all0a<>+0(SB), Y7, Y7
-	VPCMPEQB Y6, Y9, Y9
-	VMOVDQU  96(AX)(CX*1), Y11
-	VPSHUFB  Y11, Y0, Y12
-	VPAVGB   Y11, Y12, Y12
-	VPSHUFB  95(AX)(CX*1), Y0, Y13
-	VPAVGB   95(AX)(CX*1), Y13, Y13
-	VPSHUFB  Y12, Y1, Y14
-	VPCMPEQB Y11, Y14, Y14
-	VPSHUFB  Y12, Y2, Y12
-	VPSHUFB  Y13, Y3, Y13
-	VPAND    Y13, Y12, Y12
-	VPAND    Y12, Y14, Y12
-	VPSHUFB  94(AX)(CX*1), Y4, Y13
-	VPAND    Y13, Y12, Y13
-	VMOVDQU  95(AX)(CX*1), Y14
-	VPCMPGTB all41<>+0(SB), Y14, Y14
-	VPAND    Y14, Y13, Y13
-	VPCMPEQB all0a<>+0(SB), Y11, Y11
-	VPCMPEQB Y6, Y12, Y12
-
-	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
-	VPMOVMSKB  Y7, R11
-	VPMOVMSKB  Y11, R12
-	SHLQ       $0x20, R12
-	ORQ        R12, R11
-	VPMOVMSKB  Y9, R12
-	VPMOVMSKB  Y12, R13
+	VMOVDQU    64(AX)(CX*1), Y7
+	VPSHUFB    Y7, Y0, Y8
+	VPAVGB     Y7, Y8, Y8
+	VPSHUFB    63(AX)(CX*1), Y0, Y9
+	VPAVGB     63(AX)(CX*1), Y9, Y9
+	VPSHUFB    Y8, Y1, Y10
+	VPCMPEQB   Y7, Y10, Y10
+	VPSHUFB    Y8, Y2, Y8
+	VPSHUFB    Y9, Y3, Y9
+	VPAND      Y9, Y8, Y8
+	VPAND      Y8, Y10, Y8
+	VPSHUFB    62(AX)(CX*1), Y4, Y9
+	VPAND      Y9, Y8, Y9
+	VMOVDQU    63(AX)(CX*1), Y10
+	VPCMPGTB   all41<>+0(SB), Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPCMPEQB   all0a<>+0(SB), Y7, Y7
+	VPCMPEQB   Y6, Y8, Y8
+	VMOVDQU    96(AX)(CX*1), Y10
+	VPSHUFB    Y10, Y0, Y11
+	VPAVGB     Y10, Y11, Y11
+	VPSHUFB    95(AX)(CX*1), Y0, Y13
+	VPAVGB     95(AX)(CX*1), Y13, Y13
+	VPSHUFB    Y11, Y1, Y14
+	VPCMPEQB   Y10, Y14, Y14
+	VPSHUFB    Y11, Y2, Y11
+	VPSHUFB    Y13, Y3, Y13
+	VPAND      Y13, Y11, Y11
+	VPAND      Y11, Y14, Y11
+	VPSHUFB    94(AX)(CX*1), Y4, Y13
+	VPAND      Y13, Y11, Y13
+	VMOVDQU    95(AX)(CX*1), Y14
+	VPCMPGTB   all41<>+0(SB), Y14, Y14
+	VPAND      Y14, Y13, Y13
+	VPCMPEQB   all0a<>+0(SB), Y10, Y10
+	VPCMPEQB   Y6, Y11, Y11
+	VPMADDUBSW all01<>+0(SB), Y9, Y9
+	VPMADDUBSW all01<>+0(SB), Y13, Y13
+	VPACKUSWB  Y13, Y9, Y9
+	VPERMQ     $0xd8, Y9, Y9
+	VPSHUFB    Y9, Y5, Y13
+	VPCMPGTB   Y6, Y9, Y9
+	VPMOVMSKB  Y9, R10
+	VPMOVMSKB  Y7, R12
+	VPMOVMSKB  Y10, R13
 	SHLQ       $0x20, R13
 	ORQ        R13, R12
-	NOTQ       R11
-	MOVQ       R12, R13
-	ANDQ       R11, R13
-	MOVQ       R13, R14
-	NEGQ       R8
-	ADCQ       R11, R14
-	SBBQ       R8, R8
-	XORQ       R13, R11
-	XORQ       R11, R14
-	ANDNQ      R12, R14, R12
-	VPMADDUBSW all01<>+0(SB), Y10, Y7
-	VPMADDUBSW all01<>+0(SB), Y13, Y9
-	VPACKUSWB  Y9, Y7, Y7
-	VPERMQ     $0xd8, Y7, Y7
-	VPSHUFB    Y7, Y5, Y9
-	VPCMPGTB   Y6, Y7, Y7
-	VPMOVMSKB  Y7, R11
+	VPMOVMSKB  Y8, R13
+	VPMOVMSKB  Y11, R14
+	SHLQ       $0x20, R14
+	ORQ        R14, R13
+
+	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
+	NOTQ  R12
+	MOVQ  R13, R14
+	ANDQ  R12, R14
+	MOVQ  R14, R15
+	NEGQ  DI
+	ADCQ  R12, R15
+	SBBQ  DI, DI
+	XORQ  R14, R12
+	XORQ  R12, R15
+	ANDNQ R13, R15, R13
 
 stop:
-	TZCNTQ       R10, R13
-	LEAL         1(R13), R14
-	ADDQ         CX, R13
-	MOVL         R13, (DI)
+	TZCNTQ       R11, R12
+	LEAL         1(R12), R14
 	SHRL         $0x01, R14
+	ADDQ         CX, R12
+	MOVL         R12, (SI)
 	BZHIQ        R14, R9, R14
 	POPCNTQ      R14, R14
-	ADDQ         SI, R14
-	MOVL         R14, 4(DI)
-	LEAQ         8(DI), R13
-	BLSRQ        R10, R10
-	CMOVQCC      R13, DI
+	ADDQ         BX, R14
+	MOVL         R14, 4(SI)
+	LEAQ         8(SI), R12
+	BLSRQ        R11, R11
+	CMOVQCC      R12, SI
 	JNZ          stop
-	VEXTRACTI128 $0x01, Y8, X7
-	MOVBLZX      R9, R10
+	VEXTRACTI128 $0x01, Y12, X7
+	MOVBLZX      R9, R11
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(R10*8), X8, X10
-	VMOVQ        X10, (BX)(SI*1)
-	POPCNTL      R10, R10
-	ADDQ         R10, SI
-	MOVBLZX      R9, R10
+	VPSHUFB      (R8)(R11*8), X12, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	MOVBLZX      R9, R11
 	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(R10*8), X8, X8
-	VMOVQ        X8, (BX)(SI*1)
-	POPCNTL      R10, R10
-	ADDQ         R10, SI
-	MOVBLZX      R9, R10
+	VPSHUFB      2048(R8)(R11*8), X12, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
+	MOVBLZX      R9, R11
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(R10*8), X7, X8
-	VMOVQ        X8, (BX)(SI*1)
-	POPCNTL      R10, R10
-	ADDQ         R10, SI
+	VPSHUFB      (R8)(R11*8), X7, X8
+	VMOVQ        X8, (DX)(BX*1)
+	POPCNTL      R11, R11
+	ADDQ         R11, BX
 	MOVBLZX      R9, R9
-	VPSHUFB      2048(DX)(R9*8), X7, X7
-	VMOVQ        X7, (BX)(SI*1)
+	VPSHUFB      2048(R8)(R9*8), X7, X7
+	VMOVQ        X7, (DX)(BX*1)
 	POPCNTL      R9, R9
-	ADDQ         R9, SI
-	VMOVDQA      Y9, Y8
-	MOVQ         R11, R9
-	MOVQ         R12, R10
+	ADDQ         R9, BX
+	VMOVDQA      Y13, Y12
+	MOVQ         R10, R9
+	MOVQ         R13, R11
 	ADDQ         $0x40, CX
-	CMPQ         DI, (SP)
+	CMPQ         SI, (SP)
 	JAE          done
 	CMPQ         CX, 8(SP)
 	JLE          block
 
 last:
 lastStop:
-	TZCNTQ       R10, AX
-	LEAL         1(AX), R8
+	TZCNTQ       R11, AX
+	LEAL         1(AX), DI
+	SHRL         $0x01, DI
 	ADDQ         CX, AX
-	MOVL         AX, (DI)
-	SHRL         $0x01, R8
-	BZHIQ        R8, R9, R8
-	POPCNTQ      R8, R8
-	ADDQ         SI, R8
-	MOVL         R8, 4(DI)
-	LEAQ         8(DI), AX
-	BLSRQ        R10, R10
-	CMOVQCC      AX, DI
+	MOVL         AX, (SI)
+	BZHIQ        DI, R9, DI
+	POPCNTQ      DI, DI
+	ADDQ         BX, DI
+	MOVL         DI, 4(SI)
+	LEAQ         8(SI), AX
+	BLSRQ        R11, R11
+	CMOVQCC      AX, SI
 	JNZ          lastStop
-	VEXTRACTI128 $0x01, Y8, X0
+	VEXTRACTI128 $0x01, Y12, X0
 	MOVBLZX      R9, AX
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(AX*8), X8, X1
-	VMOVQ        X1, (BX)(SI*1)
+	VPSHUFB      (R8)(AX*8), X12, X1
+	VMOVQ        X1, (DX)(BX*1)
 	POPCNTL      AX, AX
-	ADDQ         AX, SI
+	ADDQ         AX, BX
 	MOVBLZX      R9, AX
 	SHRL         $0x08, R9
-	VPSHUFB      2048(DX)(AX*8), X8, X1
-	VMOVQ        X1, (BX)(SI*1)
+	VPSHUFB      2048(R8)(AX*8), X12, X1
+	VMOVQ        X1, (DX)(BX*1)
 	POPCNTL      AX, AX
-	ADDQ         AX, SI
+	ADDQ         AX, BX
 	MOVBLZX      R9, AX
 	SHRL         $0x08, R9
-	VPSHUFB      (DX)(AX*8), X0, X1
-	VMOVQ        X1, (BX)(SI*1)
+	VPSHUFB      (R8)(AX*8), X0, X1
+	VMOVQ        X1, (DX)(BX*1)
 	POPCNTL      AX, AX
-	ADDQ         AX, SI
+	ADDQ         AX, BX
 	MOVBLZX      R9, AX
-	VPSHUFB      2048(DX)(AX*8), X0, X0
-	VMOVQ        X0, (BX)(SI*1)
+	VPSHUFB      2048(R8)(AX*8), X0, X0
+	VMOVQ        X0, (DX)(BX*1)
 	POPCNTL      AX, AX
-	ADDQ         AX, SI
+	ADDQ         AX, BX
 	ADDQ         $0x40, CX
 
 done:
-	MOVL CX, (DI)
-	MOVL SI, 4(DI)
+	MOVL CX, (SI)
+	MOVL BX, 4(SI)
 	MOVQ stops+32(FP), AX
-	SUBQ AX, DI
-	SHRQ $0x03, DI
-	INCQ DI
-	MOVQ DI, found+48(FP)
+	SUBQ AX, SI
+	SHRQ $0x03, SI
+	INCQ SI
+	MOVQ SI, found+48(FP)
 	VZEROUPPER
 	RET
 

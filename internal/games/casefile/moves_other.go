@@ -9,4 +9,6 @@ import (
 
 func scanVectors(*byte, int, int, *king.Move, *stopList, int) (found int) { return 0 }
 
+func scanWideVectors(*byte, int, int, *king.Move, *stopList, int) (found int) { return 0 }
+
 func readRowVectors(*byte, int, int, *stack.Colour) (isClean bool) { return false }

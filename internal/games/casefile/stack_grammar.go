@@ -14,8 +14,9 @@ import (
 // Stack returns the syntax of the stacking games.
 func Stack() Syntax[stack.Case] {
 	return Syntax[stack.Case]{
-		// Some thousands of boards, so that SIMD lanes seldom wait for the last long game of a batch.
-		blockSize:  1 << 20,
+		// Over a thousand boards, so that SIMD lanes seldom wait for the last long game of a batch,
+		// yet few enough to stay in the second-level cache from parsing to playing.
+		blockSize:  512 << 10,
 		findHeader: findStackHeader,
 		clean:      cleanStackCases,
 		clone:      (*stack.Case).Clone,

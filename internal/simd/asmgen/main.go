@@ -12,9 +12,12 @@ import (
 )
 
 func main() {
-	kernels := flag.String("kernels", "", "which to write: stack, wide, king or moves")
+	kernels := flag.String("kernels", "", "which to write: stack, wide-stack, king, moves or wide-moves")
 	flag.Parse()
-	writers := map[string]func(){"stack": stackKernels, "wide": wideKernels, "king": kingKernel, "moves": movesKernel}
+	writers := map[string]func(){
+		"stack": stackKernels, "wide-stack": wideKernels, "king": kingKernel,
+		"moves": movesKernel, "wide-moves": func() { scanKernel("scanWideVectors", newWideScan) },
+	}
 	write, ok := writers[*kernels]
 	if !ok {
 		log.Fatalf("unknown kernels %q", *kernels)

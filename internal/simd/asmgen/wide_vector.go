@@ -65,6 +65,12 @@ func blend(mask, yes, no Op) VecVirtual {
 	return overwrite("VPBLENDMB", result, []Op{yes, no, mask}, yes, no, mask, result)
 }
 
+func bitsOf(mask Op) GPVirtual {
+	bits := GP64()
+	KMOVQ(mask, bits)
+	return bits
+}
+
 // bytesOf turns a mask into lanes.Yes and 0.
 func bytesOf(mask Op) VecVirtual {
 	result := ZMM()
@@ -114,10 +120,6 @@ func wideArithmetic(column func(cell VecVirtual) VecVirtual) arithmetic {
 		excess: binary(VPSUBUSB), column: column,
 		choose:  func(mask, yes, no Op) VecVirtual { return blend(whereOverlap(mask, mask), yes, no) },
 		nonZero: func(a VecVirtual) VecVirtual { return bytesOf(whereOverlap(a, a)) },
-		bits: func(mask Op) GPVirtual {
-			bits := GP64()
-			KMOVQ(whereOverlap(mask, mask), bits)
-			return bits
-		},
+		bits:    func(mask Op) GPVirtual { return bitsOf(whereOverlap(mask, mask)) },
 	}
 }
