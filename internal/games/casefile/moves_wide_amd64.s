@@ -25,37 +25,75 @@ TEXT ·scanWideVectors(SB), NOSPLIT, $16-56
 	VMOVDQU64 follows<>+0(SB), Z3
 	VMOVDQU64 precedes<>+0(SB), Z4
 	VMOVDQU64 moveOfCode<>+0(SB), Z5
-	CMPQ      CX, 8(SP)
-	JG        done
-	VMOVDQU64 (AX)(CX*1), Z6
-	VPERMB    Z1, Z6, Z7
-	VPCMPEQB  Z7, Z6, K1
-	VPERMB.Z  Z3, Z6, K1, Z7
-	VMOVDQU64 -1(AX)(CX*1), Z8
-	VPERMB    Z4, Z8, Z8
-	VPANDD    Z8, Z7, Z7
-	VMOVDQU64 -2(AX)(CX*1), Z8
-	VPERMB    Z2, Z8, Z8
-	VPANDD    Z8, Z7, Z8
-	VPSHUFB   Z8, Z5, Z9
-	VPTESTMB  Z8, Z8, K1
-	KMOVQ     K1, R8
-	VPCMPEQB  Z0, Z6, K1
-	KMOVQ     K1, R9
-	VPTESTNMB Z7, Z7, K1
-	KMOVQ     K1, R10
+	VPXORD    Z6, Z6, Z6
+	XORQ      R8, R8
+	PCALIGN   $+32
+
+clean:
+	VMOVDQU64     (AX)(CX*1), Z7
+	VPERMB        Z1, Z7, Z8
+	VPCMPEQB      Z8, Z7, K1
+	VPERMB.Z      Z3, Z7, K1, Z7
+	VMOVDQU64     -1(AX)(CX*1), Z8
+	VPERMB        Z4, Z8, Z8
+	VPANDD        Z8, Z7, Z7
+	VPTESTNMB     Z7, Z7, K1
+	KORTESTQ      K1, K1
+	JNZ           cleanEnd
+	VMOVDQU64     -2(AX)(CX*1), Z8
+	VPERMB        Z2, Z8, Z8
+	VPANDD        Z8, Z7, Z7
+	VPSHUFB       Z7, Z5, Z8
+	VPTESTMB      Z7, Z7, K1
+	KMOVQ         K1, R9
+	KMOVQ         R8, K1
+	VPCOMPRESSB.Z Z6, K1, Z6
+	VMOVDQU       Y6, (DX)(BX*1)
+	POPCNTQ       R8, R8
+	ADDQ          R8, BX
+	VMOVDQA64     Z8, Z6
+	MOVQ          R9, R8
+	ADDQ          $0x40, CX
+	CMPQ          CX, 8(SP)
+	JLE           clean
+
+cleanEnd:
+	KMOVQ         R8, K1
+	VPCOMPRESSB.Z Z6, K1, Z6
+	VMOVDQU       Y6, (DX)(BX*1)
+	POPCNTQ       R8, R8
+	ADDQ          R8, BX
+	CMPQ          CX, 8(SP)
+	JG            done
+	VMOVDQU64     (AX)(CX*1), Z6
+	VPERMB        Z1, Z6, Z7
+	VPCMPEQB      Z7, Z6, K1
+	VPERMB.Z      Z3, Z6, K1, Z6
+	VMOVDQU64     -1(AX)(CX*1), Z7
+	VPERMB        Z4, Z7, Z7
+	VPANDD        Z7, Z6, Z6
+	VPCMPEQB      (AX)(CX*1), Z0, K1
+	KMOVQ         K1, R8
+	VPTESTNMB     Z6, Z6, K1
+	KMOVQ         K1, R9
+	VMOVDQU64     -2(AX)(CX*1), Z7
+	VPERMB        Z2, Z7, Z7
+	VPANDD        Z7, Z6, Z6
+	VPSHUFB       Z6, Z5, Z7
+	VPTESTMB      Z6, Z6, K1
+	KMOVQ         K1, R10
 
 	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
-	NOTQ    R9
-	MOVQ    R10, R11
-	ANDQ    R9, R11
+	NOTQ    R8
+	MOVQ    R9, R11
+	ANDQ    R8, R11
 	MOVQ    R11, R12
 	NEGQ    DI
-	ADCQ    R9, R12
+	ADCQ    R8, R12
 	SBBQ    DI, DI
-	XORQ    R11, R9
-	XORQ    R9, R12
-	ANDNQ   R10, R12, R10
+	XORQ    R11, R8
+	XORQ    R8, R12
+	ANDNQ   R9, R12, R9
 	SUBQ    $0x40, 8(SP)
 	CMPQ    CX, 8(SP)
 	JG      last
@@ -63,56 +101,56 @@ TEXT ·scanWideVectors(SB), NOSPLIT, $16-56
 
 block:
 	VMOVDQU64 64(AX)(CX*1), Z6
-	VPERMB    Z1, Z6, Z7
-	VPCMPEQB  Z7, Z6, K1
-	VPERMB.Z  Z3, Z6, K1, Z7
+	VPERMB    Z1, Z6, Z8
+	VPCMPEQB  Z8, Z6, K1
+	VPERMB.Z  Z3, Z6, K1, Z6
 	VMOVDQU64 63(AX)(CX*1), Z8
 	VPERMB    Z4, Z8, Z8
-	VPANDD    Z8, Z7, Z7
+	VPANDD    Z8, Z6, Z6
+	VPCMPEQB  64(AX)(CX*1), Z0, K1
+	KMOVQ     K1, R8
+	VPTESTNMB Z6, Z6, K1
+	KMOVQ     K1, R11
 	VMOVDQU64 62(AX)(CX*1), Z8
 	VPERMB    Z2, Z8, Z8
-	VPANDD    Z8, Z7, Z8
-	VPSHUFB   Z8, Z5, Z10
-	VPTESTMB  Z8, Z8, K1
-	KMOVQ     K1, R9
-	VPCMPEQB  Z0, Z6, K1
-	KMOVQ     K1, R11
-	VPTESTNMB Z7, Z7, K1
+	VPANDD    Z8, Z6, Z6
+	VPSHUFB   Z6, Z5, Z8
+	VPTESTMB  Z6, Z6, K1
 	KMOVQ     K1, R12
 
 	// Adding the faults to the bytes within lines carries from a line's first fault to its end.
-	NOTQ  R11
-	MOVQ  R12, R13
-	ANDQ  R11, R13
+	NOTQ  R8
+	MOVQ  R11, R13
+	ANDQ  R8, R13
 	MOVQ  R13, R14
 	NEGQ  DI
-	ADCQ  R11, R14
+	ADCQ  R8, R14
 	SBBQ  DI, DI
-	XORQ  R13, R11
-	XORQ  R11, R14
-	ANDNQ R12, R14, R12
+	XORQ  R13, R8
+	XORQ  R8, R14
+	ANDNQ R11, R14, R11
 
 stop:
-	TZCNTQ        R10, R11
-	MOVQ          R11, R13
-	ADDQ          CX, R11
-	MOVL          R11, (SI)
-	BZHIQ         R13, R8, R13
+	TZCNTQ        R9, R8
+	MOVQ          R8, R13
+	ADDQ          CX, R8
+	MOVL          R8, (SI)
+	BZHIQ         R13, R10, R13
 	POPCNTQ       R13, R13
 	ADDQ          BX, R13
 	MOVL          R13, 4(SI)
-	LEAQ          8(SI), R11
-	BLSRQ         R10, R10
-	CMOVQCC       R11, SI
+	LEAQ          8(SI), R8
+	BLSRQ         R9, R9
+	CMOVQCC       R8, SI
 	JNZ           stop
-	KMOVQ         R8, K1
-	VPCOMPRESSB.Z Z9, K1, Z6
+	KMOVQ         R10, K1
+	VPCOMPRESSB.Z Z7, K1, Z6
 	VMOVDQU       Y6, (DX)(BX*1)
-	POPCNTQ       R8, R8
-	ADDQ          R8, BX
-	VMOVDQA64     Z10, Z9
-	MOVQ          R9, R8
+	POPCNTQ       R10, R10
+	ADDQ          R10, BX
+	VMOVDQA64     Z8, Z7
 	MOVQ          R12, R10
+	MOVQ          R11, R9
 	ADDQ          $0x40, CX
 	CMPQ          SI, (SP)
 	JAE           done
@@ -121,23 +159,23 @@ stop:
 
 last:
 lastStop:
-	TZCNTQ        R10, AX
+	TZCNTQ        R9, AX
 	MOVQ          AX, DI
 	ADDQ          CX, AX
 	MOVL          AX, (SI)
-	BZHIQ         DI, R8, DI
+	BZHIQ         DI, R10, DI
 	POPCNTQ       DI, DI
 	ADDQ          BX, DI
 	MOVL          DI, 4(SI)
 	LEAQ          8(SI), AX
-	BLSRQ         R10, R10
+	BLSRQ         R9, R9
 	CMOVQCC       AX, SI
 	JNZ           lastStop
-	KMOVQ         R8, K1
-	VPCOMPRESSB.Z Z9, K1, Z0
+	KMOVQ         R10, K1
+	VPCOMPRESSB.Z Z7, K1, Z0
 	VMOVDQU       Y0, (DX)(BX*1)
-	POPCNTQ       R8, R8
-	ADDQ          R8, BX
+	POPCNTQ       R10, R10
+	ADDQ          R10, BX
 	ADDQ          $0x40, CX
 
 done:

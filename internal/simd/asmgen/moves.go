@@ -28,6 +28,9 @@ type block struct {
 type blockReader interface {
 	// read returns a block, and a bit for each byte of it that is the first fault of its line.
 	read(text Mem) (_ block, stops GPVirtual)
+	// readClean is quicker, and jumps away at a fault.
+	readClean(text Mem, otherwise LabelRef) block
+	noMoves() VecVirtual
 	// slotsBefore returns how many hold the bytes before an offset in the block.
 	slotsBefore(offset GPVirtual) GPVirtual
 	// writeMoves may use up b.present.
@@ -43,8 +46,6 @@ func movesKernel() {
 // scanKernel is casefile.scanMoves, 64 bytes at a time. It reads a block before it
 // writes the one before, since on some machines a load waits until the address of
 // every earlier store is known.
-//
-// newReader may scan the first blocks in a quicker way of its own.
 func scanKernel(name string, newReader func(*scan) blockReader) {
 	TEXT(name, NOSPLIT, "func(text *byte, at, length int, moves *byte, stops *uint64, wanted int) (found int)")
 	s := &scan{
@@ -63,6 +64,7 @@ func scanKernel(name string, newReader func(*scan) blockReader) {
 	MOVQ(length, s.lastBlock)
 
 	reader := newReader(s)
+	s.movesOnly(reader)
 	CMPQ(s.at, s.lastBlock)
 	JG(LabelRef("done"))
 	s.movesAndStops(reader)
@@ -76,6 +78,21 @@ func scanKernel(name string, newReader func(*scan) blockReader) {
 	Store(s.nextStop, Return("found"))
 	VZEROUPPER()
 	RET()
+}
+
+// movesOnly goes as far as the first block with a fault, which in a long case is far.
+func (s *scan) movesOnly(r blockReader) {
+	pending := block{moves: r.noMoves(), present: GP64()}
+	XORQ(pending.present, pending.present)
+	loopLabel("clean")
+	next := r.readClean(s.here(), "cleanEnd")
+	r.writeMoves(pending)
+	pending.set(next)
+	ADDQ(Imm(textBlock), s.at)
+	CMPQ(s.at, s.lastBlock)
+	JLE(LabelRef("clean"))
+	Label("cleanEnd")
+	r.writeMoves(pending)
 }
 
 func (s *scan) movesAndStops(r blockReader) {

@@ -58,7 +58,6 @@ func newNarrowScan(s *scan) blockReader {
 		zero:       zero(),
 	}
 	LEAQ(packingTable(), n.packings)
-	n.movesOnly()
 	return n
 }
 
@@ -70,23 +69,15 @@ func (narrowScan) slotsBefore(offset GPVirtual) GPVirtual {
 	return slots
 }
 
-// movesOnly goes as far as the first block with a fault or a tab, which in a long case is far.
-func (s narrowScan) movesOnly() {
-	pending := block{moves: zero(), present: GP64()}
-	XORQ(pending.present, pending.present)
-	loopLabel("clean")
-	low, high := s.classify(s.here(), s.slotsButTab), s.classify(s.here().Offset(lanes.Width), s.slotsButTab)
-	faults := signBits(equal(binaryOp(VPMINUB)(low.inOrder, high.inOrder), s.zero))
+func (narrowScan) noMoves() VecVirtual { return zero() }
+
+// readClean takes a tab for a fault.
+func (s narrowScan) readClean(text Mem, otherwise LabelRef) block {
+	low, high := s.classify(text, s.slotsButTab), s.classify(text.Offset(lanes.Width), s.slotsButTab)
+	faults := signBits(equal(least(low.inOrder, high.inOrder), s.zero))
 	TESTL(faults.As32(), faults.As32())
-	JNZ(LabelRef("cleanEnd"))
-	next := s.blockOf(low.codes, high.codes)
-	s.writeMoves(pending)
-	pending.set(next)
-	ADDQ(Imm(textBlock), s.at)
-	CMPQ(s.at, s.lastBlock)
-	JLE(LabelRef("clean"))
-	Label("cleanEnd")
-	s.writeMoves(pending)
+	JNZ(otherwise)
+	return s.blockOf(low.codes, high.codes)
 }
 
 // blockOf gives the codes of each two bytes one slot: two moves never end side by side.

@@ -30,14 +30,32 @@ func newWideScan(s *scan) blockReader {
 	}
 }
 
+func (wideScan) noMoves() VecVirtual { return zeroWide() }
+
 func (s wideScan) read(text Mem) (_ block, stops GPVirtual) {
-	here, inOrder := loadWide(text), ZMM()
-	isKnown := whereEqual(here, wide(VPERMB, here, s.letters))
-	VPERMB_Z(s.follows, here, isKnown, inOrder)
-	VPANDD(wide(VPERMB, loadWide(text.Offset(-1)), s.precedes), inOrder, inOrder)
+	inOrder := s.inOrder(text)
+	breaks, faults := bitsOf(whereEqual(s.breaks, text)), bitsOf(whereDisjoint(inOrder, inOrder))
+	return s.blockOf(text, inOrder), s.firstFaults(breaks, faults)
+}
+
+func (s wideScan) readClean(text Mem, otherwise LabelRef) block {
+	inOrder := s.inOrder(text)
+	faults := whereDisjoint(inOrder, inOrder)
+	KORTESTQ(faults, faults)
+	JNZ(otherwise)
+	return s.blockOf(text, inOrder)
+}
+
+// inOrder is 0 at each byte that is no letter, or may not follow the one before.
+func (s wideScan) inOrder(text Mem) VecVirtual {
+	here, follows := loadWide(text), ZMM()
+	VPERMB_Z(s.follows, here, whereEqual(here, wide(VPERMB, here, s.letters)), follows)
+	return wide(VPANDD, follows, wide(VPERMB, loadWide(text.Offset(-1)), s.precedes))
+}
+
+func (s wideScan) blockOf(text Mem, inOrder VecVirtual) block {
 	codes := wide(VPANDD, inOrder, wide(VPERMB, loadWide(text.Offset(-2)), s.first))
-	b := block{moves: wide(VPSHUFB, s.moveOfCode, codes), present: bitsOf(whereOverlap(codes, codes))}
-	return b, s.firstFaults(bitsOf(whereEqual(here, s.breaks)), bitsOf(whereDisjoint(inOrder, inOrder)))
+	return block{moves: wide(VPSHUFB, s.moveOfCode, codes), present: bitsOf(whereOverlap(codes, codes))}
 }
 
 func (wideScan) slotsBefore(offset GPVirtual) GPVirtual {
