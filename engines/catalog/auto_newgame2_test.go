@@ -39,6 +39,9 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 	wide, crowded := pacers(20, 10, stack.JudgeTurns), pacers(14, 12, stack.JudgeTurns)
 	sudden := long.Clone()
 	sudden.Stack, sudden.Pieces[1] = 2, stack.Piece{Col: 1}
+	// One piece runs across the others' rows, and keeps disturbing them.
+	restless := pacers(12, 10, stack.JudgeTurns)
+	restless.Stack, restless.Pieces[0].Dir = stack.MaxStack, stack.Down
 	times := func(n int, cases ...stack.Case) []stack.Case { return slices.Repeat(cases, n) }
 
 	type tally = map[string]int
@@ -56,6 +59,7 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 		"a vector long":  {times(32, long), tally{}, tally{"islands": 32}},
 		"many brief":     {times(64, brief), tally{}, tally{"linked": 64}},
 		"a straggler":    {append(times(1, long), times(63, sudden)...), tally{"islands": 1}, tally{"islands": 64}},
+		"a hard tail":    {times(128+8, restless), tally{}, tally{"islands": 128 + 8}},
 		"mixed sizes": {
 			times(32, long, wide, crowded), tally{"islands": 32, "cycle": 32}, tally{"islands": 64, "cycle": 32},
 		},

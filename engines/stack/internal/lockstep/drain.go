@@ -18,9 +18,9 @@ func (e *engine[V, B]) RunBulk(ctx context.Context, cases []stack.Case, out []st
 	return e.left, err
 }
 
-// drain is called between rounds once no case is waiting. A group costs the same however few of its
-// lanes are busy, so it moves the games into fewer groups, and under RunBulk leaves the last few.
-func (e *engine[V, B]) drain() {
+// drain is called between rounds once no case is waiting, with the turns played so far. A group costs the same
+// however few of its lanes are busy, so it moves the games into fewer groups, and under RunBulk leaves the last few.
+func (e *engine[V, B]) drain(played int64) {
 	games, groups, emptiest, fewest := 0, 0, 0, width[V]()+1
 	for g, busy := range e.busy {
 		count := bits.OnesCount64(busy)
@@ -34,7 +34,7 @@ func (e *engine[V, B]) drain() {
 	case games <= (groups-1)*width[V]():
 		e.vacate(emptiest)
 	case e.bulkOnly && games <= width[V]()/2:
-		e.leaveIfCheaper(emptiest, games)
+		e.leaveIfCheaper(emptiest, games, played)
 	}
 }
 
@@ -77,13 +77,14 @@ func copyLane[V lanes.AnyVector, B any](to *lanes.Games[V, B], lane int, from *l
 }
 
 // leaveIfCheaper stops the last group if its games would be over sooner one by one. The first stands for them all.
-func (e *engine[V, B]) leaveIfCheaper(g, games int) {
+func (e *engine[V, B]) leaveIfCheaper(g, games int, played int64) {
 	lane := bits.TrailingZeros64(e.busy[g])
 	first := &e.games[g][lane]
 	last, turn := e.cases[first.index].Turns, first.stopsAt-int64(e.groups[g].Left[lane])
-	// A game without lanes costs about this many turns of a vector. Most of a long one can be skipped,
-	// but it starts again, and one that has not repeated by now is likely to be hard.
-	cost := min(2+last/8, 40) + turn/4
+	// A game without lanes costs about this many turns of a vector. Most of a long one can be skipped, but it starts
+	// again. The longer a batch has run, the less is to gain, and the likelier that these games have nothing to skip.
+	hardness := min(played, stack.JudgeTurns)
+	cost := min(2+last/8, 40) + turn/4 + hardness*hardness/2000
 	if (last-turn)/int64(games) <= cost {
 		return
 	}

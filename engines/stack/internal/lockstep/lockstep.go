@@ -112,7 +112,7 @@ func (e *engine[V, B]) Run(ctx context.Context, cases []stack.Case, out []stack.
 			}
 		}
 		if e.next == len(cases) {
-			e.drain()
+			e.drain(int64(round) * lanes.RoundTurns)
 		}
 		if !e.playRound() {
 			return nil
