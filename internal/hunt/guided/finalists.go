@@ -102,7 +102,7 @@ func (w *walker[C]) copiesLasting(ctx context.Context, c C, enough time.Duration
 		batch := copiesOf(c, copies)
 		p, err := w.counter.One(ctx, batch)
 		// A few copies can be slow merely for being few, and would be held against a full batch of ordinary cases.
-		if w.isBatched && p != nil && copies < min(manyCopies, w.BatchSize) && p.Most < 10*time.Millisecond {
+		if w.isBatched && p != nil && copies < min(manyCopies, w.BatchSize) && p.Most < enough {
 			copies = min(manyCopies, w.BatchSize)
 			continue
 		}

@@ -46,7 +46,7 @@ func searchWords(t *testing.T, evals int64, count func([]word) (counts []float32
 			Shorten: func(_ *rng.Source, w *word) word { return *w },
 			Append:  func(w *word, text []byte) []byte { return append(text, w[:]...) },
 		},
-		Counters: []Counter[word]{counter}, BatchSize: 32,
+		Counters: []Counter[word]{counter}, BatchSize: 32, Examples: []word{{}},
 	}
 	s.Ordinary, _ = counter.One(t.Context(), BatchOf(word{}))
 	require.NoError(t, s.Run(t.Context(), func(done int64) bool { return done >= evals }))
@@ -93,4 +93,18 @@ func TestABatchWinsWhereOnlyAMixIsSlow(t *testing.T) {
 	})[0]
 	require.Len(t, best.Order, 32)
 	assert.GreaterOrEqual(t, changes(best.Cases()), 24)
+}
+
+func TestACaseThatIsSlowOnlyAloneIsTimedInAFullBatch(t *testing.T) {
+	finalists := searchWords(t, 200, func(words []word) ([]float32, float64) {
+		each := 100 * time.Microsecond
+		if len(words) < 8 {
+			each = 15 * time.Millisecond
+		}
+		cost := float64(each) * float64(len(words))
+		return []float32{float32(cost)}, cost
+	})
+	for _, f := range finalists {
+		assert.Len(t, f.Pool, 32)
+	}
 }
