@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Rewrites the committed assembly from the generators in internal/simd.
+# Rewrites the committed assembly from the generators in engines/internal.
 set -euo pipefail
-cd "$(dirname "$0")/../internal/simd/asmgen"
+cd "$(dirname "$0")/../engines/internal/asmgen"
 
 generate() {
 	go run . -kernels "$1" -out "$2"
@@ -14,12 +14,12 @@ generate() {
 
 generate stack ../../../engines/stack/avx2/kernels_amd64.s
 generate king ../../../engines/king/avx2/kernels_amd64.s
-generate moves ../../games/casefile/moves_amd64.s
+generate moves ../../../internal/games/casefile/moves_amd64.s
 go run . -kernels wide-stack -out ../../../engines/stack/avx512/kernels_amd64.s
-go run . -kernels wide-moves -out ../../games/casefile/moves_wide_amd64.s
+go run . -kernels wide-moves -out ../../../internal/games/casefile/moves_wide_amd64.s
 
 cd ../../..
 for game in stack king; do
-	kernels=$(go run ./internal/simd/neongen -kernels $game)
+	kernels=$(go run ./engines/internal/neongen -kernels $game)
 	echo "$kernels" >engines/$game/neon/kernels_arm64.s
 done

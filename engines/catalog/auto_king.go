@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
 	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/engines/king/table"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 type kingEngine = engines.Engine[king.Case, king.Result]

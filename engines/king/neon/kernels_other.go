@@ -3,8 +3,8 @@
 package neon
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // Run returns before it gets to this.

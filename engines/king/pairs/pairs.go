@@ -13,11 +13,11 @@ import (
 	"context"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/chunks"
 	"github.com/boardbench/boardbench/engines/king/internal/machine"
 	"github.com/boardbench/boardbench/engines/king/internal/pace"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // Spec describes the engine.

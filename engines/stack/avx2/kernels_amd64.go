@@ -3,8 +3,8 @@
 package avx2
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // playBottomRound plays a round of newgame in each of count groups.

@@ -3,8 +3,8 @@
 package neon
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // playRound plays a round of newgame2 in each of count groups.

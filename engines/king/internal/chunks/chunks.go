@@ -6,11 +6,11 @@
 package chunks
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/bits64"
 	"github.com/boardbench/boardbench/engines/king/internal/machine"
 	"github.com/boardbench/boardbench/engines/king/internal/pace"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // A Kernel plays at least one block of moves in every lane. Lane n's start at moves[n*stride].

@@ -7,11 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/bits64"
 	"github.com/boardbench/boardbench/engines/king/internal/chunks"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 func laneByLane(state *lanes.Kings, moves []king.Move, stride, blocks int) {

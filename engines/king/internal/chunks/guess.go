@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/bits64"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // A guess has a run-up of so many moves in which to meet the truth. Walls bring kings

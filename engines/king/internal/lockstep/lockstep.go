@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/internal/chunks"
 	"github.com/boardbench/boardbench/engines/king/internal/pace"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // New returns an engine on the given kernel. If missing is not nil the kernel cannot run, and Run returns it.

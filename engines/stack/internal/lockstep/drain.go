@@ -4,8 +4,8 @@ import (
 	"context"
 	"math/bits"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // RunBulk is Run for a caller that has another engine at hand. It takes any cases, and returns the

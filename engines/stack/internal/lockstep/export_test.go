@@ -2,8 +2,8 @@ package lockstep
 
 import (
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // PlayOneRound plays c in the last lane of group, whose board is the group's end.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 	"github.com/boardbench/boardbench/internal/testutil/casetest"
 )
 

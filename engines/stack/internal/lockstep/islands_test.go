@@ -6,12 +6,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/avx512"
 	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
 	"github.com/boardbench/boardbench/engines/stack/islands"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // On open boards pieces cross for long before they meet, which an island must not be mistaken for.

@@ -10,8 +10,8 @@ import (
 	"math/bits"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // A Machine is the assembly for one game on one kind of processor, with its way of keeping boards.

@@ -7,12 +7,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/avx512"
 	"github.com/boardbench/boardbench/engines/stack/neon"
 	"github.com/boardbench/boardbench/engines/stack/queue"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 type engine = engines.Engine[stack.Case, stack.Result]

@@ -1,8 +1,8 @@
 package lockstep
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // A lane counts its turns in a byte, so it plays in stretches, and is attended to

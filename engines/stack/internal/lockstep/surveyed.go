@@ -1,8 +1,8 @@
 package lockstep
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // SurveyKernels are the assembly of a machine whose boards are lanes.SurveyedBoards.

@@ -1,8 +1,8 @@
 package lockstep
 
 import (
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 func newPlaces(pitch int) *[256]stack.Piece {

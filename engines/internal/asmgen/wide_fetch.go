@@ -7,7 +7,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
-	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 )
 
 // The bits of a cell's number that name its half, and the first that name its vector, as in lanes.PackedPlace.

@@ -3,7 +3,7 @@ package main
 import (
 	"unsafe"
 
-	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 )
 
 const kingGroups = lanes.KingLanes / width

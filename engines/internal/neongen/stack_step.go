@@ -1,6 +1,6 @@
 package main
 
-import "github.com/boardbench/boardbench/internal/simd/lanes"
+import "github.com/boardbench/boardbench/engines/internal/lanes"
 
 // step is one go in newgame2. There are no stacks, only each piece's cell and level.
 // Sums of masks count pieces, negated.

@@ -1,4 +1,4 @@
-module github.com/boardbench/boardbench/internal/simd/asmgen
+module github.com/boardbench/boardbench/engines/internal/asmgen
 
 go 1.26.0
 

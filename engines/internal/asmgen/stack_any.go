@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
-	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 )
 
 // anyStep is one go in newgame2. There are no stacks, only each piece's cell and

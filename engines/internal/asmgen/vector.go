@@ -9,7 +9,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
-	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 )
 
 // These helpers let a kernel read as arithmetic. Each returns a new register, and

@@ -3,8 +3,8 @@ package main
 import (
 	"unsafe"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 func stackKernels() {

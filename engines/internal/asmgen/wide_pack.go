@@ -8,8 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 var packedColours = [lanes.WideWidth]byte{stack.White: lanes.PackedOpen, stack.Red: lanes.PackedOpen | lanes.PackedRed}

@@ -5,8 +5,8 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/simd/lanes"
 )
 
 // surveyKernel turns the colours of a board into the surroundings of each cell, two rows at a time.

@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 
-	"github.com/boardbench/boardbench/internal/simd/lanes"
+	"github.com/boardbench/boardbench/engines/internal/lanes"
 )
 
 // pieceNumbers returns a row for each piece, filled with its number from 1.
