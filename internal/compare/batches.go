@@ -71,7 +71,7 @@ type batchArena struct {
 func (a batchArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
 	play, done, err := a.Arena.Open(ctx, t, process)
 	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
-		batch := a.jobs[c.Engine]
+		batch := a.jobs[c.Label]
 		if c.Control {
 			batch = a.jobs[c.Baseline]
 		}

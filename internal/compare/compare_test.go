@@ -106,12 +106,12 @@ func TestBaselineTwinControlAndDeclined(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, run.Complete)
 	m := run.Measurements[0]
-	assert.Equal(t, []result.Declined{{Engine: "picky", Reason: "case 1: too plain"}}, m.Declined)
+	assert.Equal(t, []result.Declined{{Label: "picky", Reason: "case 1: too plain"}}, m.Declined)
 	var pairs []string
 	for _, s := range m.Series {
-		pairs = append(pairs, s.Engine+"/"+s.Baseline)
+		pairs = append(pairs, s.Label+"/"+s.Baseline)
 		assert.Equal(t, m.Rounds, len(s.Samples))
-		assert.InEpsilon(t, 50, s.Samples[0].NsPerOp/s.Samples[0].NsPerMove, 0.001, "a case has 50 moves")
+		assert.InEpsilon(t, 50, s.Samples[0].NsPerOp/s.Samples[0].NsPerUnit, 0.001, "a case has 50 moves")
 	}
 	assert.Equal(t, []string{"grid/", "grid#2/grid", "grid#control/grid"}, pairs)
 }

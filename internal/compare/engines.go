@@ -62,9 +62,9 @@ func (w *workers) of(c *rounds.Contender) (*worker.Process, error) {
 	h := host{w.trial.Binary(c, w.process), c.Control && w.trial.Revisions}
 	if w.running[h] == nil {
 		heapSeed := w.Seed + uint64(w.process<<8+len(w.running))
-		p, err := worker.Start(w.ctx, h.binary, w.trial.Game, w.pool.text, heapSeed)
+		p, err := worker.Start(w.ctx, h.binary, w.trial.Group, w.pool.text, heapSeed)
 		if err != nil && c.Commit != "" {
-			return nil, fmt.Errorf("cannot measure %s; is it older than the compare command? %w", c.Engine, err)
+			return nil, fmt.Errorf("cannot measure %s; is it older than the compare command? %w", c.Label, err)
 		}
 		if err != nil {
 			return nil, err
@@ -144,7 +144,7 @@ func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 			return fmt.Errorf("%s: %w", t.Title(), err)
 		}
 		if got.Declined != "" {
-			t.Declined = append(t.Declined, result.Declined{Engine: c.Engine, Reason: got.Declined})
+			t.Declined = append(t.Declined, result.Declined{Label: c.Label, Reason: got.Declined})
 			continue
 		}
 		for i, digest := range want.Digests {
@@ -161,9 +161,9 @@ func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 
 // wrong returns the error for a contender's wrong result, explained if that case goes wrong alone too.
 func (a engineArena) wrong(ctx context.Context, t *rounds.Trial, c *rounds.Contender, index int) error {
-	what := fmt.Sprintf("%s and %s differ in the answer or the final state", c.Engine, a.pool.subject.reference)
-	if c.Outside {
-		if err := a.examine(ctx, c.Program, a.pool.subject, c.Name, c.Engine, a.pool.slice(index, 1)); err != nil {
+	what := fmt.Sprintf("%s and %s differ in the answer or the final state", c.Label, a.pool.subject.reference)
+	if c.Featured {
+		if err := a.examine(ctx, c.Program, a.pool.subject, c.Name, c.Label, a.pool.slice(index, 1)); err != nil {
 			return err
 		}
 		what += ", though only in a batch,"

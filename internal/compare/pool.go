@@ -75,7 +75,7 @@ func (p *pool) thinned(count int) *pool {
 // trial returns a trial on this pool, as yet without contenders.
 func (p *pool) trial(arena rounds.Arena) *rounds.Trial {
 	m := &result.Measurement{
-		Game: p.subject.name, Info: p.Info, Cases: p.Cases(), Moves: p.Moves(0, p.Cases()),
+		Group: p.subject.name, Info: p.Info, Cases: p.Cases(), Work: p.Moves(0, p.Cases()),
 		PerProcess: 1, Warnings: p.warnings,
 	}
 	return &rounds.Trial{Measurement: m, Arena: arena, MinSlice: p.minSlice}
@@ -85,7 +85,7 @@ func (p *pool) sample(job rounds.Job, reply worker.Reply) result.Sample {
 	ops, elapsed := job.Count*job.Passes, float64(max(1, reply.Elapsed))
 	moves := float64(max(1, p.Moves(job.First, job.Count))) * float64(job.Passes)
 	return result.Sample{
-		Ops: ops, NsPerOp: elapsed / float64(ops), NsPerMove: elapsed / moves,
+		Ops: ops, NsPerOp: elapsed / float64(ops), NsPerUnit: elapsed / moves,
 		BytesPerOp: float64(reply.Bytes) / float64(ops), AllocsPerOp: float64(reply.Allocs) / float64(ops),
 	}
 }

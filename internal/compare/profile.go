@@ -20,7 +20,7 @@ import (
 func (a engineArena) Profile(ctx context.Context, t *rounds.Trial, c *rounds.Contender, job rounds.Job,
 	mode worker.Mode, length time.Duration,
 ) (rounds.Raw, error) {
-	process, err := worker.Start(ctx, c.Program.Path, t.Game, a.pool.slice(0, job.Count), a.Seed)
+	process, err := worker.Start(ctx, c.Program.Path, t.Group, a.pool.slice(0, job.Count), a.Seed)
 	if err != nil {
 		return rounds.Raw{}, err
 	}
@@ -67,7 +67,7 @@ func (a engineArena) CountBlocks(ctx context.Context, t *rounds.Trial, c *rounds
 ) (float64, error) {
 	const mostCases = 128 // which nearly every plan has in a slice, so that runs agree
 	cases := min(t.Slice, mostCases)
-	process, err := worker.Start(ctx, counting, t.Game, a.pool.slice(0, cases), a.Seed)
+	process, err := worker.Start(ctx, counting, t.Group, a.pool.slice(0, cases), a.Seed)
 	if err != nil {
 		return 0, err
 	}

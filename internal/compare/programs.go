@@ -90,10 +90,10 @@ func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Tri
 		arena.programs[name], _ = program.New(command, s.options.Limit) // ParsePrograms has found it
 	}
 	if len(s.options.Engines) == 0 {
-		enter("boardbench", s.program.Path, "solve", t.Game, "--jobs", "1")
+		enter("boardbench", s.program.Path, "solve", t.Group, "--jobs", "1")
 	}
 	for _, engine := range s.options.Engines {
-		enter("boardbench:"+engine, s.program.Path, "solve", t.Game, "--jobs", "1", "--engine", engine)
+		enter("boardbench:"+engine, s.program.Path, "solve", t.Group, "--jobs", "1", "--engine", engine)
 	}
 	for _, other := range programs {
 		enter(other.Name, other.Command...)
@@ -138,7 +138,7 @@ func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
 				continue
 			}
 			what := fmt.Sprintf("%s printed %s where %s printed %s",
-				result.Printable(c.Engine), token(got, same), t.Contenders[0].Engine, token(want, same))
+				result.Printable(c.Label), token(got, same), t.Contenders[0].Label, token(want, same))
 			if same >= len(got) && step > 1 {
 				what += " (does it read many cases in one run?)"
 			}
@@ -184,7 +184,7 @@ func (a programArena) time(ctx context.Context, t *rounds.Trial, c *rounds.Conte
 }
 
 func (a programArena) failure(t *rounds.Trial, c *rounds.Contender, run program.Run) error {
-	name, said := result.Printable(c.Engine), result.Printable(string(bytes.TrimSpace(run.Stderr)))
+	name, said := result.Printable(c.Label), result.Printable(string(bytes.TrimSpace(run.Stderr)))
 	switch run.Ending {
 	case program.TimedOut:
 		return fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.options.Limit, t.Title())

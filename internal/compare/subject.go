@@ -95,10 +95,10 @@ func (s *Subject) usableOutside() (names []string) {
 func (s *Subject) series(name string) result.Series {
 	for _, engine := range s.outside {
 		if engine.Name == name {
-			return result.Series{Idea: engine.Idea, Outside: true}
+			return result.Series{Idea: engine.Idea, Featured: true}
 		}
 	}
-	return result.Series{Idea: s.ideas[name], Auto: name == s.auto}
+	return result.Series{Idea: s.ideas[name], Delegates: name == s.auto}
 }
 
 // Subjects describes the named games of a set, each once.

@@ -28,8 +28,8 @@ func headline(r *report.Report) string {
 				continue
 			}
 			t.Rows = append(t.Rows, []string{
-				g.Name, w.Name, report.Number(w.Rows[0].NsPerMove),
-				w.Best.Engine, report.Number(w.Best.NsPerMove), w.Best.Says(), w.Best.Interval(),
+				g.Name, w.Name, report.Number(w.Rows[0].NsPerUnit),
+				w.Best.Label, report.Number(w.Best.NsPerUnit), w.Best.Says(), w.Best.Interval(),
 			})
 		}
 	}
@@ -75,7 +75,7 @@ func chart(r *report.Report) []byte {
 			left+12, top-10, html.EscapeString(g.Name+", "+w.Name))
 		for j, row := range w.Rows {
 			y, length := top+j*rowHeight, max(1, int(speeds[j]/most*float64(panel-nameWidth-figureWidth)))
-			fmt.Fprintf(&svg, "\n"+`<text x="%d" y="%d">%s</text>`, left+12, y+14, html.EscapeString(row.Engine))
+			fmt.Fprintf(&svg, "\n"+`<text x="%d" y="%d">%s</text>`, left+12, y+14, html.EscapeString(row.Label))
 			fmt.Fprintf(&svg, `<rect x="%d" y="%d" width="%d" height="18" rx="2" fill="#3d8fd6"/>`,
 				left+nameWidth, y, length)
 			fmt.Fprintf(&svg, `<text x="%d" y="%d">%s×</text>`, left+nameWidth+length+5, y+14, report.Number(speeds[j]))
@@ -90,7 +90,7 @@ func flames(r *report.Report) []byte {
 	var shown []*report.Flame
 	for _, g := range r.Games {
 		for _, f := range g.Flames {
-			if g.Name == "newgame2" && f.Engine == g.Workloads[0].Best.Engine && f.Base != nil {
+			if g.Name == "newgame2" && f.Label == g.Workloads[0].Best.Label && f.Base != nil {
 				shown = []*report.Flame{f.Base, f}
 			}
 		}
@@ -99,7 +99,7 @@ func flames(r *report.Report) []byte {
 	y := 0
 	for _, f := range shown {
 		fmt.Fprintf(&svg, `<text x="12" y="%d"><tspan font-weight="600">%s</tspan> on %s</text>`,
-			y+22, html.EscapeString(f.Engine), html.EscapeString(f.Game+" "+f.Workload+": "+f.Facts()))
+			y+22, html.EscapeString(f.Label), html.EscapeString(f.Group+" "+f.Workload+": "+f.Facts()))
 		fmt.Fprintf(&svg, `<svg x="12" y="%d" width="%d" height="%d">%s</svg>`+"\n",
 			y+30, pictureWidth-24, f.Graph.Height(), f.Graph.Boxes())
 		y += 34 + f.Graph.Height()

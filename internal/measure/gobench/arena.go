@@ -64,7 +64,7 @@ func (a *arena) run(ctx context.Context, c *rounds.Contender, binary, benchtime 
 			declined = result.Declined{Reason: "it reports no ns/op"}
 		}
 	}
-	declined.Engine = c.Engine
+	declined.Label = c.Label
 	return result.Sample{}, &rounds.Failure{Declined: declined}
 }
 
@@ -84,7 +84,7 @@ func (a *arena) Check(ctx context.Context, t *rounds.Trial) error {
 	t.Contenders = playing
 	if len(playing) == 1 {
 		if len(t.Declined) == 0 {
-			t.Declined = []result.Declined{{Engine: playing[0].Engine, Reason: "there is nothing to compare it with"}}
+			t.Declined = []result.Declined{{Label: playing[0].Label, Reason: "there is nothing to compare it with"}}
 		}
 		t.Contenders = nil
 	}

@@ -29,8 +29,8 @@ func (all *table) enter(name string, series result.Series, b *benchmark) {
 	t := all.byName[key]
 	if t == nil {
 		m := &result.Measurement{
-			Game: b.pkg.ImportPath, Package: b.pkg.ImportPath, Benchmark: name,
-			Info: result.Info{Name: name, Kind: result.Benchmark}, Cases: 1, Moves: 1, PerProcess: 1,
+			Group: b.pkg.ImportPath, Package: b.pkg.ImportPath, Benchmark: name,
+			Info: result.Info{Name: name, Kind: result.Benchmark}, Cases: 1, Work: 1, PerProcess: 1,
 		}
 		t = &rounds.Trial{Measurement: m, MinSlice: 1, Sample: all.sampleLength()}
 		t.Arena = &arena{session: all.session, benchmarks: map[player]*benchmark{}}
@@ -38,11 +38,11 @@ func (all *table) enter(name string, series result.Series, b *benchmark) {
 	}
 	if b.declined != nil {
 		declined := *b.declined
-		declined.Engine = series.Engine
+		declined.Label = series.Label
 		t.Declined = append(t.Declined, declined)
 		return
 	}
-	t.Enter(series.Engine, rounds.Contender{Series: series, Name: b.name, Program: b.pkg.program})
+	t.Enter(series.Label, rounds.Contender{Series: series, Name: b.name, Program: b.pkg.program})
 	t.Arena.(*arena).benchmarks[player{b.pkg.program, b.name}] = b
 }
 
@@ -51,7 +51,7 @@ func (s *session) Trials(_ context.Context, revisions []rounds.Revision) ([]*rou
 	all := s.newTable()
 	for _, r := range revisions {
 		for _, b := range s.found[r] {
-			all.enter(b.name, result.Series{Engine: r.Label, Commit: r.Commit}, b)
+			all.enter(b.name, result.Series{Label: r.Label, Commit: r.Commit}, b)
 		}
 	}
 	if len(all.trials) == 0 {
@@ -60,9 +60,9 @@ func (s *session) Trials(_ context.Context, revisions []rounds.Revision) ([]*rou
 	for _, t := range all.trials {
 		t.Revisions = true
 		for _, r := range revisions {
-			declined := slices.ContainsFunc(t.Declined, func(d result.Declined) bool { return d.Engine == r.Label })
+			declined := slices.ContainsFunc(t.Declined, func(d result.Declined) bool { return d.Label == r.Label })
 			if t.Contender(r.Label) == nil && !declined {
-				t.Declined = append(t.Declined, result.Declined{Engine: r.Label, Reason: "it has no such benchmark"})
+				t.Declined = append(t.Declined, result.Declined{Label: r.Label, Reason: "it has no such benchmark"})
 			}
 		}
 	}
@@ -89,9 +89,9 @@ func (s *session) measureByKey(ctx context.Context) error {
 		i := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, key) })
 		if i >= 0 {
 			value := cmp.Or(strings.TrimPrefix(parts[i], key), key)
-			all.enter(strings.Join(slices.Delete(parts, i, i+1), "/"), result.Series{Engine: value}, b)
+			all.enter(strings.Join(slices.Delete(parts, i, i+1), "/"), result.Series{Label: value}, b)
 		} else if b.declined != nil && b.declined.Failed { // perhaps before it reached its sub-benchmarks
-			all.enter(b.name, result.Series{Engine: rounds.Work}, b)
+			all.enter(b.name, result.Series{Label: rounds.Work}, b)
 		}
 	}
 	if !slices.ContainsFunc(all.trials, func(t *rounds.Trial) bool { return len(t.Contenders)+len(t.Declined) > 1 }) {

@@ -36,7 +36,7 @@ type Game struct {
 func New(run *result.Run) *Report {
 	r := &Report{Run: run}
 	for i, m := range run.Measurements {
-		w, g := r.analyse(m), r.game(m.Game)
+		w, g := r.analyse(m), r.game(m.Group)
 		w.ID = fmt.Sprintf("w%d", i)
 		g.measured = append(g.measured, w)
 		if m.Kind == result.Scale {
@@ -130,7 +130,7 @@ func (r *Report) shortName(game string) string {
 func (g *Game) Engines() (engines []*Row) {
 	for _, w := range g.measured {
 		for _, row := range w.Rows {
-			if find(engines, func(known *Row) bool { return known.Engine == row.Engine }) == nil {
+			if find(engines, func(known *Row) bool { return known.Label == row.Label }) == nil {
 				engines = append(engines, row)
 			}
 		}

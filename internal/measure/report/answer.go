@@ -56,7 +56,7 @@ func (a Answer) Table() Table {
 		t.Head[0] = "package"
 	}
 	for _, f := range a.Findings {
-		game := r.shortName(f.Workload.Game)
+		game := r.shortName(f.Workload.Group)
 		if len(r.Games) == 1 && r.OfBenchmarks() {
 			game = "" // the headline names it
 		}
@@ -149,10 +149,10 @@ func (r *Report) raceHeadline() string {
 			ties++
 			continue
 		}
-		if wins[w.Best.Engine] == 0 {
-			winners = append(winners, w.Best.Engine)
+		if wins[w.Best.Label] == 0 {
+			winners = append(winners, w.Best.Label)
 		}
-		wins[w.Best.Engine]++
+		wins[w.Best.Label]++
 	}
 	if len(winners) == 0 {
 		return "No single winner is shown."
@@ -176,7 +176,7 @@ func (r *Report) uncompared() (lines []string) {
 		var alone []string
 		for _, row := range w.Rows {
 			if row.To == nil && find(w.Rows, func(other *Row) bool { return other.To == row }) == nil {
-				alone = append(alone, row.Engine)
+				alone = append(alone, row.Label)
 			}
 		}
 		switch {
@@ -184,7 +184,7 @@ func (r *Report) uncompared() (lines []string) {
 		case w.Kind == result.Benchmark && len(w.Declined) > 0:
 			d := w.Declined[0]
 			reason, _, _ := strings.Cut(d.Reason, "\n")
-			lines = append(lines, fmt.Sprintf("%s, in %s: %s", w.Title(), d.Engine, reason))
+			lines = append(lines, fmt.Sprintf("%s, in %s: %s", w.Title(), d.Label, reason))
 		case len(w.Rows)+len(w.Untimed) == 0:
 			lines = append(lines, w.Title()+" was declined by every engine")
 		case r.OfChanges() && len(alone) > 0:
@@ -211,7 +211,7 @@ func (r *Report) doubts() (lines []string) {
 	pairs = filter(pairs, func(p Pair) bool { return p.Verdict == stats.Unclear })
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(b.size(), a.size()) })
 	for _, p := range pairs {
-		lines = append(lines, fmt.Sprintf("%s against %s is %s; %s", p.Subject(), p.To.Engine, p.Interval(), p.Needs()))
+		lines = append(lines, fmt.Sprintf("%s against %s is %s; %s", p.Subject(), p.To.Label, p.Interval(), p.Needs()))
 	}
 	if r.OfChanges() && len(r.History) == 0 && len(lines) > 1 {
 		return []string{fmt.Sprintf("The largest of %d: %s", len(lines), lines[0])} // each is a finding too
@@ -233,7 +233,7 @@ func (r *Report) startUpLines() (lines []string) {
 		for _, w := range filter(g.Workloads, func(w *Workload) bool { return w.Kind == result.StartUp }) {
 			var times []string
 			for _, row := range w.Ranking {
-				times = append(times, row.Engine+" "+duration(row.NsPerOp))
+				times = append(times, row.Label+" "+duration(row.NsPerOp))
 			}
 			lines = append(lines, strings.Join(times, ", "))
 		}

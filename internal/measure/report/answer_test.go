@@ -47,7 +47,7 @@ func TestEveryOutputGivesTheSameFactor(t *testing.T) {
 func TestTheUsersEngineIsShownThoughItLoses(t *testing.T) {
 	race := func(name string) *result.Measurement {
 		m := measured(result.Info{Name: name}, timing{"a", 8}, timing{"b", 1}, timing{"c", 2}, timing{"mine", 4})
-		m.Find("mine").Outside = true
+		m.Find("mine").Featured = true
 		return m
 	}
 	r := analysed(race("one"), race("two"))
@@ -139,7 +139,7 @@ func TestGate(t *testing.T) {
 func TestGateDoubtsASlowdownInsideTheFloor(t *testing.T) {
 	m := benchmark("Slow", 0.001, 110)
 	for i := range m.Rounds {
-		m.Find("control").Samples[i].NsPerMove *= 1.2
+		m.Find("control").Samples[i].NsPerUnit *= 1.2
 	}
 	r := againstBase(m)
 	assert.Contains(t, r.Text(), "slower, but within the noise floor")

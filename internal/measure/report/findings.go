@@ -72,7 +72,7 @@ func (p Pair) finding() Finding {
 	_, unit, _ := strings.Cut(after, " ")
 	f.Time = strings.TrimSuffix(before, " "+unit) + " → " + after
 	if w.Kind != result.Benchmark || len(w.Rows)+len(w.Declined) > 2 {
-		f.Who = p.Of.Engine
+		f.Who = p.Of.Label
 	}
 	return f
 }
@@ -80,7 +80,7 @@ func (p Pair) finding() Finding {
 // Outcome says who won, and by how much: against the baseline if it beat that,
 // or else against the nearest that it did beat. It needs at least one row.
 func (w *Workload) Outcome() Finding {
-	f := Finding{Workload: w, Who: w.Best.Engine, Time: w.Time(w.Best)}
+	f := Finding{Workload: w, Who: w.Best.Label, Time: w.Time(w.Best)}
 	rival := find(w.Ranking, func(row *Row) bool { return row != w.Best })
 	if rival == nil {
 		if w.Kind == result.Benchmark && len(w.Declined) == 0 {
@@ -96,14 +96,14 @@ func (w *Workload) Outcome() Finding {
 	f.Says = f.Pair.Sentence()
 	for _, row := range w.tied() {
 		if row != f.Pair.To {
-			f.Remark = join(" ", f.Remark, "≈", row.Engine)
+			f.Remark = join(" ", f.Remark, "≈", row.Label)
 		}
 	}
 	if w.Kind == result.Benchmark {
 		f.Remark = join("; ", append(f.Pair.metricChanges(), f.Remark)...)
 	}
 	if w.Next != nil && w.Next != f.Pair.To {
-		f.Remark = join("; ", f.Remark, "next: "+w.Next.Engine+", "+w.Versus(w.Next, w.Best).Says())
+		f.Remark = join("; ", f.Remark, "next: "+w.Next.Label+", "+w.Versus(w.Next, w.Best).Says())
 	}
 	return f
 }
@@ -115,14 +115,14 @@ func (w *Workload) followers(all bool) (findings []Finding) {
 		return nil // the outcome has said it
 	}
 	for i, row := range w.Ranking {
-		if row == w.Best || !all && !row.Outside && !w.WholeProcess {
+		if row == w.Best || !all && !row.Featured && !w.WholeProcess {
 			continue
 		}
 		p := w.Versus(row, w.Best)
 		if w.WholeProcess && i > 0 {
 			p = w.Versus(row, w.Ranking[i-1])
 		}
-		f := Finding{Workload: w, Pair: p, Who: row.Engine, Time: w.Time(row), Says: p.Sentence()}
+		f := Finding{Workload: w, Pair: p, Who: row.Label, Time: w.Time(row), Says: p.Sentence()}
 		if row.To != nil && row.To != p.To {
 			f.Remark = row.Sentence()
 		}

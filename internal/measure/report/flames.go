@@ -45,7 +45,7 @@ func (r *Report) readProfiles(dir string) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has no flame graph: %v.", p.File, err))
 			continue
 		}
-		g := r.game(p.Game)
+		g := r.game(p.Group)
 		f := g.newFlame(p, flame.Measured(parsed, p.Harness))
 		f.Findings, err = why.Read(file)
 		if err != nil {
@@ -54,8 +54,8 @@ func (r *Report) readProfiles(dir string) {
 		g.Flames = append(g.Flames, f)
 	}
 	for _, f := range r.flames() {
-		for _, base := range r.game(f.Game).Flames {
-			if base.Engine == f.Baseline && base.Workload == f.Workload {
+		for _, base := range r.game(f.Group).Flames {
+			if base.Label == f.Baseline && base.Workload == f.Workload {
 				root := flame.Diff(base.scaled(), f.scaled(), f.margin(base))
 				f.Base, f.Diff = base, &flame.Graph{Root: root, Unit: f.Graph.Unit, Differential: true}
 			}
@@ -89,12 +89,12 @@ func (g *Game) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	f := &Flame{Profile: p, parsed: parsed, Page: strings.TrimSuffix(p.File, ".pprof") + ".html"}
 	total, unit := flame.Total(parsed), "bytes"
 	if flame.IsCPU(parsed) {
-		total, unit = total/float64(max(1, p.Moves)), "ns/move"
+		total, unit = total/float64(max(1, p.Work)), "ns/move"
 	}
 	for _, w := range g.Workloads {
-		row := w.Row(p.Engine)
+		row := w.Row(p.Label)
 		if row != nil && w.Name == p.Workload {
-			f.workload, f.row, total, unit = w, row, row.NsPerMove, w.Unit()
+			f.workload, f.row, total, unit = w, row, row.NsPerUnit, w.Unit()
 		}
 	}
 	f.Graph = flame.Graph{Root: flame.Tree(flame.Scaled{Profile: parsed, Total: total}), Unit: unit}

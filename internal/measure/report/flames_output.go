@@ -13,7 +13,7 @@ import (
 
 // Text returns the hottest lines of a profile, for a terminal.
 func (f *Flame) Text() string {
-	heading := result.Printable(fmt.Sprintf("%s %s, %s: %s", f.Game, f.Workload, f.Engine, f.Facts()))
+	heading := result.Printable(fmt.Sprintf("%s %s, %s: %s", f.Group, f.Workload, f.Label, f.Facts()))
 	return heading + "\n" + f.Lines.text()
 }
 
@@ -25,7 +25,7 @@ func (g *Game) profilesMarkdown() (md string) {
 	for _, f := range g.Flames {
 		top := f.Lines
 		top.Rows = top.Rows[:min(3, len(top.Rows))]
-		md += fmt.Sprintf("#### %s on %s\n\n%s.\n\n%s", inert(f.Engine), inert(f.Workload), f.Facts(), top.Markdown())
+		md += fmt.Sprintf("#### %s on %s\n\n%s.\n\n%s", inert(f.Label), inert(f.Workload), f.Facts(), top.Markdown())
 	}
 	return "<details><summary>Hottest lines</summary>\n\n" + md + "</details>\n\n"
 }
@@ -36,7 +36,7 @@ func (r *Report) writeProfilePages(ctx context.Context, dir string) error {
 		if f.Page == "" || ctx.Err() != nil {
 			continue
 		}
-		page, err := flame.Page(f.parsed, f.Game+" "+f.Engine)
+		page, err := flame.Page(f.parsed, f.Group+" "+f.Label)
 		if err != nil {
 			return err
 		}

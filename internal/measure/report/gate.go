@@ -30,7 +30,7 @@ func (r *Report) Gate(limit float64) (gate Gate) {
 		case p.Verdict == stats.Slower && p.Ratio.Low > 1+limit:
 			least := math.Floor(1000*(p.Ratio.Low-1)) / 10
 			gate.Over = append(gate.Over, result.Printable(fmt.Sprintf("%s takes at least %.1f%% longer than %s: %s",
-				p.Subject(), least, p.To.Engine, p.Says())))
+				p.Subject(), least, p.To.Label, p.Says())))
 		case p.Ratio.High > 1+limit:
 			gate.Unclear = append(gate.Unclear, result.Printable(p.doubt()))
 		}
@@ -44,11 +44,11 @@ func (r *Report) Gate(limit float64) (gate Gate) {
 // doubt says how large a slowdown could be.
 func (p Pair) doubt() string {
 	if !p.Ratio.Bounded() {
-		return fmt.Sprintf("%s could take any time longer than %s: %s", p.Subject(), p.To.Engine, p.Interval())
+		return fmt.Sprintf("%s could take any time longer than %s: %s", p.Subject(), p.To.Label, p.Interval())
 	}
 	most := math.Ceil(1000*(p.Ratio.High-1)) / 10
 	return fmt.Sprintf("%s could take up to %.1f%% longer than %s: %s",
-		p.Subject(), most, p.To.Engine, join(", ", p.Says(), p.Needs()))
+		p.Subject(), most, p.To.Label, join(", ", p.Says(), p.Needs()))
 }
 
 // failures names the benchmarks that failed or hung, each with the first line of its latest reason.
@@ -57,7 +57,7 @@ func (r *Report) failures() (lines []string) {
 		var sides, reason string
 		for _, d := range w.Declined {
 			if d.Failed {
-				sides = join(" and ", sides, d.Engine)
+				sides = join(" and ", sides, d.Label)
 				reason, _, _ = strings.Cut(d.Reason, "\n")
 			}
 		}

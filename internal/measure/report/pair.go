@@ -68,11 +68,11 @@ func (p Pair) Says() string {
 func (p Pair) Sentence() string {
 	switch {
 	case p.differs():
-		return direction(p.Ratio.Value) + " than " + p.To.Engine + p.layoutMark()
+		return direction(p.Ratio.Value) + " than " + p.To.Label + p.layoutMark()
 	case p.Verdict == stats.Same:
-		return "the same as " + p.To.Engine
+		return "the same as " + p.To.Label
 	case p.Verdict == stats.Unclear:
-		return "unclear against " + p.To.Engine
+		return "unclear against " + p.To.Label
 	}
 	return ""
 }
@@ -167,4 +167,4 @@ func (r *Report) seconds() (total float64) {
 func sampleTime(s result.Sample) float64 { return float64(s.Ops) * s.NsPerOp }
 
 // Subject names what is compared, within the whole run.
-func (p Pair) Subject() string { return p.Workload.Title() + ": " + p.Of.Engine }
+func (p Pair) Subject() string { return p.Workload.Title() + ": " + p.Of.Label }

@@ -77,8 +77,8 @@ func TestDifferentialGraphIsPerMove(t *testing.T) {
 	r, err := Read(oldFolder, result.Undescribed)
 	require.NoError(t, err)
 	w, f := r.Games[0].Workloads[0], r.Games[0].Flames[1]
-	assert.InEpsilon(t, w.Row("bitboard").NsPerMove, f.Graph.Root.Width, 1e-9)
-	assert.InEpsilon(t, w.Row("bitboard").NsPerMove-w.Row("grid").NsPerMove, f.Diff.Root.Change, 1e-9)
+	assert.InEpsilon(t, w.Row("bitboard").NsPerUnit, f.Graph.Root.Width, 1e-9)
+	assert.InEpsilon(t, w.Row("bitboard").NsPerUnit-w.Row("grid").NsPerUnit, f.Diff.Root.Change, 1e-9)
 	assert.Contains(t, f.Graph.Root.Children[0].Name, "bitboard.", "the harness is cut away")
 }
 
@@ -87,7 +87,7 @@ func TestOneRoundGivesNoIntervalAndBreaksNothing(t *testing.T) {
 	for _, series := range m.Series {
 		series.Samples = series.Samples[:1]
 	}
-	declined := &result.Measurement{Game: "king", Declined: []result.Declined{{Engine: "a", Reason: "no"}}}
+	declined := &result.Measurement{Group: "king", Declined: []result.Declined{{Label: "a", Reason: "no"}}}
 	r, dir := analysed(m, declined), t.TempDir()
 	require.NoError(t, r.Write(t.Context(), dir))
 	assert.Contains(t, string(read(t, dir, result.SummaryFile)), `"low": null`)

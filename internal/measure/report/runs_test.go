@@ -19,15 +19,15 @@ type timing struct {
 // noisy makes up a measurement of ten seconds. The first engine is the baseline.
 func noisy(noise float64, info result.Info, timings ...timing) *result.Measurement {
 	random := rand.New(rand.NewPCG(1, 2))
-	m := &result.Measurement{Game: "newgame", Info: info, Cases: 1, Slice: 1, Rounds: 12, PerProcess: 1, Seconds: 10}
+	m := &result.Measurement{Group: "newgame", Info: info, Cases: 1, Slice: 1, Rounds: 12, PerProcess: 1, Seconds: 10}
 	for i, t := range append(timings, timing{"control", timings[0].ns}) {
-		series := &result.Series{Engine: t.engine, Control: i == len(timings), Auto: t.engine == "auto"}
+		series := &result.Series{Label: t.engine, Control: i == len(timings), Delegates: t.engine == "auto"}
 		if i > 0 {
 			series.Baseline = timings[0].engine
 		}
 		for range m.Rounds {
 			ns := t.ns * math.Exp(noise*random.NormFloat64())
-			series.Samples = append(series.Samples, result.Sample{Ops: int(1e6 / t.ns), NsPerOp: ns, NsPerMove: ns})
+			series.Samples = append(series.Samples, result.Sample{Ops: int(1e6 / t.ns), NsPerOp: ns, NsPerUnit: ns})
 		}
 		m.Series = append(m.Series, series)
 	}
@@ -48,7 +48,7 @@ func analysed(measurements ...*result.Measurement) *Report { return New(paired(m
 // benchmark makes up one that took 100 ns at the base revision.
 func benchmark(name string, noise, ns float64) *result.Measurement {
 	m := noisy(noise, result.Info{Name: name, Kind: result.Benchmark}, timing{"base", 100}, timing{"work", ns})
-	m.Game, m.Package, m.Benchmark, m.Cases, m.Slice = "example.com/shop/cart", "example.com/shop/cart", name, 0, 0
+	m.Group, m.Package, m.Benchmark, m.Cases, m.Slice = "example.com/shop/cart", "example.com/shop/cart", name, 0, 0
 	return m
 }
 
@@ -60,7 +60,7 @@ func againstBase(measurements ...*result.Measurement) *Report {
 
 func absent(name string, failed bool) *result.Measurement {
 	m := benchmark(name, 0, 1)
-	m.Series, m.Declined = nil, []result.Declined{{Engine: "work", Reason: "it hung\ngoroutine 1", Failed: failed}}
+	m.Series, m.Declined = nil, []result.Declined{{Label: "work", Reason: "it hung\ngoroutine 1", Failed: failed}}
 	return m
 }
 
@@ -70,7 +70,7 @@ func manyBenchmarks() *Report {
 	for i := range 30 {
 		name := fmt.Sprintf("/items=%d", i)
 		other := benchmark("Encode"+name, 0.001, 80)
-		other.Game, other.Package = "example.com/shop/wire", "example.com/shop/wire"
+		other.Group, other.Package = "example.com/shop/wire", "example.com/shop/wire"
 		all = append(all, benchmark("Same"+name, 0.001, 100), benchmark("Noisy"+name, 0.2, 110), other,
 			absent("Hangs"+name, true), absent("Gone"+name, false))
 	}
@@ -89,9 +89,9 @@ func manyBenchmarks() *Report {
 // along makes up a measurement of commits, each of which has the one before as its baseline.
 func along(name, narrows string, timings ...timing) *result.Measurement {
 	m := measured(result.Info{Name: name, Kind: result.Benchmark}, timings...)
-	m.Game, m.Narrows = "example.com/shop", narrows
+	m.Group, m.Narrows = "example.com/shop", narrows
 	for i, series := range m.Series[:len(timings)] {
-		series.Commit = series.Engine
+		series.Commit = series.Label
 		if i > 0 {
 			series.Baseline = timings[i-1].engine
 		}

@@ -130,7 +130,7 @@ func (r *Report) Summary() Summary {
 func (s *Summary) add(w *Workload) {
 	if w.Kind == result.StartUp {
 		for _, row := range w.Rows {
-			s.StartUp = append(s.StartUp, StartUp{row.Engine, row.NsPerOp / 1e9})
+			s.StartUp = append(s.StartUp, StartUp{row.Label, row.NsPerOp / 1e9})
 		}
 		return
 	}
@@ -140,11 +140,11 @@ func (s *Summary) add(w *Workload) {
 	s.Workloads = append(s.Workloads, w.standing())
 }
 
-func (w *Workload) place() Place { return Place{w.Game, w.Name, w.Package, w.Benchmark} }
+func (w *Workload) place() Place { return Place{w.Group, w.Name, w.Package, w.Benchmark} }
 
 func (p Pair) estimate() Estimate {
 	e := Estimate{
-		Engine: p.Of.Engine, Baseline: p.To.Engine, Ratio: p.Ratio.Value, Verdict: p.Verdict,
+		Engine: p.Of.Label, Baseline: p.To.Label, Ratio: p.Ratio.Value, Verdict: p.Verdict,
 		MayBeLayout: p.mayBeLayout(),
 	}
 	if p.Ratio.Bounded() {
@@ -166,7 +166,7 @@ func (w *Workload) standing() Standing {
 		s.NoiseFloor = &w.Floor
 	}
 	for _, row := range w.Winners {
-		s.Winners, s.Best = append(s.Winners, row.Engine), w.Best.Engine
+		s.Winners, s.Best = append(s.Winners, row.Label), w.Best.Label
 	}
 	if w.Next != nil {
 		s.Lead = new(w.Versus(w.Next, w.Best).estimate())
@@ -175,13 +175,13 @@ func (w *Workload) standing() Standing {
 		if i > 0 && w.WholeProcess {
 			s.Ranking = append(s.Ranking, w.Versus(row, w.Ranking[i-1]).estimate())
 		}
-		s.NsPerMove[row.Engine], s.NsPerOp[row.Engine] = row.NsPerMove, row.NsPerOp
+		s.NsPerMove[row.Label], s.NsPerOp[row.Label] = row.NsPerUnit, row.NsPerOp
 	}
 	for _, row := range slices.Concat(w.Rows, w.Untimed) {
 		figures := map[string]float64{}
 		for _, m := range row.Metrics {
 			figures[m.Unit] = m.median()
-			s.Metrics[row.Engine] = figures
+			s.Metrics[row.Label] = figures
 		}
 	}
 	if w.Kind == result.Benchmark {

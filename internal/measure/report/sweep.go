@@ -56,12 +56,12 @@ func (g *Game) addPoint(w *Workload) {
 func (s *Sweep) fit() {
 	for _, point := range s.points {
 		for _, row := range point.Rows {
-			c := find(s.Curves, func(c *Curve) bool { return c.Engine == row.Engine })
+			c := find(s.Curves, func(c *Curve) bool { return c.Engine == row.Label })
 			if c == nil {
-				c = &Curve{Engine: row.Engine, auto: row.Auto}
+				c = &Curve{Engine: row.Label, auto: row.Delegates}
 				s.Curves = append(s.Curves, c)
 			}
-			c.X, c.NsPerMove = append(c.X, float64(point.X)), append(c.NsPerMove, row.NsPerMove)
+			c.X, c.NsPerMove = append(c.X, float64(point.X)), append(c.NsPerMove, row.NsPerUnit)
 		}
 	}
 	for i, c := range s.Curves {
@@ -90,7 +90,7 @@ func (s *Sweep) cross(a, b string) {
 		if rowA == nil || rowB == nil {
 			continue
 		}
-		x, ratio := float64(point.X), rowA.NsPerMove/rowB.NsPerMove
+		x, ratio := float64(point.X), rowA.NsPerUnit/rowB.NsPerUnit
 		if lastX > 0 && (lastRatio < 1) != (ratio < 1) {
 			crossings = append(crossings, stats.Crossing(lastX, lastRatio, x, ratio))
 			s.unnamed++
@@ -103,13 +103,13 @@ func (s *Sweep) cross(a, b string) {
 		if stats.Judge(point.compare(ahead, behind, len(s.points)).Ratio, sweepFloor) != stats.Faster {
 			continue
 		}
-		if leader == behind.Engine {
+		if leader == behind.Label {
 			named = len(s.Crossovers)
 			near := crossings[len(crossings)-1]
-			s.Crossovers = append(s.Crossovers, Crossover{Engine: ahead.Engine, Overtakes: behind.Engine, Near: near})
+			s.Crossovers = append(s.Crossovers, Crossover{Engine: ahead.Label, Overtakes: behind.Label, Near: near})
 			s.unnamed--
 		}
-		leader, crossings = ahead.Engine, nil
+		leader, crossings = ahead.Label, nil
 	}
 	if named >= 0 && len(crossings) > 0 {
 		s.Crossovers[named].Until = crossings[0]

@@ -51,7 +51,7 @@ func (w *Workload) MetricsTable() Table {
 		}
 	}
 	for _, row := range w.All() {
-		cells := []string{row.Engine}
+		cells := []string{row.Label}
 		for _, unit := range t.Head[1:] {
 			cells = append(cells, row.metric(unit).String())
 		}
@@ -84,7 +84,7 @@ func (w *Workload) EveryPair() Table {
 	for i, row := range w.Ranking {
 		for _, ahead := range w.Ranking[:i] {
 			p := w.Versus(row, ahead)
-			t.add(row.Engine, ahead.Engine, p.Says(), p.Interval())
+			t.add(row.Label, ahead.Label, p.Says(), p.Interval())
 		}
 	}
 	return t
@@ -109,7 +109,7 @@ func (w *Workload) Benchstat() Table {
 			test := benchmath.AssumeNothing.Compare(row.To.seconds(), row.seconds())
 			delta, p = test.FormatDelta(row.To.NsPerOp/1e9, own.Center), "("+test.String()+")"
 		}
-		t.add(row.Engine, scaler.Format(own.Center), own.PctRangeString(), delta, p)
+		t.add(row.Label, scaler.Format(own.Center), own.PctRangeString(), delta, p)
 	}
 	return t
 }

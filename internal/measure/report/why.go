@@ -48,7 +48,7 @@ func (r *Report) explain() {
 			continue
 		}
 		e := Explanation{
-			Game: f.Game, Workload: f.Workload, Engine: f.Engine, Baseline: f.Baseline,
+			Game: f.Group, Workload: f.Workload, Engine: f.Label, Baseline: f.Baseline,
 			Blocks: f.Findings.Blocks, BaselineBlocks: f.Base.Findings.Blocks, Changes: f.Findings.Changes,
 		}
 		if e.Blocks > 0 || len(e.Changes) > 0 {
@@ -71,11 +71,11 @@ func (r *Report) explain() {
 // subject names the contender and its workload.
 func (f *Flame) subject() string {
 	if f.workload == nil {
-		return f.Engine
-	} else if f.workload.Kind == result.Benchmark && f.Engine == "work" {
+		return f.Label
+	} else if f.workload.Kind == result.Benchmark && f.Label == "work" {
 		return f.workload.Title()
 	}
-	return f.workload.Title() + ", " + f.Engine
+	return f.workload.Title() + ", " + f.Label
 }
 
 func (f *Flame) reasons() (reasons []reason) {

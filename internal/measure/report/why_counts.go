@@ -27,7 +27,7 @@ func (f *Flame) Counts() Table {
 			t.Note = "* Most of its time goes to assembly, tests or the standard library, whose blocks are not counted."
 		}
 		row := side.row
-		t.add(side.Engine, duration(row.NsPerOp), blocks, countText(row.AllocsPerOp), countText(row.BytesPerOp))
+		t.add(side.Label, duration(row.NsPerOp), blocks, countText(row.AllocsPerOp), countText(row.BytesPerOp))
 	}
 	return t
 }

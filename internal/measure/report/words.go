@@ -85,7 +85,7 @@ func (r *Report) Setting() string {
 	}
 	pairs := r.pairs()
 	if !r.Paired && r.OfChanges() && len(pairs) > 0 {
-		parts = append(parts, "against "+pairs[0].To.Engine)
+		parts = append(parts, "against "+pairs[0].To.Label)
 	}
 	if e.Clock != "" {
 		parts = append(parts, strings.Replace(e.Clock, "cpu", "CPU", 1)+" time")

@@ -39,7 +39,7 @@ type Row struct {
 	*result.Series
 	Pair // against its baseline; zero if it has none
 
-	NsPerOp, NsPerMove, BytesPerOp, AllocsPerOp float64
+	NsPerOp, NsPerUnit, BytesPerOp, AllocsPerOp float64
 	Metrics                                     []*Metric
 }
 
@@ -50,7 +50,7 @@ func (r *Report) analyse(m *result.Measurement) *Workload {
 		median := func(figure func(result.Sample) float64) float64 { return stats.Median(series.Values(figure)) }
 		row := &Row{
 			Series:      series,
-			NsPerMove:   stats.Median(series.Times()),
+			NsPerUnit:   stats.Median(series.Times()),
 			NsPerOp:     median(func(s result.Sample) float64 { return s.NsPerOp }),
 			BytesPerOp:  median(func(s result.Sample) float64 { return s.BytesPerOp }),
 			AllocsPerOp: median(func(s result.Sample) float64 { return s.AllocsPerOp }),
@@ -114,19 +114,19 @@ func (w *Workload) rank() {
 	if len(w.Rows) == 0 {
 		return
 	}
-	byTime := func(a, b *Row) int { return cmp.Compare(a.NsPerMove, b.NsPerMove) }
+	byTime := func(a, b *Row) int { return cmp.Compare(a.NsPerUnit, b.NsPerUnit) }
 	w.Ranking = slices.SortedStableFunc(slices.Values(w.Rows), byTime)
 	behind := func(row, leader *Row) bool { return row != leader && w.Versus(row, leader).Verdict == stats.Slower }
 	w.Winners = filter(w.Ranking, func(row *Row) bool { return !behind(row, w.Ranking[0]) })
-	w.Best = cmp.Or(find(w.Winners, func(row *Row) bool { return !row.Auto }), w.Winners[0])
+	w.Best = cmp.Or(find(w.Winners, func(row *Row) bool { return !row.Delegates }), w.Winners[0])
 	w.Next = find(w.Ranking, func(row *Row) bool {
-		return !row.Auto && !slices.Contains(w.Winners, row) && behind(row, w.Best)
+		return !row.Delegates && !slices.Contains(w.Winners, row) && behind(row, w.Best)
 	})
 }
 
 // tied returns the engines that share the win with Best. That auto does is no news.
 func (w *Workload) tied() []*Row {
-	return filter(w.Winners, func(row *Row) bool { return row != w.Best && !row.Auto })
+	return filter(w.Winners, func(row *Row) bool { return row != w.Best && !row.Delegates })
 }
 
 // pairs returns each row that has a baseline against it.
@@ -149,12 +149,12 @@ func (w *Workload) All() []*Row {
 
 // Row returns the named contender's row, or nil.
 func (w *Workload) Row(engine string) *Row {
-	return find(w.Rows, func(row *Row) bool { return row.Engine == engine })
+	return find(w.Rows, func(row *Row) bool { return row.Label == engine })
 }
 
 // withoutRevision is the row's name less "@base" or its commit. For a benchmark's commit that leaves nothing.
 func (row *Row) withoutRevision() string {
-	name, _, hasRevision := strings.Cut(row.Engine, "@")
+	name, _, hasRevision := strings.Cut(row.Label, "@")
 	if !hasRevision && row.Commit != "" {
 		return ""
 	}
@@ -166,7 +166,7 @@ func (w *Workload) Title() string {
 	if w.Kind == result.Benchmark && len(w.report.Games) == 1 {
 		return w.Name
 	}
-	return w.report.shortName(w.Game) + " " + w.Name
+	return w.report.shortName(w.Group) + " " + w.Name
 }
 
 // Unit is that of Row.NsPerMove.
@@ -185,7 +185,7 @@ func (w *Workload) Time(row *Row) string {
 	case w.WholeProcess:
 		return duration(row.NsPerOp) + "/case"
 	}
-	return Number(row.NsPerMove) + " ns/move"
+	return Number(row.NsPerUnit) + " ns/move"
 }
 
 func (w *Workload) hasFloor() bool { return w.Control != nil && w.Control.Ratio.Bounded() }
@@ -197,7 +197,7 @@ func (w *Workload) Facts() string {
 	}
 	rounds := len(w.Rows[0].Samples)
 	if !w.report.Paired {
-		return plural(rounds, "run") + " of " + w.Rows[0].Engine + ", not paired; noise floor unknown"
+		return plural(rounds, "run") + " of " + w.Rows[0].Label + ", not paired; noise floor unknown"
 	}
 	var facts string
 	if w.Slice < w.Cases {
@@ -230,7 +230,7 @@ func (w *Workload) Absences() (lines []string) {
 		} else if w.Kind == result.Benchmark {
 			verb = "was not timed"
 		}
-		lines = append(lines, fmt.Sprintf("%s %s: %s", d.Engine, verb, d.Reason))
+		lines = append(lines, fmt.Sprintf("%s %s: %s", d.Label, verb, d.Reason))
 	}
 	return lines
 }

@@ -25,14 +25,14 @@ func (g *Game) worstCases() (cases []WorstCase) {
 		return nil
 	}
 	for _, engine := range g.Engines() {
-		name := engine.Engine
+		name := engine.Label
 		played := filter(g.measured, func(w *Workload) bool { return w.Kind != result.StartUp && w.Row(name) != nil })
 		if len(played) == 0 {
 			continue
 		}
-		byTime := func(a, b *Workload) int { return cmp.Compare(a.Row(name).NsPerMove, b.Row(name).NsPerMove) }
+		byTime := func(a, b *Workload) int { return cmp.Compare(a.Row(name).NsPerUnit, b.Row(name).NsPerUnit) }
 		worst := slices.MaxFunc(played, byTime)
-		cases = append(cases, WorstCase{g.Name, name, worst.Name, worst.Row(name).NsPerMove, played})
+		cases = append(cases, WorstCase{g.Name, name, worst.Name, worst.Row(name).NsPerUnit, played})
 	}
 	return cases
 }
@@ -49,7 +49,7 @@ func (g *Game) WorstCases() Table {
 		var time, name, times string
 		typical := find(c.played, func(w *Workload) bool { return w.Kind == result.Typical })
 		if typical != nil {
-			ns := typical.Row(c.Engine).NsPerMove
+			ns := typical.Row(c.Engine).NsPerUnit
 			time, name, times = Number(ns), typical.Name, Number(c.NsPerMove/ns)+"×"
 		}
 		t.add(c.Engine, time, name, Number(c.NsPerMove), c.Workload, times, c.loss())

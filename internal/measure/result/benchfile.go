@@ -18,9 +18,9 @@ const benchPackage = "github.com/boardbench/boardbench/bench"
 // nameOf returns the package and the name under which a series stands in bench.txt.
 func nameOf(m *Measurement, series *Series) (pkg, name string) {
 	if m.Kind == Benchmark {
-		return m.Package, strings.TrimPrefix(m.Name, "Benchmark") + "/side=" + escape(series.Engine)
+		return m.Package, strings.TrimPrefix(m.Name, "Benchmark") + "/side=" + escape(series.Label)
 	}
-	name = fmt.Sprintf("Play/game=%s/workload=%s/engine=%s", m.Game, escape(m.Name), escape(series.Engine))
+	name = fmt.Sprintf("Play/game=%s/workload=%s/engine=%s", m.Group, escape(m.Name), escape(series.Label))
 	return benchPackage, name
 }
 
@@ -33,7 +33,7 @@ func lineOf(e *Environment, m *Measurement, series *Series, s Sample) *benchfmt.
 	}
 	line.Values = []benchfmt.Value{figure(s.NsPerOp, "ns/op")}
 	if m.Kind != Benchmark {
-		line.Values = append(line.Values, figure(s.NsPerMove, "ns/move"))
+		line.Values = append(line.Values, figure(s.NsPerUnit, "ns/move"))
 	}
 	if !m.WholeProcess {
 		line.Values = append(line.Values, figure(s.BytesPerOp, "B/op"), figure(s.AllocsPerOp, "allocs/op"))
@@ -53,7 +53,7 @@ func SampleOf(line *benchfmt.Result) Sample {
 		}
 		switch v.Unit {
 		case "ns/op":
-			s.NsPerOp, s.NsPerMove = v.Value, v.Value
+			s.NsPerOp, s.NsPerUnit = v.Value, v.Value
 		case "B/op":
 			s.BytesPerOp = v.Value
 		case "allocs/op":
@@ -86,9 +86,9 @@ func (run *Run) readSamples(file string, text []byte) error {
 		case *benchfmt.Result:
 			pkg, sample := line.GetConfig("pkg"), SampleOf(line)
 			if ofGames {
-				pkg, sample.NsPerMove = benchPackage, 0
+				pkg, sample.NsPerUnit = benchPackage, 0
 				if len(sample.Custom) == 1 && sample.Custom[0].Unit == "ns/move" {
-					sample.NsPerMove, sample.Custom = sample.Custom[0].Value, nil
+					sample.NsPerUnit, sample.Custom = sample.Custom[0].Value, nil
 				}
 			}
 			series := all[key{pkg, line.Name.String()}]
@@ -97,7 +97,7 @@ func (run *Run) readSamples(file string, text []byte) error {
 			case series == nil:
 				return fmt.Errorf("%s:%d: has samples of %q that %s does not list: are they from another run?",
 					file, number, line.Name, RunFile)
-			case !isTime(sample.NsPerMove) || !isTime(sample.NsPerOp):
+			case !isTime(sample.NsPerUnit) || !isTime(sample.NsPerOp):
 				return fmt.Errorf("%s:%d: expected times above zero in ns/op and ns/move", file, number)
 			}
 			series.Samples = append(series.Samples, sample)

@@ -125,7 +125,7 @@ func (im *importer) addResult(f *importedFile, r *benchfmt.Result) {
 			sample.Custom = append(sample.Custom, Metric{Unit: unit, Value: value})
 		}
 	}
-	sample.NsPerMove = sample.NsPerOp
+	sample.NsPerUnit = sample.NsPerOp
 	m := im.benchmark(r.GetConfig("pkg"), variant(r, im.keys), im.benchmarkName(r.Name.String()))
 	m.addSample(im.side(f), sample)
 }
@@ -148,7 +148,7 @@ func (im *importer) shared(r *benchfmt.Result, key string) string {
 
 func (im *importer) addEngine(r *benchfmt.Result) {
 	name, sample := parseEngineName(r), SampleOf(r)
-	sample.NsPerMove, sample.Custom = nsPerMove(sample), nil
+	sample.NsPerUnit, sample.Custom = nsPerMove(sample), nil
 	info := im.describe(name.game, name.workload)
 	if !slices.Contains(im.suffixes, name.suffix) {
 		name.engine += name.suffix
@@ -158,11 +158,11 @@ func (im *importer) addEngine(r *benchfmt.Result) {
 	pkg := r.GetConfig("pkg")
 	m := im.measurement(name.game+variant(r, im.keys), info)
 	if im.packages[m] != pkg && len(m.Series) > 0 { // the same workload, in another package
-		m = im.measurement(m.Game+" (pkg: "+pkg+")", info)
+		m = im.measurement(m.Group+" (pkg: "+pkg+")", info)
 	}
 	im.packages[m] = pkg
 	m.addSample(name.engine, sample)
-	m.Find(name.engine).Auto = name.engine == "auto" // go test gives only the name
+	m.Find(name.engine).Delegates = name.engine == "auto" // go test gives only the name
 }
 
 func (im *importer) benchmark(pkg, variant, name string) *Measurement {
@@ -175,7 +175,7 @@ func (im *importer) benchmark(pkg, variant, name string) *Measurement {
 func (im *importer) measurement(game string, info Info) *Measurement {
 	key := [2]string{game, info.Name}
 	if im.measurements[key] == nil {
-		im.measurements[key] = &Measurement{Game: game, Info: info, PerProcess: 1}
+		im.measurements[key] = &Measurement{Group: game, Info: info, PerProcess: 1}
 		im.Measurements = append(im.Measurements, im.measurements[key])
 	}
 	return im.measurements[key]
@@ -185,9 +185,9 @@ func (im *importer) measurement(game string, info Info) *Measurement {
 func (m *Measurement) addSample(engine string, sample Sample) {
 	series := m.Find(engine)
 	if series == nil {
-		series = &Series{Engine: engine}
+		series = &Series{Label: engine}
 		if len(m.Series) > 0 {
-			series.Baseline = m.Series[0].Engine
+			series.Baseline = m.Series[0].Label
 		}
 		m.Series = append(m.Series, series)
 	}
@@ -197,20 +197,20 @@ func (m *Measurement) addSample(engine string, sample Sample) {
 // addAbsences notes for each benchmark the files in which it failed, or that lack it.
 func (im *importer) addAbsences() {
 	declined := func(m *Measurement, side string) bool {
-		return slices.ContainsFunc(m.Declined, func(d Declined) bool { return d.Engine == side })
+		return slices.ContainsFunc(m.Declined, func(d Declined) bool { return d.Label == side })
 	}
 	for _, f := range im.files {
 		for _, failed := range f.failures {
 			m := im.benchmark(failed.pkg, "", im.benchmarkName(failed.name))
 			if !declined(m, im.side(f)) {
-				m.Declined = append(m.Declined, Declined{Engine: im.side(f), Reason: failed.reason, Failed: true})
+				m.Declined = append(m.Declined, Declined{Label: im.side(f), Reason: failed.reason, Failed: true})
 			}
 		}
 	}
 	for _, m := range im.Measurements {
 		for _, f := range im.files {
 			if m.Kind == Benchmark && m.Find(im.side(f)) == nil && !declined(m, im.side(f)) {
-				m.Declined = append(m.Declined, Declined{Engine: im.side(f), Reason: "the file has no such result"})
+				m.Declined = append(m.Declined, Declined{Label: im.side(f), Reason: "the file has no such result"})
 			}
 		}
 	}

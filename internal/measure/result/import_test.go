@@ -28,15 +28,15 @@ func imported(t *testing.T, texts ...string) *Run {
 // outline has a line for each measurement, with how many samples each series has and who is absent.
 func outline(run *Run) (lines []string) {
 	for _, m := range run.Measurements {
-		line := m.Game + " " + strings.TrimPrefix(m.Name, "Benchmark") + ":"
+		line := m.Group + " " + strings.TrimPrefix(m.Name, "Benchmark") + ":"
 		for _, s := range m.Series {
-			line += fmt.Sprintf(" %s×%d", s.Engine, len(s.Samples))
+			line += fmt.Sprintf(" %s×%d", s.Label, len(s.Samples))
 		}
 		for _, d := range m.Declined {
 			if d.Failed {
-				line += " " + d.Engine + " failed (" + d.Reason + ")"
+				line += " " + d.Label + " failed (" + d.Reason + ")"
 			} else {
-				line += " no " + d.Engine
+				line += " no " + d.Label
 			}
 		}
 		lines = append(lines, line)
@@ -61,7 +61,7 @@ func TestImportComparesFiles(t *testing.T) {
 	assert.Equal(t, []string{"a", "BenchmarkSum"}, []string{sum.Package, sum.Benchmark})
 	assert.Equal(t, "old.txt", sum.Series[1].Baseline)
 	custom := []Metric{{Unit: "MB/s", Value: 3}, {Unit: "B/op", Value: 16}}
-	assert.Equal(t, Sample{Ops: 100, NsPerOp: 20.5, NsPerMove: 20.5, Custom: custom}, sum.Series[0].Samples[0])
+	assert.Equal(t, Sample{Ops: 100, NsPerOp: 20.5, NsPerUnit: 20.5, Custom: custom}, sum.Series[0].Samples[0])
 	assert.False(t, run.Paired)
 	assert.Empty(t, run.Warnings)
 }
@@ -116,7 +116,7 @@ func TestImportTellsProcessorsFromNames(t *testing.T) {
 func TestImportMarksAuto(t *testing.T) {
 	run := imported(t, results("Play/game=g/workload=w/engine=grid-2 Play/game=g/workload=w/engine=auto-2"))
 	series := run.Measurements[0].Series
-	assert.Equal(t, []bool{false, true}, []bool{series[0].Auto, series[1].Auto})
+	assert.Equal(t, []bool{false, true}, []bool{series[0].Delegates, series[1].Delegates})
 }
 
 func TestImportSkipsTornLines(t *testing.T) {

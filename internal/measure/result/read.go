@@ -54,7 +54,7 @@ func (run *Run) fillDefaults() {
 	}
 	for _, m := range run.Measurements {
 		for _, s := range m.Series {
-			s.Auto = s.Auto || s.Engine == "auto" && !m.WholeProcess
+			s.Delegates = s.Delegates || s.Label == "auto" && !m.WholeProcess
 		}
 	}
 }
@@ -82,7 +82,7 @@ func (run *Run) validate() error {
 		}
 		for _, s := range m.Series {
 			if (s.Baseline != "" || s.Control) && m.Find(s.Baseline) == nil {
-				return fmt.Errorf("the baseline of %q on %q is missing", s.Engine, m.Name)
+				return fmt.Errorf("the baseline of %q on %q is missing", s.Label, m.Name)
 			}
 		}
 	}

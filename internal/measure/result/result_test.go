@@ -15,13 +15,13 @@ import (
 // saved writes a run of three rounds and returns its folder.
 func saved(t *testing.T, name, engine string) string {
 	t.Helper()
-	m := &Measurement{Game: "king", Info: Info{Name: name}, Rounds: 3, PerProcess: 1,
-		Series: []*Series{{Engine: "grid"}, {Engine: engine, Baseline: "grid"}}}
+	m := &Measurement{Group: "king", Info: Info{Name: name}, Rounds: 3, PerProcess: 1,
+		Series: []*Series{{Label: "grid"}, {Label: engine, Baseline: "grid"}}}
 	folder, err := Create(filepath.Join(t.TempDir(), "run"))
 	require.NoError(t, err)
 	require.NoError(t, folder.Save(&Run{Format: Format, Complete: true, Measurements: []*Measurement{m}}))
 	for round := range 3 {
-		sample := Sample{Ops: 4, NsPerOp: 1.5e9, NsPerMove: 0.000125 * float64(round+1),
+		sample := Sample{Ops: 4, NsPerOp: 1.5e9, NsPerUnit: 0.000125 * float64(round+1),
 			BytesPerOp: 8, AllocsPerOp: 0.25}
 		require.NoError(t, folder.AddRound(&Environment{}, m, []Sample{sample, sample}))
 	}

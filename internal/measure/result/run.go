@@ -61,10 +61,10 @@ type Environment struct {
 
 // A Measurement is the engines on one workload.
 type Measurement struct {
-	Game string `json:"game"`
+	Group string `json:"game"`
 	Info
 	Cases        int      `json:"cases,omitempty"`
-	Moves        int64    `json:"moves,omitempty"`
+	Work         int64    `json:"moves,omitempty"`
 	Slice        int      `json:"slice,omitempty"` // cases in a sample
 	Rounds       int      `json:"rounds"`          // as planned
 	PerProcess   int      `json:"rounds_per_process"`
@@ -85,13 +85,13 @@ type Measurement struct {
 
 // A Series is one contender's samples, in the order of the rounds.
 type Series struct {
-	Engine   string `json:"engine"`
-	Baseline string `json:"baseline,omitempty"` // what it is compared with, if anything
-	Control  bool   `json:"control,omitempty"`  // it is its baseline over again
-	Auto     bool   `json:"auto,omitempty"`     // it hands each case to one of the other engines
-	Outside  bool   `json:"outside,omitempty"`  // it came from --package
-	Idea     string `json:"idea,omitempty"`
-	Commit   string `json:"commit,omitempty"` // if it was built from one
+	Label     string `json:"engine"`
+	Baseline  string `json:"baseline,omitempty"` // what it is compared with, if anything
+	Control   bool   `json:"control,omitempty"`  // it is its baseline over again
+	Delegates bool   `json:"auto,omitempty"`     // it hands each case to one of the other engines
+	Featured  bool   `json:"outside,omitempty"`  // it came from --package
+	Idea      string `json:"idea,omitempty"`
+	Commit    string `json:"commit,omitempty"` // if it was built from one
 
 	Samples []Sample `json:"-"`
 }
@@ -99,7 +99,7 @@ type Series struct {
 // A Sample is one timing. An op is one case.
 type Sample struct {
 	Ops                     int
-	NsPerOp, NsPerMove      float64
+	NsPerOp, NsPerUnit      float64
 	BytesPerOp, AllocsPerOp float64
 	Custom                  []Metric
 }
@@ -112,19 +112,19 @@ type Metric struct {
 
 // Declined says why an engine did not play a workload.
 type Declined struct {
-	Engine string `json:"engine"`
+	Label  string `json:"engine"`
 	Reason string `json:"reason"`
 	Failed bool   `json:"failed,omitempty"` // a benchmark that failed or hung
 }
 
 // A Profile is a file under profiles/.
 type Profile struct {
-	Game     string `json:"game"`
+	Group    string `json:"game"`
 	Workload string `json:"workload"`
-	Engine   string `json:"engine"`
+	Label    string `json:"engine"`
 	Baseline string `json:"baseline,omitempty"`
 	File     string `json:"file"`
-	Moves    int64  `json:"moves"` // played while it was recorded
+	Work     int64  `json:"moves"` // played while it was recorded
 	// Harness starts the names of the functions that call the measured code.
 	Harness string `json:"harness,omitempty"`
 	// Source maps "file:line" to the text of the hottest lines, where it could be read.
@@ -134,7 +134,7 @@ type Profile struct {
 // Find returns the named contender's series, or nil.
 func (m *Measurement) Find(engine string) *Series {
 	for _, s := range m.Series {
-		if s.Engine == engine {
+		if s.Label == engine {
 			return s
 		}
 	}
@@ -158,7 +158,7 @@ func (m *Measurement) ToBaseline(of *Series) stats.Ratio {
 }
 
 // Times returns the nanoseconds per move of each sample.
-func (s *Series) Times() []float64 { return s.Values(func(s Sample) float64 { return s.NsPerMove }) }
+func (s *Series) Times() []float64 { return s.Values(func(s Sample) float64 { return s.NsPerUnit }) }
 
 // Values returns one figure of each sample.
 func (s *Series) Values(figure func(Sample) float64) []float64 {

@@ -52,7 +52,7 @@ func (s *Session) explain(ctx context.Context, recordings []*recording) error {
 	}
 	for _, r := range recordings {
 		for _, base := range recordings {
-			if base.trial != r.trial || base.contender.Engine != r.contender.Baseline {
+			if base.trial != r.trial || base.contender.Label != r.contender.Baseline {
 				continue
 			}
 			before, after := inspections[base.contender.Program].program, inspections[r.contender.Program].program

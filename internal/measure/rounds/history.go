@@ -136,7 +136,7 @@ func (h *history) narrow(ctx context.Context, c change, workload string, share t
 	if err != nil {
 		return err
 	}
-	t := trials[slices.IndexFunc(trials, func(t *Trial) bool { return t.Game == c.trial.Game && t.Name == workload })]
+	t := trials[slices.IndexFunc(trials, func(t *Trial) bool { return t.Group == c.trial.Group && t.Name == workload })]
 	t.Contenders = slices.DeleteFunc(t.Contenders, func(other *Contender) bool { return other.Name != c.contender })
 	t.Name, t.Narrows = workload+"@"+h.built[c.from].Label+".."+h.built[c.to].Label, c.trial.Name
 	if t.Kind != result.Benchmark { // another engine may have changed in the same range

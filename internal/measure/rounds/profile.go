@@ -57,7 +57,7 @@ func (s *Session) Profile(ctx context.Context, t *Trial, mode worker.Mode) error
 	var recordings []*recording
 	for i, c := range t.Contenders {
 		if i > 0 {
-			c.Baseline = t.Contenders[0].Engine
+			c.Baseline = t.Contenders[0].Label
 		}
 		recordings = append(recordings, &recording{trial: t, contender: c, mode: mode})
 	}
@@ -77,9 +77,9 @@ func (s *Session) recordAll(ctx context.Context, recordings []*recording, length
 		if t.Kind == result.Input {
 			workload = "input" // the file's own name says nothing, and may be private
 		}
-		name := names.take(path.Base(t.Game), workload, r.contender.Engine)
+		name := names.take(path.Base(t.Group), workload, r.contender.Label)
 		group.Go(func() error {
-			s.Describe("profiling " + t.Title() + " " + r.contender.Engine)
+			s.Describe("profiling " + t.Title() + " " + r.contender.Label)
 			defer s.bar.Add(int64(length) / int64(len(recordings)))
 			err := s.record(groupCtx, r, name, samples)
 			if err == nil || errors.As(err, &failures[i]) {
@@ -133,7 +133,7 @@ func (s *Session) record(ctx context.Context, r *recording, name string, samples
 	}
 	t, c := r.trial, r.contender
 	saved := result.Profile{
-		Game: t.Game, Workload: t.Name, Engine: c.Engine, Baseline: c.Baseline, Moves: raw.Moves, Harness: raw.Harness,
+		Group: t.Group, Workload: t.Name, Label: c.Label, Baseline: c.Baseline, Work: raw.Moves, Harness: raw.Harness,
 		File: path.Join(result.ProfileDir, name+".trace"),
 	}
 	if parsed != nil {
@@ -225,7 +225,7 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 		raw.Moves, raw.Harness = raw.Moves+more.Moves, more.Harness
 		part, err := more.parse()
 		if err != nil {
-			return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: "it came out damaged: " + err.Error()}}
+			return raw, nil, &Failure{result.Declined{Label: c.Label, Reason: "it came out damaged: " + err.Error()}}
 		}
 		if r.mode == worker.Alloc {
 			part.FilterSamplesByName(regexp.MustCompile(regexp.QuoteMeta(worker.PlayFrame)), nil, nil, nil)
@@ -246,7 +246,7 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 	}
 	if flame.SampleCount(merged) == 0 {
 		const reason = "the profiler took no sample; does it mostly wait?"
-		return raw, nil, &Failure{result.Declined{Engine: c.Engine, Reason: reason}}
+		return raw, nil, &Failure{result.Declined{Label: c.Label, Reason: reason}}
 	}
 	return raw, merged, nil
 }

@@ -94,7 +94,7 @@ func (s *Session) chooseRecordings(trials []*Trial) (recordings []*recording) {
 	covered, chosen := map[identity]bool{}, map[*Contender]bool{}
 	for _, r := range ranked {
 		t, c := r.trial, r.contender
-		if covered[identity{t.Game, c.Name, c.Engine}] {
+		if covered[identity{t.Group, c.Name, c.Label}] {
 			continue
 		}
 		if t.Kind == result.Benchmark {
@@ -105,7 +105,7 @@ func (s *Session) chooseRecordings(trials []*Trial) (recordings []*recording) {
 		}
 		for _, c := range []*Contender{c, t.Contender(c.Baseline)} {
 			if c != nil {
-				covered[identity{t.Game, c.Name, c.Engine}], chosen[c] = true, true
+				covered[identity{t.Group, c.Name, c.Label}], chosen[c] = true, true
 			}
 		}
 	}

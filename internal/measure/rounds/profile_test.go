@@ -22,7 +22,7 @@ func timed(kind result.Kind, name string, times ...float64) *Trial {
 	for i, ns := range times {
 		c := Contender{Name: string(rune('a' + i))}
 		for round := range 8 {
-			c.Samples = append(c.Samples, result.Sample{NsPerMove: ns * (1 + 0.001*float64(round*i%3))})
+			c.Samples = append(c.Samples, result.Sample{NsPerUnit: ns * (1 + 0.001*float64(round*i%3))})
 		}
 		label := c.Name
 		if kind == result.Benchmark {
@@ -37,7 +37,7 @@ func timed(kind result.Kind, name string, times ...float64) *Trial {
 func chosen(trials ...*Trial) string {
 	var names []string
 	for _, r := range (&Session{Options: Options{Quick: true}}).chooseRecordings(trials) {
-		names = append(names, r.trial.Name+"/"+r.contender.Engine)
+		names = append(names, r.trial.Name+"/"+r.contender.Label)
 	}
 	return strings.Join(names, " ")
 }

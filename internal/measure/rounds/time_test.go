@@ -26,13 +26,13 @@ func (*pretendArena) Check(context.Context, *Trial) error { return nil }
 func (a *pretendArena) Open(context.Context, *Trial, int) (Play, func(), error) {
 	return func(c *Contender, _ Job) (result.Sample, error) {
 		if a.failAfter--; a.failAfter == 0 {
-			return result.Sample{}, &Failure{result.Declined{Engine: c.Engine, Reason: "flaky", Failed: true}}
+			return result.Sample{}, &Failure{result.Declined{Label: c.Label, Reason: "flaky", Failed: true}}
 		}
 		ns := 1 + 0.05*a.random.NormFloat64()
-		if c.Engine == "slow" {
+		if c.Label == "slow" {
 			ns *= a.slowness
 		}
-		return result.Sample{Ops: 1, NsPerOp: ns, NsPerMove: ns}, nil
+		return result.Sample{Ops: 1, NsPerOp: ns, NsPerUnit: ns}, nil
 	}, func() {}, nil
 }
 
@@ -42,7 +42,7 @@ func pretend(t *testing.T, o Options, arenas ...pretendArena) *result.Run {
 	var trials []*Trial
 	for i, arena := range arenas {
 		arena.random = rand.New(rand.NewPCG(1, 1))
-		m := &result.Measurement{Game: "g", Info: result.Info{Name: string(rune('a' + i))}, Cases: 1}
+		m := &result.Measurement{Group: "g", Info: result.Info{Name: string(rune('a' + i))}, Cases: 1}
 		trial := &Trial{Measurement: m, Arena: &arena, MinSlice: 1, Sample: time.Millisecond}
 		trial.Enter("plain", Contender{PoolTime: time.Millisecond})
 		trial.Enter("slow", Contender{PoolTime: time.Millisecond})

@@ -50,10 +50,10 @@ type Play func(*Contender, Job) (result.Sample, error)
 // A Failure is an error of Play that ends only its own trial.
 type Failure struct{ result.Declined }
 
-func (f *Failure) Error() string { return f.Engine + ": " + f.Reason }
+func (f *Failure) Error() string { return f.Label + ": " + f.Reason }
 
 // Title names the trial in messages.
-func (t *Trial) Title() string { return result.Printable(t.Game + " " + t.Name) }
+func (t *Trial) Title() string { return result.Printable(t.Group + " " + t.Name) }
 
 // budgeted is false for the worst cases and the sweeps, which come on top of the budget.
 func (t *Trial) budgeted() bool { return t.Kind != result.Worst && t.Kind != result.Scale }
@@ -61,7 +61,7 @@ func (t *Trial) budgeted() bool { return t.Kind != result.Worst && t.Kind != res
 // Contender returns the contender with this label, or nil.
 func (t *Trial) Contender(label string) *Contender {
 	for _, c := range t.Contenders {
-		if c.Engine == label {
+		if c.Label == label {
 			return c
 		}
 	}
@@ -70,9 +70,9 @@ func (t *Trial) Contender(label string) *Contender {
 
 // Enter adds a contender. A label that is taken gets a number.
 func (t *Trial) Enter(label string, c Contender) {
-	c.Engine = label
-	for n := 2; t.Contender(c.Engine) != nil; n++ {
-		c.Engine = fmt.Sprintf("%s#%d", label, n)
+	c.Label = label
+	for n := 2; t.Contender(c.Label) != nil; n++ {
+		c.Label = fmt.Sprintf("%s#%d", label, n)
 	}
 	t.Contenders = append(t.Contenders, &c)
 }
@@ -87,14 +87,14 @@ func (t *Trial) pair() {
 		for _, earlier := range t.Contenders[:i] {
 			isOlderSelf := earlier.Name == c.Name && earlier.Program != c.Program
 			if t.Revisions && isOlderSelf || !t.Revisions && earlier == first {
-				c.Baseline = earlier.Engine
+				c.Baseline = earlier.Label
 			}
 		}
 	}
 	if t.Kind != result.Scale {
 		control := *first
-		control.Baseline, control.Control = first.Engine, true
-		t.Enter(first.Engine+"#control", control)
+		control.Baseline, control.Control = first.Label, true
+		t.Enter(first.Label+"#control", control)
 	}
 	for _, c := range t.Contenders {
 		t.Series = append(t.Series, &c.Series)
