@@ -8,8 +8,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/catalog"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 const (
@@ -46,7 +45,7 @@ func fastest(rule stack.Rule) engines.Engine[stack.Case, stack.Result] {
 
 // firstEndless makes a Fill whose every case is the first of its candidates that
 // neither ends nor repeats a position.
-func firstEndless(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Case)) fill[stack.Case] {
+func firstEndless(rule stack.Rule, candidate func(Shape, *rules.Random, *stack.Case)) fill[stack.Case] {
 	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []stack.Case) error {
 		if err := checkBoard(shape); err != nil {
 			return err
@@ -56,22 +55,22 @@ func firstEndless(rule stack.Rule, candidate func(Shape, *rng.Source, *stack.Cas
 			return fmt.Errorf("each case is played to prove that it is endless: "+
 				"with %d pieces, ask for at most %d turns", shape.Pieces, most)
 		}
-		s := endlessFilter{shape: shape, candidate: candidate, engine: fastest(rule), player: cycles.NewPlayer(rule)}
+		s := endlessFilter{shape: shape, candidate: candidate, engine: fastest(rule), player: rules.NewPlayer(rule)}
 		return s.fill(ctx, seed, first, cases)
 	}
 }
 
 type endlessFilter struct {
 	shape     Shape
-	candidate func(Shape, *rng.Source, *stack.Case)
+	candidate func(Shape, *rules.Random, *stack.Case)
 	engine    engines.Engine[stack.Case, stack.Result]
-	player    *cycles.Player
+	player    *rules.Player
 }
 
 // A pendingCase is a case that is still to be found.
 type pendingCase struct {
 	into   *stack.Case
-	random rng.Source
+	random rules.Random
 	effort int64
 }
 

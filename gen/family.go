@@ -9,9 +9,8 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/casefile"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A Shape gives the dimensions of the cases to make. The stacking games use all
@@ -68,15 +67,15 @@ func King() []Family[king.Case] {
 type fill[C any] = func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error
 
 // caseSource returns the random numbers of one case.
-func caseSource(seed uint64, index int) rng.Source { return rng.New(seed, uint64(index)) }
+func caseSource(seed uint64, index int) rules.Random { return rules.NewRandom(seed, uint64(index)) }
 
 // fillEach makes a Fill for a family whose cases are made one at a time.
-func fillEach[C any](check func(Shape) error, build func(Shape, *rng.Source, *C)) fill[C] {
+func fillEach[C any](check func(Shape) error, build func(Shape, *rules.Random, *C)) fill[C] {
 	return func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error {
 		if err := check(shape); err != nil {
 			return err
 		}
-		var random rng.Source
+		var random rules.Random
 		for i := range cases {
 			if err := ctx.Err(); err != nil {
 				return err

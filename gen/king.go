@@ -4,8 +4,7 @@ import (
 	"sync"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func randomMoves() Family[king.Case] {
@@ -17,7 +16,7 @@ func randomMoves() Family[king.Case] {
 	}
 }
 
-func drawAny(from position, random *rng.Source, moves []king.Move) position {
+func drawAny(from position, random *rules.Random, moves []king.Move) position {
 	var bits uint64
 	for i := range moves {
 		if i%16 == 0 {
@@ -72,7 +71,7 @@ func (p position) after(m king.Move) position {
 
 func onEdge(s king.Square) bool { return s.Col()%7 == 0 || s.Row()%7 == 0 }
 
-func anyPosition(random *rng.Source, allowed func(position) bool) position {
+func anyPosition(random *rules.Random, allowed func(position) bool) position {
 	for {
 		p := positionAt(random.Below(positions))
 		if p.king != p.stone && allowed(p) {
@@ -94,7 +93,7 @@ type walkTable [positions * choices]uint16
 // Wherever the event can happen, a coin decides whether it does.
 func walksWithin(allowed func(position) bool, event func(from, to position) bool) fill[king.Case] {
 	table := sync.OnceValue(func() *walkTable { return newWalkTable(allowed, event) })
-	return fillMoves(allowed, func(from position, random *rng.Source, moves []king.Move) position {
+	return fillMoves(allowed, func(from position, random *rules.Random, moves []king.Move) position {
 		return table().walk(from, random, moves)
 	})
 }
@@ -130,7 +129,7 @@ func newWalkTable(allowed func(position) bool, event func(from, to position) boo
 	return table
 }
 
-func (s *walkTable) walk(start position, random *rng.Source, moves []king.Move) position {
+func (s *walkTable) walk(start position, random *rules.Random, moves []king.Move) position {
 	entry := uint16(start.index() * choices)
 	var bits uint64
 	for i := range moves {

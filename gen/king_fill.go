@@ -5,18 +5,18 @@ import (
 	"fmt"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/casefile"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A drawMoves fills moves, going on from a position. It returns the position
 // after them, if its moves depend on that. It takes a random word for every 16
 // moves, so a case may be drawn in pieces of any multiple of 16.
-type drawMoves func(from position, random *rng.Source, moves []king.Move) position
+type drawMoves func(from position, random *rules.Random, moves []king.Move) position
 
 // fillMoves makes a Fill for king cases that start in an allowed position. It can stream them.
 func fillMoves(allowed func(position) bool, draw drawMoves) fill[king.Case] {
-	whole := fillEach(checkMoves, func(shape Shape, random *rng.Source, c *king.Case) {
+	whole := fillEach(checkMoves, func(shape Shape, random *rules.Random, c *king.Case) {
 		start := anyPosition(random, allowed)
 		*c = king.Case{King: start.king, Stone: start.stone, Moves: resized(c.Moves, shape.Moves)}
 		draw(start, random, c.Moves)
@@ -35,7 +35,7 @@ func fillMoves(allowed func(position) bool, draw drawMoves) fill[king.Case] {
 	}
 }
 
-func streamMoves(stream casefile.Stream, at position, count int, random *rng.Source, draw drawMoves) error {
+func streamMoves(stream casefile.Stream, at position, count int, random *rules.Random, draw drawMoves) error {
 	const piece = 1 << 16
 	text := fmt.Appendf(nil, "%s %s %d\n", at.king, at.stone, count)
 	err := stream(text)

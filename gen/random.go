@@ -2,8 +2,7 @@ package gen
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A palette is the chance, out of 65,536, that a cell is blue, and that it is red.
@@ -23,13 +22,13 @@ func randomBoards() Family[stack.Case] {
 }
 
 // board makes a case with the palette's colours and pieces anywhere.
-func (p palette) board(shape Shape, random *rng.Source, c *stack.Case) {
+func (p palette) board(shape Shape, random *rules.Random, c *stack.Case) {
 	shapeBoard(shape, c)
 	p.paint(random, c.Cells)
 	scatter(random, c)
 }
 
-func (p palette) paint(random *rng.Source, cells []stack.Colour) {
+func (p palette) paint(random *rules.Random, cells []stack.Colour) {
 	var bits uint64
 	for i := range cells {
 		if i%4 == 0 {
@@ -43,7 +42,7 @@ func (p palette) paint(random *rng.Source, cells []stack.Colour) {
 }
 
 // scatter puts the pieces on distinct random cells, facing any way.
-func scatter(random *rng.Source, c *stack.Case) {
+func scatter(random *rules.Random, c *stack.Case) {
 	const taken = 1 << 7 // a mark on the cell's colour, removed below
 	for i := 0; i < len(c.Pieces); {
 		row, col := random.Below(c.Size), random.Below(c.Size)
@@ -60,6 +59,6 @@ func scatter(random *rng.Source, c *stack.Case) {
 }
 
 // turnAtRandom applies one of the board's symmetries.
-func turnAtRandom(random *rng.Source, c *stack.Case) {
+func turnAtRandom(random *rules.Random, c *stack.Case) {
 	rules.Symmetry(random.Below(rules.Symmetries)).Board(c)
 }

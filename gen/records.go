@@ -11,9 +11,8 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/casefile"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/casefile"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // recordFiles has a folder for each game and a case file for each goal of hunt,
@@ -93,7 +92,7 @@ func variationsOf(rule stack.Rule, game, goal string) fill[stack.Case] {
 			return err
 		}
 		used := rules.CellsInUse(rule, &record)
-		return fillEach(checkRecordShape, func(shape Shape, random *rng.Source, c *stack.Case) {
+		return fillEach(checkRecordShape, func(shape Shape, random *rules.Random, c *stack.Case) {
 			shape.Pieces = len(record.Pieces)
 			shapeBoard(shape, c)
 			uniform().paint(random, c.Cells)

@@ -6,9 +6,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/boardbench/boardbench/internal/games/casefile"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/slowest"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // slowestFamilies makes a family of each engine's stored cases. They come as they

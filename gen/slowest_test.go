@@ -8,8 +8,8 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/catalog"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/slowest"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func checkStored[C, R any, P textCase[C]](t *testing.T, game string, families []Family[C],

@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A tower starts as a snake of pieces, each facing the next and moving just
@@ -93,7 +93,7 @@ func (t towerPlan) check(shape Shape) error {
 	return nil
 }
 
-func (t towerPlan) build(shape Shape, random *rng.Source, c *stack.Case) {
+func (t towerPlan) build(shape Shape, random *rules.Random, c *stack.Case) {
 	shapeBoard(shape, c)
 	palette{red: certain * 15 / 16}.paint(random, c.Cells)
 	c.Pieces = c.Pieces[:0]
@@ -127,7 +127,7 @@ func paintRow(c *stack.Case, row int, colour stack.Colour) {
 // A snake lays pieces row by row, from the top down.
 type snake struct {
 	c        *stack.Case
-	random   *rng.Source
+	random   *rules.Random
 	inset    int
 	row, col int // the next cell
 }

@@ -7,8 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A turnSummary says what the heaviest moves of one turn were like.
@@ -53,7 +52,7 @@ func TestTowersStayTallAndKeepReversing(t *testing.T) {
 }
 
 func TestTowersOfAnyShapeHoldTogether(t *testing.T) {
-	random := rng.New(1)
+	random := rules.NewRandom(1)
 	for _, rule := range bothRules {
 		family := towers(rule)
 		for range 150 {

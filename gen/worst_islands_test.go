@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func TestWorstIslandsKeepsCarrying(t *testing.T) {

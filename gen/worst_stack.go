@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // worstBoards returns each engine's worst known input among small cases, which
@@ -85,7 +85,7 @@ func checkShortGame(shape Shape) error {
 
 // shortGame makes a random board whose first pieces stand in a row and sweep
 // each other into the final stack.
-func shortGame(shape Shape, random *rng.Source, c *stack.Case) {
+func shortGame(shape Shape, random *rules.Random, c *stack.Case) {
 	uniform().board(shape, random, c)
 	row, left := random.Below(c.Size), random.Below(c.Size-c.Stack+1)
 	for i := range c.Stack {

@@ -14,9 +14,9 @@ generate() {
 
 generate stack ../../../engines/stack/avx2/kernels_amd64.s
 generate king ../../../engines/king/avx2/kernels_amd64.s
-generate moves ../../../internal/games/casefile/moves_amd64.s
+generate moves ../../../internal/casefile/moves_amd64.s
 go run . -kernels wide-stack -out ../../../engines/stack/avx512/kernels_amd64.s
-go run . -kernels wide-moves -out ../../../internal/games/casefile/moves_wide_amd64.s
+go run . -kernels wide-moves -out ../../../internal/casefile/moves_wide_amd64.s
 
 cd ../../..
 for game in stack king; do

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/solve"
 	"github.com/boardbench/boardbench/internal/ui/progress"

@@ -2,7 +2,7 @@ package enginetest
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A lateBoard was found by search: random boards never end this late.

@@ -15,8 +15,8 @@ import (
 	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/slowest"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 type spec = engines.Spec[king.Case, king.Result]

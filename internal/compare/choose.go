@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
-	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
 	"github.com/boardbench/boardbench/internal/measure/builds"

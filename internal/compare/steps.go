@@ -7,7 +7,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // steps cuts the cases of a game short. A step is the least that an engine can be told to play.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // boards is a space of stacking cases that differ from a blank one in the colours
@@ -39,7 +39,7 @@ func (b *boards) copy(from, to *stack.Case) {
 	}
 }
 
-func (b *boards) fresh(random *rng.Source, c *stack.Case) {
+func (b *boards) fresh(random *rules.Random, c *stack.Case) {
 	b.copy(&b.blank, c)
 	blue, red := random.Below(25), random.Below(100)
 	for _, cell := range b.open {
@@ -61,7 +61,7 @@ func (b *boards) fresh(random *rng.Source, c *stack.Case) {
 }
 
 // newPiece returns a piece on an empty open cell, of which there must be one.
-func (b *boards) newPiece(random *rng.Source, c *stack.Case) stack.Piece {
+func (b *boards) newPiece(random *rules.Random, c *stack.Case) stack.Piece {
 	for {
 		p := pieceOn(c, b.open[random.Below(len(b.open))], random)
 		if isVacant(c, p) {
@@ -70,7 +70,7 @@ func (b *boards) newPiece(random *rng.Source, c *stack.Case) stack.Piece {
 	}
 }
 
-func pieceOn(c *stack.Case, cell int, random *rng.Source) stack.Piece {
+func pieceOn(c *stack.Case, cell int, random *rules.Random) stack.Piece {
 	return stack.Piece{Row: uint16(cell / c.Size), Col: uint16(cell % c.Size), Dir: stack.Direction(random.Below(4))}
 }
 
@@ -78,14 +78,14 @@ func isVacant(c *stack.Case, at stack.Piece) bool {
 	return !slices.ContainsFunc(c.Pieces, func(p stack.Piece) bool { return p.Row == at.Row && p.Col == at.Col })
 }
 
-func (b *boards) mutate(random *rng.Source, parent, child *stack.Case) {
+func (b *boards) mutate(random *rules.Random, parent, child *stack.Case) {
 	b.copy(parent, child)
 	for b.edit(random, child); random.OneIn(3); {
 		b.edit(random, child)
 	}
 }
 
-func (b *boards) edit(random *rng.Source, c *stack.Case) {
+func (b *boards) edit(random *rules.Random, c *stack.Case) {
 	cell, i := b.open[random.Below(len(b.open))], random.Below(len(c.Pieces))
 	moved := pieceOn(c, cell, random)
 	switch kind := random.Below(32); {
@@ -111,7 +111,7 @@ func (b *boards) edit(random *rng.Source, c *stack.Case) {
 
 // cutIntoRegions paints blue walls and deals pieces out among the regions, in pairs
 // that meet on the first turn.
-func cutIntoRegions(random *rng.Source, c *stack.Case, pieces int) {
+func cutIntoRegions(random *rules.Random, c *stack.Case, pieces int) {
 	type area struct{ top, left, rows, cols int }
 	areas := []area{{0, 0, c.Size, c.Size}}
 	for range random.Below(max(1, pieces/2)) {

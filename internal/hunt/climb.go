@@ -9,14 +9,14 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A space is the set of cases that a search moves in.
 type space[C any] interface {
-	fresh(random *rng.Source, c *C)
+	fresh(random *rules.Random, c *C)
 	// mutate sets child, reusing its memory, to a small change of parent.
-	mutate(random *rng.Source, parent, child *C)
+	mutate(random *rules.Random, parent, child *C)
 	clone(c *C) C
 }
 
@@ -103,7 +103,7 @@ func (c *climber[C]) round(ctx context.Context, seed uint64, evals int64) (used 
 	inParallel(len(walks), func() func(int) {
 		w := walker[C]{climber: c, score: c.newScorer(), mutants: make([]C, c.batch), scores: make([]int64, c.batch)}
 		return func(task int) {
-			random := rng.New(seed, c.stream, c.rounds, uint64(task))
+			random := rules.NewRandom(seed, c.stream, c.rounds, uint64(task))
 			walks[task] = w.walk(ctx, &random, min(each, evals-int64(task)*each))
 		}
 	})
@@ -141,7 +141,7 @@ type walker[C any] struct {
 	scores  []int64
 }
 
-func (w *walker[C]) walk(ctx context.Context, random *rng.Source, evals int64) (result walk[C]) {
+func (w *walker[C]) walk(ctx context.Context, random *rules.Random, evals int64) (result walk[C]) {
 	here, leader := Scored[C]{Score: unfit}, int64(unfit)
 	if len(w.pool) > 0 {
 		leader = w.pool[0].Score
@@ -183,11 +183,11 @@ func (w *walker[C]) walk(ctx context.Context, random *rng.Source, evals int64) (
 }
 
 // favourFirst picks from a list, the more often the nearer its head.
-func favourFirst[T any](random *rng.Source, list []T) T {
+func favourFirst[T any](random *rules.Random, list []T) T {
 	return list[min(random.Below(len(list)), random.Below(len(list)))]
 }
 
-func lessSlack(random *rng.Source, score int64) int64 {
+func lessSlack(random *rules.Random, score int64) int64 {
 	if score <= 0 {
 		return score
 	}

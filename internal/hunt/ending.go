@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // An ending is a goal about the turn on which the stack forms: the later the
@@ -98,11 +98,11 @@ func (e ending) endOf(ctx context.Context, c *stack.Case, limit int64) int64 {
 			return endOrUnfit(end, limit)
 		}
 	}
-	return endOrUnfit(cycles.NewPlayer(e.rule).Follow(ctx, c, limit).End, limit)
+	return endOrUnfit(rules.NewPlayer(e.rule).Follow(ctx, c, limit).End, limit)
 }
 
 func (e ending) newFollower() scorer[stack.Case] {
-	player := cycles.NewPlayer(e.rule)
+	player := rules.NewPlayer(e.rule)
 	return oneByOne(func(ctx context.Context, c *stack.Case, _, best int64) (int64, int64, error) {
 		fate := player.Follow(ctx, c, turnCap(best, e.aim))
 		return endOrUnfit(fate.End, e.aim), fate.Played*int64(len(c.Pieces)) + int64(len(c.Cells)), nil

@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A halving cuts a board along its diagonal into two halves that share one cell,
@@ -114,13 +113,13 @@ const longestLap = 1 << 21
 // A partCycle is a part and its cycle.
 type partCycle struct {
 	part *stack.Case
-	cycles.Fate
-	cycles.Lap
+	rules.Fate
+	rules.Lap
 }
 
 // follow follows a part round its cycle, if that is at least shortest turns long.
 // It returns false unless the group uses the corner, and would never leave by it.
-func (h halving) follow(ctx context.Context, player *cycles.Player, t *partCycle, shortest, limit int64) bool {
+func (h halving) follow(ctx context.Context, player *rules.Player, t *partCycle, shortest, limit int64) bool {
 	t.Fate = player.Follow(ctx, t.part, limit)
 	if t.Period < max(1, shortest) {
 		return false
@@ -133,7 +132,7 @@ func (h halving) follow(ctx context.Context, player *cycles.Player, t *partCycle
 func (t *partCycle) meanWait() int64 { return t.Period / int64(len(t.Landed)) }
 
 func (h halving) newPartScorer() scorer[stack.Case] {
-	player := cycles.NewPlayer(h.rule)
+	player := rules.NewPlayer(h.rule)
 	var t partCycle
 	return oneByOne(func(ctx context.Context, c *stack.Case, floor, best int64) (int64, int64, error) {
 		t.part = c

@@ -9,7 +9,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // ForKing returns the requested goal of the king game.

@@ -5,8 +5,7 @@ import (
 	"context"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 const (
@@ -59,7 +58,7 @@ func (p optimizer) round(_ context.Context, seed uint64, _ int64) (int64, *Score
 		}
 	}
 
-	random := rng.New(seed)
+	random := rules.NewRandom(seed)
 	position := anyBest(&random, kingPositions, func(position int) int {
 		c := caseFrom(position)
 		if c.King == c.Stone {
@@ -82,7 +81,7 @@ func (p optimizer) round(_ context.Context, seed uint64, _ int64) (int64, *Score
 }
 
 // anyBest returns one of the numbers below n that have the highest value.
-func anyBest(random *rng.Source, n int, value func(int) int) int {
+func anyBest(random *rules.Random, n int, value func(int) int) int {
 	best, ties := 0, 1
 	for i := 1; i < n; i++ {
 		switch cmp.Compare(value(i), value(best)) {

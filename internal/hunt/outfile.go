@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
 	"github.com/boardbench/boardbench/internal/fileutil/folder"
-	"github.com/boardbench/boardbench/internal/games/casefile"
 )
 
 // An outFile is the file of --out. It may hold a record, from an earlier hunt or from

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A pairing is two parts on one clock: at time t, a is at phase t and b at phase t+shift.
 type pairing struct {
 	halving
-	player *cycles.Player
+	player *rules.Player
 	a, b   *partCycle
 	shift  int64
 }
@@ -111,7 +111,7 @@ func (p *pairing) latestEnding(ctx context.Context, toBeat, aim int64) (found Sc
 func (h halving) cyclesOf(ctx context.Context, c *stack.Case) (a, b *partCycle, ok bool) {
 	partA, partB, ok := h.split(c)
 	a, b = &partCycle{part: &partA}, &partCycle{part: &partB}
-	player := cycles.NewPlayer(h.rule)
+	player := rules.NewPlayer(h.rule)
 	return a, b, ok && h.follow(ctx, player, a, 0, longestLap) && h.follow(ctx, player, b, 0, longestLap)
 }
 
@@ -122,7 +122,7 @@ func (h halving) endOf(ctx context.Context, c *stack.Case) (int64, bool) {
 	if !ok {
 		return 0, false
 	}
-	p := pairing{halving: h, player: cycles.NewPlayer(h.rule), a: a, b: b}
+	p := pairing{halving: h, player: rules.NewPlayer(h.rule), a: a, b: b}
 	times, period := p.meetings()
 	_, canStart := p.nearestStart(0, 1, 1)
 	if !canStart || len(times) == 0 || !slices.Equal(p.caseAt(0).Pieces, c.Pieces) {

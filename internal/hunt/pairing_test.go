@@ -7,8 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // The records rest on this: arithmetic on two cycles names the turn that the reference finds by playing.
@@ -19,10 +18,10 @@ func TestPairingsEndWhenTheArithmeticSays(t *testing.T) {
 			m := newPairSearch(halves, 0)
 			_, _, err := m.parts.round(t.Context(), 1, 4000)
 			require.NoError(t, err)
-			partCycles, random, checked := m.followPool(t.Context()), rng.New(1), 0
+			partCycles, random, checked := m.followPool(t.Context()), rules.NewRandom(1), 0
 			for range 100 {
 				p := pairing{
-					halving: halves, player: cycles.NewPlayer(h.rule), shift: int64(random.Below(100)),
+					halving: halves, player: rules.NewPlayer(h.rule), shift: int64(random.Below(100)),
 					a: favourFirst(&random, partCycles), b: favourFirst(&random, partCycles),
 				}
 				aim := int64(100 + random.Below(5000))
@@ -47,7 +46,7 @@ func TestPairingsEndWhenTheArithmeticSays(t *testing.T) {
 
 func TestRegionsGiveThePeriodOfTheWholeGame(t *testing.T) {
 	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
-		space, scorer, random := wholeBoards(6, 6, 6, 1), newPeriodScorer(rule, 1<<20), rng.New(2)
+		space, scorer, random := wholeBoards(6, 6, 6, 1), newPeriodScorer(rule, 1<<20), rules.NewRandom(2)
 		space.walled = true
 		var parent, c stack.Case
 		for range 300 {
@@ -56,7 +55,7 @@ func TestRegionsGiveThePeriodOfTheWholeGame(t *testing.T) {
 			require.NoError(t, c.Validate())
 			period, _, err := scorer.score(t.Context(), &c, 0, 1<<20)
 			require.NoError(t, err)
-			require.Equal(t, cycles.NewPlayer(rule).Follow(t.Context(), &c, 1<<24).Period, max(period, 0))
+			require.Equal(t, rules.NewPlayer(rule).Follow(t.Context(), &c, 1<<24).Period, max(period, 0))
 		}
 	}
 }

@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A pairSearch looks for the game that ends latest, but not after turn aim. It
@@ -50,9 +49,9 @@ func (s *pairSearch) round(ctx context.Context, seed uint64, evals int64) (int64
 		toBeat = s.best.Score
 	}
 	inParallel(len(found), func() func(int) {
-		player := cycles.NewPlayer(s.halves.rule)
+		player := rules.NewPlayer(s.halves.rule)
 		return func(i int) {
-			random := rng.New(^seed, s.parts.stream, s.parts.rounds, uint64(i))
+			random := rules.NewRandom(^seed, s.parts.stream, s.parts.rounds, uint64(i))
 			a, b := favourFirst(&random, partCycles), favourFirst(&random, partCycles)
 			p := pairing{halving: s.halves, player: player, a: a, b: b}
 			p.shift = int64(random.Below(int(p.b.Period)))
@@ -72,7 +71,7 @@ func (s *pairSearch) followPool(ctx context.Context) []*partCycle {
 	pool, known := s.parts.pool, s.partCycles
 	partCycles := make([]*partCycle, len(pool))
 	inParallel(len(pool), func() func(int) {
-		player := cycles.NewPlayer(s.halves.rule)
+		player := rules.NewPlayer(s.halves.rule)
 		return func(i int) {
 			partCycles[i] = known[pool[i]]
 			t := &partCycle{part: &pool[i].Case}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // The goal period plays each region of the board, walled off by blue, on its own:
@@ -37,10 +37,10 @@ func describePeriod(period int64) string {
 }
 
 type periodScorer struct {
-	player  *cycles.Player
+	player  *rules.Player
 	ceiling int64
 	regions regions
-	known   map[regionKey]cycles.Fate // a mutation leaves most regions as they were
+	known   map[regionKey]rules.Fate // a mutation leaves most regions as they were
 }
 
 type regionKey struct {
@@ -49,7 +49,7 @@ type regionKey struct {
 }
 
 func newPeriodScorer(rule stack.Rule, ceiling int64) *periodScorer {
-	return &periodScorer{player: cycles.NewPlayer(rule), ceiling: ceiling, known: map[regionKey]cycles.Fate{}}
+	return &periodScorer{player: rules.NewPlayer(rule), ceiling: ceiling, known: map[regionKey]rules.Fate{}}
 }
 
 func (s *periodScorer) score(ctx context.Context, c *stack.Case, _, best int64) (period, effort int64, _ error) {
@@ -86,7 +86,7 @@ func leastCommonMultiple(a, b int64) int64 {
 // confirmPeriod has the reference show, for each region, that its position comes
 // back after its period, and after no divisor of it.
 func (h stackHunt) confirmPeriod(ctx context.Context, best Scored[stack.Case], ceiling int64) error {
-	whole, player := int64(1), cycles.NewPlayer(h.rule)
+	whole, player := int64(1), rules.NewPlayer(h.rule)
 	for _, r := range new(regions).of(&best.Case) {
 		c := r.alone(&best.Case)
 		fate := player.Follow(ctx, &c, ceiling)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A region is a set of pieces that can meet no others, because blue is in the way.
@@ -20,7 +20,7 @@ func (r *region) alone(c *stack.Case) stack.Case {
 }
 
 func (r *region) hash(value int) {
-	random := rng.New(r.fingerprint ^ uint64(value))
+	random := rules.NewRandom(r.fingerprint ^ uint64(value))
 	r.fingerprint = random.Uint64()
 }
 

@@ -9,18 +9,18 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rng"
 	"github.com/boardbench/boardbench/internal/measure/blocks"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // checkSpace walks through a timed goal's space, whose cases go to engines unchecked.
 func checkSpace[C any](t *testing.T, goal *Goal[C], validate func(*C) error) {
 	t.Helper()
-	space, random := goal.timed.space, rng.New(1)
+	space, random := goal.timed.space, rules.NewRandom(1)
 	c := space.Fresh(&random)
 	for step := range 3000 {
 		before := string(space.Append(&c, nil))
-		next := []func(*rng.Source, *C) C{space.Mutate, space.Vary, space.Shorten}[max(0, step%8-5)](&random, &c)
+		next := []func(*rules.Random, *C) C{space.Mutate, space.Vary, space.Shorten}[max(0, step%8-5)](&random, &c)
 		require.Equal(t, before, string(space.Append(&c, nil)), "the parent has changed")
 		require.NoError(t, validate(&next))
 		require.NoError(t, goal.fits(&next))

@@ -6,10 +6,9 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func (n moveLists) timed() *timedGoal[king.Case] {
@@ -27,25 +26,25 @@ func (n moveLists) timed() *timedGoal[king.Case] {
 	}
 }
 
-func (n moveLists) fresh(random *rng.Source) king.Case {
+func (n moveLists) fresh(random *rules.Random) king.Case {
 	c := king.Case{Moves: make([]king.Move, n)}
 	placeKing(random, &c)
 	randomise(random, c.Moves)
 	return c
 }
 
-func placeKing(random *rng.Source, c *king.Case) {
+func placeKing(random *rules.Random, c *king.Case) {
 	c.King = king.Square(random.Below(64))
 	c.Stone = c.King ^ king.Square(1+random.Below(63))
 }
 
-func randomise(random *rng.Source, moves []king.Move) {
+func randomise(random *rules.Random, moves []king.Move) {
 	for i := range moves {
 		moves[i] = king.Move(random.Below(8))
 	}
 }
 
-func mutateMoves(random *rng.Source, parent *king.Case) king.Case {
+func mutateMoves(random *rules.Random, parent *king.Case) king.Case {
 	c := parent.Clone()
 	if len(c.Moves) == 0 {
 		return c
@@ -81,7 +80,7 @@ func mutateMoves(random *rng.Source, parent *king.Case) king.Case {
 }
 
 // varyMoves swaps two moves in a row, which seldom changes where they lead, and may turn the board.
-func varyMoves(random *rng.Source, original *king.Case) king.Case {
+func varyMoves(random *rules.Random, original *king.Case) king.Case {
 	c := original.Clone()
 	if len(c.Moves) > 1 {
 		slices.Reverse(c.Moves[random.Below(len(c.Moves)-1):][:2])
@@ -92,7 +91,7 @@ func varyMoves(random *rng.Source, original *king.Case) king.Case {
 	return c
 }
 
-func shortenMoves(random *rng.Source, c *king.Case) king.Case {
+func shortenMoves(random *rules.Random, c *king.Case) king.Case {
 	length := min(len(c.Moves), 1+random.Below(len(c.Moves))>>random.Below(8))
 	return king.Case{King: c.King, Stone: c.Stone, Moves: c.Moves[:length]}
 }

@@ -8,11 +8,9 @@ import (
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/cycles"
-	"github.com/boardbench/boardbench/internal/games/rng"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // slowest keeps the number of pieces, since its score is against ordinary cases of one size.
@@ -38,7 +36,7 @@ func (h stackHunt) timed() *timedGoal[stack.Case] {
 	return &timedGoal[stack.Case]{
 		space: guided.Space[stack.Case]{
 			Fresh: h.freshOfAnyKind, Mutate: h.mutateWidely, Vary: h.vary, Append: h.game.AppendCase,
-			Shorten: func(_ *rng.Source, c *stack.Case) stack.Case { return *c }, // mutation finds games that end early
+			Shorten: func(_ *rules.Random, c *stack.Case) stack.Case { return *c }, // mutation finds games that end early
 		},
 		shape:       gen.Shape{Size: blank.Size, Pieces: h.boards.pieces, Stack: blank.Stack, Turns: blank.Turns},
 		poolSize:    int(max(2, min(workload.FullLanes, poolWork/h.mostWork()))),
@@ -49,7 +47,7 @@ func (h stackHunt) timed() *timedGoal[stack.Case] {
 
 func (h stackHunt) traits(ctx context.Context, c *stack.Case) ([]int64, error) {
 	n, err := rules.CountStack(ctx, h.rule, c)
-	fate := cycles.NewPlayer(h.rule).Follow(ctx, c, c.Turns)
+	fate := rules.NewPlayer(h.rule).Follow(ctx, c, c.Turns)
 	pieces, goes := int64(len(c.Pieces)), h.mostWork()
 	beforeRepeat := fate.Played * pieces
 	return []int64{
@@ -58,7 +56,7 @@ func (h stackHunt) traits(ctx context.Context, c *stack.Case) ([]int64, error) {
 	}, err
 }
 
-func (h stackHunt) freshOfAnyKind(random *rng.Source) (c stack.Case) {
+func (h stackHunt) freshOfAnyKind(random *rules.Random) (c stack.Case) {
 	h.boards.fresh(random, &c)
 	for random.OneIn(2) {
 		h.editWidely(random, &c)
@@ -68,7 +66,7 @@ func (h stackHunt) freshOfAnyKind(random *rng.Source) (c stack.Case) {
 
 // mutateWidely adds larger edits to those of the exact goals: an unknown engine may
 // stumble over something that no number of single cells is likely to spell out.
-func (h stackHunt) mutateWidely(random *rng.Source, parent *stack.Case) (child stack.Case) {
+func (h stackHunt) mutateWidely(random *rules.Random, parent *stack.Case) (child stack.Case) {
 	if random.OneIn(3) {
 		h.boards.copy(parent, &child)
 		h.editWidely(random, &child)
@@ -78,7 +76,7 @@ func (h stackHunt) mutateWidely(random *rng.Source, parent *stack.Case) (child s
 	return child
 }
 
-func (h stackHunt) editWidely(random *rng.Source, c *stack.Case) {
+func (h stackHunt) editWidely(random *rules.Random, c *stack.Case) {
 	piece, other := &c.Pieces[random.Below(len(c.Pieces))], c.Pieces[random.Below(len(c.Pieces))]
 	colour := stack.Colour(random.Below(3))
 	switch random.Below(11) {
@@ -119,7 +117,7 @@ func (h stackHunt) editWidely(random *rng.Source, c *stack.Case) {
 
 // copySurroundings copies a rectangle round a piece to another place, and takes pieces from
 // elsewhere to copy those in it. Whatever happens in a corner of the board may then happen twice.
-func copySurroundings(random *rng.Source, c *stack.Case, centre stack.Piece) {
+func copySurroundings(random *rules.Random, c *stack.Case, centre stack.Piece) {
 	reach := func() int { return 1 + random.Below(4) }
 	row, col := int(centre.Row), int(centre.Col)
 	board, from := image.Rect(0, 0, c.Size, c.Size), image.Rect(col-reach(), row-reach(), col+1+reach(), row+1+reach())
@@ -157,7 +155,7 @@ func stepFrom(c *stack.Case, p stack.Piece, dir stack.Direction) (_ stack.Piece,
 }
 
 // vary turns the board, or repaints cells that no move looks at. An engine may care about either.
-func (h stackHunt) vary(random *rng.Source, original *stack.Case) stack.Case {
+func (h stackHunt) vary(random *rules.Random, original *stack.Case) stack.Case {
 	const quickToPlay = 1 << 22
 	c := original.Clone()
 	if random.OneIn(4) || h.mostWork() > quickToPlay {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // An approach is how a mover comes to its cell.

@@ -12,8 +12,8 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // catcher returns the test of whether a case catches the named fault.

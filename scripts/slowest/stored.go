@@ -13,11 +13,11 @@ import (
 
 	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/stats"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 const storeFolder = "internal/games/slowest"

@@ -10,7 +10,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/ui/suggest"
 )
 

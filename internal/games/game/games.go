@@ -9,7 +9,7 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 )
 
 // The two kinds of game.

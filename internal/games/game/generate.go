@@ -8,8 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/casefile"
-	"github.com/boardbench/boardbench/internal/games/turnstile"
+	"github.com/boardbench/boardbench/internal/casefile"
 )
 
 // Generate makes the first count cases of a seed on all cores, and gives their
@@ -27,7 +26,7 @@ func (g *Game[C, R]) Generate(ctx context.Context, family gen.Family[C], shape g
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var group errgroup.Group
-	var inOrder turnstile.Turnstile
+	var inOrder casefile.Turnstile
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for block := 0; block*blockCases < count && ctx.Err() == nil; block++ {
 		group.Go(func() error {

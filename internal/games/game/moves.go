@@ -6,7 +6,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // mostGoes is about an hour of the reference, which must play every case of a workload.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 )
 
 // Read returns every case in the file at path, or in standard input for "-". It

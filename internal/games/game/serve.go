@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 

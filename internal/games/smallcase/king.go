@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // King returns the cases of the king game.

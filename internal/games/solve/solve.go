@@ -13,9 +13,8 @@ import (
 	"sync/atomic"
 
 	"github.com/boardbench/boardbench/engines"
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/turnstile"
 )
 
 // Options say how to solve, and where the results go.
@@ -56,7 +55,7 @@ type stream[C, R any] struct {
 	name   string
 	reader *casefile.Reader[C]
 
-	writing turnstile.Turnstile
+	writing casefile.Turnstile
 	last    R      // where the last unfinished case stands
 	answer  []byte // to the last case written
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func TestRecipes(t *testing.T) {

@@ -3,7 +3,7 @@ package guided
 import (
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A Batch is the cases of one call of an engine. Most hold a few cases many times over.
@@ -45,7 +45,7 @@ func (b Batch[C]) with(member int, c C) Batch[C] {
 }
 
 // sprinkled returns b with c in some places: in a row, at intervals or at random.
-func (b Batch[C]) sprinkled(random *rng.Source, c C) Batch[C] {
+func (b Batch[C]) sprinkled(random *rules.Random, c C) Batch[C] {
 	size, added := len(b.Order), len(b.Members)
 	order, scale := slices.Clone(b.Order), 1+random.Below(1+size>>random.Below(9))
 	first, pattern := random.Below(size), random.Below(3)

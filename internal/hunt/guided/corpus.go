@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // total stands for the sum of all counts where a block's index is expected.
@@ -68,7 +68,7 @@ func (c *corpus[C]) offer(input *Input[C]) {
 // pick returns a count to raise and the input that holds its record, or nil if the corpus is
 // empty. Most counts soon stop rising, so it favours those that have not, and those
 // that stand furthest above what ordinary cases reach.
-func (c *corpus[C]) pick(random *rng.Source, ordinary *Profile) (block int, holder *Input[C]) {
+func (c *corpus[C]) pick(random *rules.Random, ordinary *Profile) (block int, holder *Input[C]) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if len(c.varied) == 0 || random.OneIn(5) {

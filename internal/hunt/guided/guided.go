@@ -10,18 +10,18 @@ import (
 	"context"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A Space makes the cases of a search. Its functions leave their arguments as they
 // are, and may be called from several goroutines at once.
 type Space[C any] struct {
-	Fresh  func(*rng.Source) C
-	Mutate func(*rng.Source, *C) C
+	Fresh  func(*rules.Random) C
+	Mutate func(*rules.Random, *C) C
 	// Vary returns another case that most likely causes the same work.
-	Vary func(*rng.Source, *C) C
+	Vary func(*rules.Random, *C) C
 	// Shorten returns a shorter case, for a batch.
-	Shorten func(*rng.Source, *C) C
+	Shorten func(*rules.Random, *C) C
 	// Append appends the text of a case, by which equal cases are told.
 	Append func(*C, []byte) []byte
 }

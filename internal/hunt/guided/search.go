@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A Search looks among single cases and among batches. Set its exported fields, and then call Run.
@@ -79,7 +79,7 @@ func (s *Search[C]) each(ctx context.Context, count int, do func(context.Context
 	for _, counter := range s.Counters {
 		group.Go(func() error {
 			for task := int(next.Add(1)) - 1; task < count; task = int(next.Add(1)) - 1 {
-				random := rng.New(s.Seed, uint64(s.Evals()), uint64(task))
+				random := rules.NewRandom(s.Seed, uint64(s.Evals()), uint64(task))
 				w := &walker[C]{Search: s, counter: counter, random: &random}
 				if err := cmp.Or(ctx.Err(), do(ctx, w, task)); err != nil {
 					return err
@@ -95,7 +95,7 @@ func (s *Search[C]) each(ctx context.Context, count int, do func(context.Context
 type walker[C any] struct {
 	*Search[C]
 	counter Counter[C]
-	random  *rng.Source
+	random  *rules.Random
 }
 
 func (w *walker[C]) stops(ctx context.Context) bool { return ctx.Err() != nil || w.isOver(w.Evals()) }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 type word [12]byte
@@ -17,12 +17,12 @@ type word [12]byte
 // searchWords searches words from 8 letters. count gives the blocks of a batch, and the time that it takes.
 func searchWords(t *testing.T, evals int64, count func([]word) (counts []float32, cost float64)) []Finalist[word] {
 	t.Helper()
-	mutate := func(random *rng.Source, parent *word) word {
+	mutate := func(random *rules.Random, parent *word) word {
 		w := *parent
 		w[random.Below(len(w))] = byte(random.Below(8))
 		return w
 	}
-	fresh := func(random *rng.Source) (w word) {
+	fresh := func(random *rules.Random) (w word) {
 		for range 50 {
 			w = mutate(random, &w)
 		}
@@ -43,7 +43,7 @@ func searchWords(t *testing.T, evals int64, count func([]word) (counts []float32
 	s := Search[word]{
 		Space: Space[word]{
 			Fresh: fresh, Mutate: mutate, Vary: mutate,
-			Shorten: func(_ *rng.Source, w *word) word { return *w },
+			Shorten: func(_ *rules.Random, w *word) word { return *w },
 			Append:  func(w *word, text []byte) []byte { return append(text, w[:]...) },
 		},
 		Counters: []Counter[word]{counter}, BatchSize: 32, Examples: []word{{}},

@@ -15,12 +15,12 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/casefile"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/judge/pack"
 	"github.com/boardbench/boardbench/internal/measure/program"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A pretence is a function in place of a program. It starts at once and reads its input.

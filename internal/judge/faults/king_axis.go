@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // beyond returns the test of whether a point is on a board that has so many more lines on the sides.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // onMove is a fault that steps in after moves with the given outcomes, or after all.

@@ -2,7 +2,7 @@ package faults
 
 import (
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // KingEdits are the points at which a fault can step into the king game. Any may be nil.

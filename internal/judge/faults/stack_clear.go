@@ -3,7 +3,7 @@ package faults
 import (
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // clearingFaults empty the mover's whole cell. The pieces that stood beneath it

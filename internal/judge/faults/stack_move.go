@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A wall is what turns a mover round. Solvers often write one branch for blue

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // StackEdits are the points at which a fault can step into a stacking game. Any may be nil.

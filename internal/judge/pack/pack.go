@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/fileutil/folder"
-	"github.com/boardbench/boardbench/internal/games/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A reach is the situations of each kind that some games have been in.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // King returns the replays of the king game.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // Stack returns the replays of the stacking game that has the given rule.

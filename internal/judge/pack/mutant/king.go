@@ -2,8 +2,8 @@ package mutant
 
 import (
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // The fields of a move in the king game.

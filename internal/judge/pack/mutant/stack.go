@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
 	"github.com/boardbench/boardbench/internal/judge/faults"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // The fields of a move in a stacking game.

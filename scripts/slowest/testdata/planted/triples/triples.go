@@ -6,7 +6,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // Spec describes the engine.

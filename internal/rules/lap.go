@@ -1,8 +1,7 @@
-package cycles
+package rules
 
 import (
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
 // A Lap says how one cell, the gate, is used while a game goes once round its
@@ -24,7 +23,7 @@ func (p *Player) Lap(fate Fate, gateRow, gateCol int, lap *Lap) {
 	g.Planned = func() {
 		if g.Move.To == gate {
 			landed = landed || g.Move.From != gate
-			lap.Blocked = lap.Blocked || g.Move.Outcome == rules.Blocked
+			lap.Blocked = lap.Blocked || g.Move.Outcome == Blocked
 		}
 	}
 	g.Case.Turns = g.Turn + fate.Period
@@ -63,7 +62,7 @@ func (p *Player) Start(c *stack.Case, turns int64) (start []stack.Piece, ok bool
 // boardingCell serves a newgame of two pieces, in which the first rides on the
 // second and so has no move. It returns the cell from which the first could step
 // aboard instead.
-func (p *Player) boardingCell() (_ rules.Cell, ok bool) {
+func (p *Player) boardingCell() (_ Cell, ok bool) {
 	g := &p.game
 	if p.rule != stack.BottomMoves || len(g.Order) != 2 || g.Level(0) == 0 {
 		return 0, false

@@ -1,4 +1,4 @@
-package cycles_test
+package rules_test
 
 import (
 	"fmt"
@@ -9,13 +9,13 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 	"github.com/boardbench/boardbench/gen"
-	"github.com/boardbench/boardbench/internal/games/cycles"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 func TestPlayerAgreesWithTheReferenceTurnByTurn(t *testing.T) {
 	const turns = 60
 	for _, rule := range []stack.Rule{stack.BottomMoves, stack.AnyMoves} {
-		player, reference := cycles.NewPlayer(rule), queue.Spec(rule).New()
+		player, reference := rules.NewPlayer(rule), queue.Spec(rule).New()
 		cases, out := make([]stack.Case, 1), make([]stack.Result, 1)
 		for i := range 150 {
 			shape := gen.Shape{Size: 3 + i%3, Pieces: 2 + i%7, Stack: 3 + i%4, Turns: 1}
@@ -25,7 +25,7 @@ func TestPlayerAgreesWithTheReferenceTurnByTurn(t *testing.T) {
 			for _, p := range c.Pieces {
 				start.Pieces = append(start.Pieces, stack.Placed{Piece: p})
 			}
-			firstSeen, want := map[string]int64{fmt.Sprint(start): 0}, cycles.Fate{}
+			firstSeen, want := map[string]int64{fmt.Sprint(start): 0}, rules.Fate{}
 			for ; c.Turns <= turns && want.End+want.Period == 0; c.Turns++ {
 				require.NoError(t, reference.Run(t.Context(), cases, out))
 				if want.End = max(out[0].Turn, 0); want.End > 0 {

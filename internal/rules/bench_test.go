@@ -1,4 +1,4 @@
-package cycles_test
+package rules_test
 
 import (
 	"testing"
@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/cycles"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // BenchmarkFollow times what the searches and the endless family lean on, and the counting of moves.
@@ -18,7 +18,7 @@ func BenchmarkFollow(b *testing.B) {
 			require.NoError(b, err)
 			cases := make([]stack.Case, 32)
 			require.NoError(b, family.Fill(b.Context(), family.Shape, 1, 0, cases))
-			player := cycles.NewPlayer(g.Rule)
+			player := rules.NewPlayer(g.Rule)
 			b.Run(g.Name+"/"+name, func(b *testing.B) {
 				for b.Loop() {
 					for i := range cases {

@@ -1,4 +1,4 @@
-package turnstile
+package casefile
 
 import (
 	"math/rand/v2"

@@ -1,21 +1,19 @@
-// Package cycles follows a stacking game from turn to turn, to learn what no
-// engine reports: when a position comes back, and when a cell is in use.
-//
-// What it finds steers generators and searches; the reference engine has the
-// last word on every score.
-package cycles
+package rules
 
 import (
 	"context"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/games/rules"
 )
 
+// A Player follows a stacking game from turn to turn, to learn what no engine reports:
+// when a position comes back, and when a cell is in use. What it finds steers generators
+// and searches; the reference engine has the last word on every score.
+//
 // A Player plays one game at a time and reuses its memory for the next.
 type Player struct {
 	rule  stack.Rule
-	game  rules.Stack
+	game  Stack
 	saved []stack.Placed
 }
 
@@ -23,7 +21,7 @@ type Player struct {
 func NewPlayer(rule stack.Rule) *Player { return &Player{rule: rule} }
 
 // reset sets up c as a game of the given number of turns.
-func (p *Player) reset(c *stack.Case, turns int64) *rules.Stack {
+func (p *Player) reset(c *stack.Case, turns int64) *Stack {
 	p.game.Reset(p.rule, c)
 	p.game.Case.Turns = turns
 	return &p.game

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
-
-	"github.com/boardbench/boardbench/internal/games/turnstile"
 )
 
 // firstBlockSize is small, so that one small case touches little memory.
@@ -18,10 +16,10 @@ type Reader[C any] struct {
 	name   string
 
 	blocks  atomic.Int64
-	reading turnstile.Turnstile
+	reading Turnstile
 	source  *source
 
-	parsing turnstile.Turnstile
+	parsing Turnstile
 	parser  *parser[C]
 	ended   bool
 }

@@ -1,5 +1,4 @@
-// Package turnstile lets goroutines through one at a time, in the order of their tickets.
-package turnstile
+package casefile
 
 import (
 	"sync"
@@ -11,7 +10,8 @@ import (
 // that sleeps can take longer than the work that it waits for.
 const spinTime = 200 * time.Microsecond
 
-// A Turnstile admits ticket 0 first. The zero value is ready to use.
+// A Turnstile lets goroutines through one at a time, in the order of their tickets,
+// which count from 0. The zero value is ready to use.
 type Turnstile struct {
 	next    atomic.Int64 // changes only under the mutex
 	mutex   sync.Mutex

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/games/rng"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 // A File is cases of an input, whole, in order and in memory.
@@ -28,7 +28,7 @@ func ReadAll[C any](ctx context.Context, syntax Syntax[C], name string, r io.Rea
 func ReadSample[C any](ctx context.Context, syntax Syntax[C], name string, r io.Reader, most int, seed uint64,
 ) (File[C], error) {
 	// A read of a terminal or a pipe cannot be interrupted, only left behind.
-	s := sample[C]{syntax: syntax, most: most, random: rng.New(seed)}
+	s := sample[C]{syntax: syntax, most: most, random: rules.NewRandom(seed)}
 	done := make(chan error, 1)
 	go func() { done <- s.read(ctx, NewReader(syntax, name, r, false)) }()
 	select {
@@ -43,7 +43,7 @@ func ReadSample[C any](ctx context.Context, syntax Syntax[C], name string, r io.
 type sample[C any] struct {
 	syntax Syntax[C]
 	most   int
-	random rng.Source
+	random rules.Random
 
 	total  int64
 	kept   []sampled[C]
