@@ -9,11 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/fileutil/folder"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/check"
 	"github.com/boardbench/boardbench/internal/measure/program"
-	"github.com/boardbench/boardbench/internal/ui/printable"
+	"github.com/boardbench/boardbench/internal/ui"
 	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
@@ -48,7 +48,7 @@ func (c *checkCommand) Run(e *env) error {
 	case c.Out == "":
 		return errors.New("--out must name a folder")
 	case c.Out != check.UsualFolder: // a right program can be checked in a folder that is read-only
-		if err := folder.CanAdd(c.Out); err != nil {
+		if err := fileutil.CanAddFiles(c.Out); err != nil {
 			return err
 		}
 	}
@@ -117,7 +117,7 @@ func countRuns(e *env, ran *func(), doing string) *progress.Bar {
 }
 
 func printSaved(e *env, saved check.Saved) {
-	saved.Path = printable.Name(saved.Path)
+	saved.Path = ui.Printable(saved.Path)
 	if saved.NoPage != nil {
 		e.printf("Saved %s.in and .out. There is no replay page: %v\n", saved.Path, saved.NoPage)
 	} else {

@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/ui/printable"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // An env is what a command gets from the process.
@@ -34,7 +34,7 @@ func (e *env) printf(format string, args ...any) {
 		return err != nil
 	}
 	names := slices.DeleteFunc(slices.Clone(e.unprintable), isNoFile)
-	_, _ = fmt.Fprint(e.stdout, printable.Mentions(fmt.Sprintf(format, args...), names))
+	_, _ = fmt.Fprint(e.stdout, ui.PrintableNames(fmt.Sprintf(format, args...), names))
 }
 
 // notef writes a message to standard error, after the program's name.
@@ -45,7 +45,7 @@ func (e *env) notef(format string, args ...any) {
 // warn writes a message to standard error. Every message goes through it, so
 // that none has to escape the names of files itself.
 func (e *env) warn(message string) {
-	_, _ = fmt.Fprintln(e.stderr, printable.Message(printable.Mentions(message, e.unprintable)))
+	_, _ = fmt.Fprintln(e.stderr, ui.PrintableLines(ui.PrintableNames(message, e.unprintable)))
 }
 
 // unprintable returns the arguments, and the values in --flag=value, that have control characters.
@@ -55,7 +55,7 @@ func unprintable(args []string) (names []string) {
 		names = append(names, arg, value)
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
-		return printable.Name(name) == name || strings.TrimSpace(name) == ""
+		return ui.Printable(name) == name || strings.TrimSpace(name) == ""
 	})
 }
 

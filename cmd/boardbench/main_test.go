@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
-	"github.com/boardbench/boardbench/internal/testutil/repotest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 func TestMain(m *testing.M) {
@@ -46,7 +46,7 @@ func runScripts(t *testing.T, dir string, update bool) {
 			if name != "builds" {
 				return false, errors.New("unknown condition " + name)
 			}
-			return repotest.CanBuild(), nil
+			return testutil.CanBuild(), nil
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", testdata)

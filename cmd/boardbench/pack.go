@@ -6,7 +6,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/judge/pack"
-	"github.com/boardbench/boardbench/internal/ui/printable"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 type packCommand struct {
@@ -41,6 +41,6 @@ func runPack[C, R any](e *env, c *packCommand, g *game.Game[C, R], set faults.Se
 	}
 	table, caught := pack.Catches(entries, set)
 	e.printf("%s\nWrote %d cases to %s. They catch %d of the %d known mistakes.\n",
-		table, len(entries), printable.Name(c.Out), caught, len(set.List))
+		table, len(entries), ui.Printable(c.Out), caught, len(set.List))
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/workload"
 	reports "github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 type reportCommand struct {
@@ -109,7 +110,7 @@ func writeReports(e *env, dir string) (*analysis, error) {
 	}
 	err = r.Write(e.ctx, dir)
 	for _, warning := range r.Warnings {
-		e.notef("%s", result.Printable(warning))
+		e.notef("%s", ui.Printable(warning))
 	}
 	return r, err
 }
@@ -125,7 +126,7 @@ func printSummary(e *env, r *analysis, dir string, verbose bool) {
 	}
 }
 
-func pageIn(dir string) string { return result.Printable(filepath.Join(dir, reports.PageFile)) }
+func pageIn(dir string) string { return ui.Printable(filepath.Join(dir, reports.PageFile)) }
 
 // asArgument writes a path for a command that the user may paste.
 func asArgument(path string) string {
@@ -133,7 +134,7 @@ func asArgument(path string) string {
 		path = "." + string(filepath.Separator) + path
 	}
 	if runtime.GOOS == "windows" {
-		return `"` + result.Printable(path) + `"`
+		return `"` + ui.Printable(path) + `"`
 	}
-	return result.Printable(shellquote.Join(path))
+	return ui.Printable(shellquote.Join(path))
 }

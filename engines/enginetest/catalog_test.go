@@ -15,7 +15,7 @@ import (
 )
 
 func TestCatalog(t *testing.T) {
-	const boundary = "../../internal/testutil/casetest/testdata/boundary"
+	const boundary = "../../internal/testutil/testdata/boundary"
 	testGame(t, game.NewGame(), enginetest.NewGame, boundary)
 	testGame(t, game.NewGame2(), enginetest.NewGame2, boundary)
 	testGame(t, game.KingGame(), enginetest.King, "")

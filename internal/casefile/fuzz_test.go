@@ -24,7 +24,7 @@ func FuzzKing(f *testing.F) {
 func fuzz[C any](f *testing.F, syntax Syntax[C], game string, seeds []C,
 	appendCase func(*C, []byte) []byte, validate func(*C) error,
 ) {
-	samples, err := filepath.Glob(filepath.Join("..", "..", "testutil", "casetest", "testdata", "*", game, "*.in"))
+	samples, err := filepath.Glob(filepath.Join("..", "..", "testutil", "testdata", "*", game, "*.in"))
 	require.NoError(f, err)
 	require.NotEmpty(f, samples)
 	for _, path := range samples {

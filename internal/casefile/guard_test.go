@@ -11,12 +11,12 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/testutil/casetest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 func TestMovesStayWithinTheirBuffers(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	textFence, moveFence := casetest.NewFence(t, 1024), casetest.NewFence(t, 1024)
+	textFence, moveFence := testutil.NewFence(t, 1024), testutil.NewFence(t, 1024)
 	for count := 1; count < 200; count++ {
 		var want []king.Move
 		var text []byte
@@ -25,8 +25,8 @@ func TestMovesStayWithinTheirBuffers(t *testing.T) {
 			want, text = append(want, move), append(text, move.String()+"\n"...)
 		}
 		for _, atEnd := range []bool{false, true} {
-			fenced := casetest.Against(textFence, atEnd, append([]byte("0\n"), text...))
-			moves := casetest.Against(moveFence, atEnd, make([]king.Move, len(text)/2+moveSlack))
+			fenced := testutil.Against(textFence, atEnd, append([]byte("0\n"), text...))
+			moves := testutil.Against(moveFence, atEnd, make([]king.Move, len(text)/2+moveSlack))
 			end, n := scanMoves(fenced, 2, moves, new(stopList), 1)[0].lineStart(fenced)
 			require.Equal(t, want[:n], moves[:n])
 			require.Less(t, len(fenced)-end, vectorBlock+len("RT"))
@@ -35,12 +35,12 @@ func TestMovesStayWithinTheirBuffers(t *testing.T) {
 }
 
 func TestRowsStayWithinTheirBuffers(t *testing.T) {
-	textFence, cellFence := casetest.NewFence(t, 1024), casetest.NewFence(t, 1024)
+	textFence, cellFence := testutil.NewFence(t, 1024), testutil.NewFence(t, 1024)
 	for size := 1; size < 14; size++ {
 		board := strings.Repeat(strings.Repeat("2 ", size-1)+"1\n", size) + "1 1 1\n"
 		for length := 1; length <= len(board); length++ {
-			cells := casetest.Against(cellFence, true, make([]stack.Colour, size*size+rowSlack))
-			end, rows := cleanRows(casetest.Against(textFence, true, []byte(board[:length])), 0, size, cells)
+			cells := testutil.Against(cellFence, true, make([]stack.Colour, size*size+rowSlack))
+			end, rows := cleanRows(testutil.Against(textFence, true, []byte(board[:length])), 0, size, cells)
 			require.Equal(t, 2*size*rows, end)
 			require.GreaterOrEqual(t, rows, min(size, (length-6)/(2*size)))
 		}

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/boardbench/boardbench/internal/ui/printable"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // Open opens the file at path, or standard input for "-", and returns the name
@@ -22,7 +22,7 @@ func Open(path string) (file io.ReadCloser, name string, err error) {
 	if path == "-" {
 		return keptOpen{os.Stdin}, "stdin", nil
 	}
-	name = printable.Name(path)
+	name = ui.Printable(path)
 	file, err = os.Open(path)
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot read %s: %w", name, withoutPath(err))
@@ -38,7 +38,7 @@ func TotalSize(paths []string) (int64, error) {
 	for _, path := range paths {
 		info, err := statReadable(path)
 		if err != nil {
-			return 0, fmt.Errorf("cannot read %s: %w", printable.Name(path), withoutPath(err))
+			return 0, fmt.Errorf("cannot read %s: %w", ui.Printable(path), withoutPath(err))
 		}
 		total, isKnown = total+info.Size(), isKnown && info.Mode().IsRegular()
 	}

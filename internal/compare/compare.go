@@ -15,7 +15,7 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/clock"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // Options say what to compare. docs/measuring.md describes the flags of the same names.
@@ -99,7 +99,7 @@ func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir
 		}
 		name = cmp.Or(name, names[0])
 		if !slices.Contains(names, name) {
-			return "", suggest.Unknown(subject.name+" workload", name, names)
+			return "", ui.UnknownName(subject.name+" workload", name, names)
 		}
 		o.Workloads, o.Worst, o.Scale = regexp.MustCompile("^"+regexp.QuoteMeta(name)+"$"), true, true
 	}

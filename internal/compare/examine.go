@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // smallCases is how many small cases an outside engine must get right before it meets the workloads.
@@ -73,12 +74,12 @@ func (s *session) examine(ctx context.Context, program *builds.Program, subject 
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	path := filepath.Join(s.Folder.Dir, "disagreement.in")
-	if err := atomicfile.Write(path, found.input); err != nil {
+	if err := fileutil.Write(path, found.input); err != nil {
 		return err
 	}
 	const message = "%s is wrong at %s, so nothing was timed.\n\n" +
 		"The case:\n%s\nExpected:\n%s\nFound:\n%s\n%s\nThe case is in %s"
-	return &Disagreement{fmt.Sprintf(message, result.Printable(label), subject.name,
+	return &Disagreement{fmt.Sprintf(message, ui.Printable(label), subject.name,
 		excerpt(string(found.input)), excerpt(found.want), excerpt(found.got), found.divergence, path)}
 }
 
@@ -90,7 +91,7 @@ func excerpt(text string) string {
 			lines = append(lines, "  ...\n")
 			break
 		}
-		lines = append(lines, fmt.Sprintf("  %.200s\n", result.Printable(strings.TrimSpace(line))))
+		lines = append(lines, fmt.Sprintf("  %.200s\n", ui.Printable(strings.TrimSpace(line))))
 	}
 	return strings.Join(lines, "")
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/testutil/repotest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 // plant adds a bounds check and an allocation, makes a function too large to inline, and moves every line.
@@ -41,7 +41,7 @@ func TestBaseNamesPlantedChanges(t *testing.T) {
 	require.NoError(t, err)
 	source, benchmark := read("testdata/planted/engine.go.txt"), read("testdata/planted/engine_test.go.txt")
 	const file = "internal/x88/engine.go"
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", fmt.Sprintf("module example.com/m\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n",
 		compare.ModulePath, root))
 	repo.Write("go.sum", read(root, "go.sum"))

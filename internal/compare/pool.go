@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -100,7 +100,7 @@ func (d *Disagreement) Error() string { return d.message }
 func (s *session) disagree(t *rounds.Trial, p *pool, index int, what string) error {
 	one, all := filepath.Join(s.Folder.Dir, "disagreement.in"), filepath.Join(s.Folder.Dir, "disagreement-batch.in")
 	message := fmt.Sprintf("%s on case %d of %s, so nothing was timed", what, index+1, t.Title())
-	if err := errors.Join(atomicfile.Write(one, p.slice(index, 1)), atomicfile.Write(all, p.text)); err != nil {
+	if err := errors.Join(fileutil.Write(one, p.slice(index, 1)), fileutil.Write(all, p.text)); err != nil {
 		return fmt.Errorf("%s: %w", message, err)
 	}
 	return &Disagreement{fmt.Sprintf("%s. The case is in %s, and its batch in %s", message, one, all)}

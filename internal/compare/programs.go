@@ -15,6 +15,7 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A programArena plays whole programs, a process for each run.
@@ -138,7 +139,7 @@ func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
 				continue
 			}
 			what := fmt.Sprintf("%s printed %s where %s printed %s",
-				result.Printable(c.Label), token(got, same), t.Contenders[0].Label, token(want, same))
+				ui.Printable(c.Label), token(got, same), t.Contenders[0].Label, token(want, same))
 			if same >= len(got) && step > 1 {
 				what += " (does it read many cases in one run?)"
 			}
@@ -184,7 +185,7 @@ func (a programArena) time(ctx context.Context, t *rounds.Trial, c *rounds.Conte
 }
 
 func (a programArena) failure(t *rounds.Trial, c *rounds.Contender, run program.Run) error {
-	name, said := result.Printable(c.Label), result.Printable(string(bytes.TrimSpace(run.Stderr)))
+	name, said := ui.Printable(c.Label), ui.Printable(string(bytes.TrimSpace(run.Stderr)))
 	switch run.Ending {
 	case program.TimedOut:
 		return fmt.Errorf("%s ran for more than %v on %s: --limit allows more", name, a.options.Limit, t.Title())

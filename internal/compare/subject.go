@@ -12,7 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/worker"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Subject is a game without its types. Past this point cases are text, and
@@ -79,7 +79,7 @@ func (s *Subject) usable(name string) error {
 	case slices.Contains(known, name):
 		return nil
 	}
-	return suggest.Unknown(s.name+" engine", name, known)
+	return ui.UnknownName(s.name+" engine", name, known)
 }
 
 func (s *Subject) usableOutside() (names []string) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/measure/program"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Program is an outside solution.
@@ -44,7 +44,7 @@ func ParsePrograms(with, many []string) (programs []Program, err error) {
 		if len(names) == 0 {
 			return nil, errors.New("--many names a program of --with, and there is none")
 		} else if !slices.Contains(names, name) {
-			return nil, suggest.Unknown("--with program", name, names)
+			return nil, ui.UnknownName("--with program", name, names)
 		}
 	}
 	return programs, nil

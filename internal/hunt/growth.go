@@ -11,7 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/hunt/guided"
 	"github.com/boardbench/boardbench/internal/measure/blocks"
-	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A growth is how often a block runs in the winner's pool and in ordinary cases, for each case or move.
@@ -59,7 +59,7 @@ func (h *timedHunt[C, R]) noteGrowth(ctx context.Context, pool []C) error {
 	for _, g := range grownMost(all) {
 		place, source := locate(filepath.Join(h.program.folders[g.Package], g.File), g.Block)
 		fmt.Fprintf(&lines, "\n  %s: %s against %s: %s",
-			place, runs(g.found), runs(g.ordinary), result.Printable(source))
+			place, runs(g.found), runs(g.ordinary), ui.Printable(source))
 	}
 	unit := "case"
 	if h.isPerMove() {

@@ -11,8 +11,7 @@ import (
 	"regexp"
 
 	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
-	"github.com/boardbench/boardbench/internal/fileutil/folder"
+	"github.com/boardbench/boardbench/internal/fileutil"
 )
 
 // An outFile is the file of --out. It may hold a record, from an earlier hunt or from
@@ -99,7 +98,7 @@ func (f *outFile[C]) swap(ctx context.Context, old, text []byte) (bool, error) {
 	if err != nil {
 		target = f.path // it is yet to be made
 	}
-	unlock, err := folder.Lock(ctx, filepath.Dir(target))
+	unlock, err := fileutil.LockFolder(ctx, filepath.Dir(target))
 	if err != nil {
 		return false, fmt.Errorf("cannot write %s: %w", f.path, err)
 	}
@@ -109,5 +108,5 @@ func (f *outFile[C]) swap(ctx context.Context, old, text []byte) (bool, error) {
 		return false, err
 	}
 	f.written = text
-	return true, atomicfile.Write(f.path, text)
+	return true, fileutil.Write(f.path, text)
 }

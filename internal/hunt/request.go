@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // The largest cases that a search takes on. It holds some hundreds at a time.
@@ -63,7 +63,7 @@ func choose[C any](game, goal string, kinds []goalKind[C]) (*Goal[C], error) {
 			return kind.build(argument)
 		}
 	}
-	return nil, suggest.Unknown(game+" goal", name, names)
+	return nil, ui.UnknownName(game+" goal", name, names)
 }
 
 // A counter is one of the things that the goal work maximises.
@@ -80,7 +80,7 @@ func chooseCounter[Counts any](game, name string, counters []counter[Counts]) (c
 		}
 		names = append(names, c.name)
 	}
-	return counter[Counts]{}, suggest.Unknown(game+" counter", name, names)
+	return counter[Counts]{}, ui.UnknownName(game+" counter", name, names)
 }
 
 func (c counter[Counts]) describe(score int64) string { return fmt.Sprintf("has %d %s", score, c.unit) }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
@@ -279,7 +279,7 @@ func (h *timedHunt[C, R]) finish(ctx context.Context, found *outcome[C]) error {
 	h.notef("the best %s %s", kind, h.describe(found))
 	err := h.noteGrowth(ctx, found.Pool)
 	if h.Pool != "" {
-		err = errors.Join(err, atomicfile.Write(h.Pool, h.appendCases(nil, found.Pool)))
+		err = errors.Join(err, fileutil.Write(h.Pool, h.appendCases(nil, found.Pool)))
 	}
 	beats := func(ctx context.Context, held []C) error { return h.beats(ctx, found.Pool, held) }
 	return errors.Join(err, h.save(ctx, text, beats))

@@ -17,7 +17,7 @@ import (
 	"text/template"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
@@ -58,7 +58,7 @@ func (e Engine) Write(ctx context.Context) (paths []string, err error) {
 	for _, file := range [][2]string{{"engine.go", e.Template + ".tmpl"}, {"engine_test.go", "test.tmpl"}} {
 		var source bytes.Buffer
 		path := filepath.Join(e.Dir, file[0])
-		if err := cmp.Or(all.ExecuteTemplate(&source, file[1], e), atomicfile.Write(path, source.Bytes())); err != nil {
+		if err := cmp.Or(all.ExecuteTemplate(&source, file[1], e), fileutil.Write(path, source.Bytes())); err != nil {
 			return nil, err
 		}
 		paths = append(paths, path)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
 	"github.com/boardbench/boardbench/internal/judge/faults"
@@ -50,5 +50,5 @@ func build[C, R any](g *game.Game[C, R], ch *chooser[C], slots []slot[C]) error 
 	for _, s := range slots {
 		text = g.AppendCase(&s.c, append(text, "# "+s.name+"\n"...))
 	}
-	return atomicfile.Write(filepath.Join("internal", "judge", "pack", "data", g.Name+".txt"), text)
+	return fileutil.Write(filepath.Join("internal", "judge", "pack", "data", g.Name+".txt"), text)
 }

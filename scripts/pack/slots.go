@@ -78,7 +78,7 @@ func longBoards(g *game.Stack, ch *chooser[stack.Case]) (slots []slot[stack.Case
 	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
 	var late stack.Case
 	for _, name := range []string{"ends-at-999", "ends-at-1000", "ends-at-1001"} {
-		path := filepath.Join("internal", "testutil", "casetest", "testdata", "boundary", g.Name, name+".in")
+		path := filepath.Join("internal", "testutil", "testdata", "boundary", g.Name, name+".in")
 		cases, err := g.Read(ctx, path, func(warning string) { log.Print(warning) })
 		if err != nil {
 			return nil, err

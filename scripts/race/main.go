@@ -19,7 +19,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/scripts/internal/script"
 )
@@ -116,5 +116,5 @@ func writeManual(table string) error {
 	if !found {
 		return fmt.Errorf("%s needs the lines %q and %q", manual, begin, end)
 	}
-	return atomicfile.Write(manual, []byte(before+begin+table+end+after))
+	return fileutil.Write(manual, []byte(before+begin+table+end+after))
 }

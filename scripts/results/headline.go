@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
@@ -42,8 +42,8 @@ func headline(r *report.Report) string {
 
 func drawPictures(r *report.Report, dir string) error {
 	return errors.Join(
-		atomicfile.Write(filepath.Join(dir, chartFile), chart(r)),
-		atomicfile.Write(filepath.Join(dir, flameFile), flames(r)))
+		fileutil.Write(filepath.Join(dir, chartFile), chart(r)),
+		fileutil.Write(filepath.Join(dir, flameFile), flames(r)))
 }
 
 // picture has a background of its own, so that it reads on a dark page too.

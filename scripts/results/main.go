@@ -17,7 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/scripts/internal/script"
@@ -73,7 +73,7 @@ func run(ctx context.Context, scratch string) error {
 		}
 	}
 	fmt.Printf("%s/ holds %d bytes\n", published, size)
-	return atomicfile.Write(readme, slices.Concat(before, []byte(begin+"\n"+headline(r)+end), after))
+	return fileutil.Write(readme, slices.Concat(before, []byte(begin+"\n"+headline(r)+end), after))
 }
 
 func measure(ctx context.Context, scratch string) error {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/games/workload"
@@ -128,7 +128,7 @@ func (s storedCheck[C, R]) store(ctx context.Context, header string, found []byt
 // writeStore comes last, since each hunt would compile anew whatever embeds the files.
 func (c *checker) writeStore() (err error) {
 	for path, text := range c.toStore {
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), atomicfile.Write(path, text))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), fileutil.Write(path, text))
 	}
 	return err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Game has cases of type C and results of type R.
@@ -82,5 +82,5 @@ func find[T any](kind, name string, list []T, nameOf func(T) string) (T, error) 
 		known = append(known, nameOf(item))
 	}
 	var none T
-	return none, suggest.Unknown(kind, name, known)
+	return none, ui.UnknownName(kind, name, known)
 }

@@ -3,7 +3,7 @@ package game
 import (
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Set is the games, each with the engines that one program can play it with.
@@ -30,5 +30,5 @@ func (s Set) With(name string, onStack func(*Stack) error, onKing func(*King) er
 	case kingName, kingProblem:
 		return onKing(s.King)
 	}
-	return suggest.Unknown("game", name, Names())
+	return ui.UnknownName("game", name, Names())
 }

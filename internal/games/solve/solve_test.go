@@ -110,7 +110,7 @@ var badCauses = map[string]string{
 }
 
 func TestSampleFiles(t *testing.T) {
-	paths, err := filepath.Glob(filepath.Join("..", "..", "testutil", "casetest", "testdata", "*", "*", "*.in"))
+	paths, err := filepath.Glob(filepath.Join("..", "..", "testutil", "testdata", "*", "*", "*.in"))
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {

@@ -13,7 +13,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/boardbench/boardbench/internal/ui/printable"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // readAnswerFile returns the tokens of stem.out or stem.ans, or no path if there is neither.
@@ -28,7 +28,7 @@ func readAnswerFile(stem string) (path string, tokens []string, err error) {
 			text, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), text)
 		}
 		if err == nil {
-			tokens, err = parseAnswers(printable.Name(path), string(text))
+			tokens, err = parseAnswers(ui.Printable(path), string(text))
 		}
 		return path, tokens, err
 	}

@@ -228,8 +228,3 @@ func TestFirstOfKeepsTheOrderWhateverFinishesFirst(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []int{11, 1}, []int{*found, index})
 }
-
-func TestPrintable(t *testing.T) {
-	assert.Equal(t, `\x1b[2J"답"\xff\ufeff`, Printable("\x1b[2J\"답\"\xff\ufeff", 40))
-	assert.Equal(t, "abc...", Printable("abcd", 3))
-}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // examine looks for a cause of the failure that lies in how the program starts or
@@ -39,7 +41,7 @@ func (ch *Checker[C, R]) examineReading(ctx context.Context, t *Trial[C], smalle
 			"the root folder. Write /dev/stdin, or check it as it is with --file dev/stdin."
 	case reading.File != "":
 		t.habit = fmt.Sprintf("The program reads the file %s, not standard input, where the judge puts the case. "+
-			"Change that before you submit, or check it as it is with --file %[1]s.", Printable(reading.File, 200))
+			"Change that before you submit, or check it as it is with --file %[1]s.", ui.Excerpt(reading.File, 200))
 	case t.Verdict == RuntimeError && strings.TrimSpace(t.Stderr) != "":
 		return fmt.Errorf("the program cannot start: it fails (%s) before it reads its input. %s",
 			t.Cause, strings.TrimSpace(block("It says", t.Stderr, 24)))

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/ui/printable"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // ReadOwn sets ch.Own to the cases of the .in files in dir. The answers come from
@@ -42,7 +42,7 @@ func (ch *Checker[C, R]) readTests(ctx context.Context, path string) ([]Test[C],
 	if err := ch.Game.Auto().New().Run(ctx, cases, results); err != nil {
 		return nil, err
 	}
-	name := printable.Name(path)
+	name := ui.Printable(path)
 	tests := make([]Test[C], len(cases))
 	for i, c := range cases {
 		right := strings.Fields(string(ch.Game.AppendAnswer(&results[i], nil)))
@@ -64,7 +64,7 @@ func (ch *Checker[C, R]) takeAnswers(tests []Test[C], path string) error {
 	if err != nil || answerPath == "" {
 		return err
 	}
-	answerPath, path = printable.Name(answerPath), printable.Name(path)
+	answerPath, path = ui.Printable(answerPath), ui.Printable(path)
 	each := len(strings.Fields(tests[0].Expected))
 	if len(given) != each*len(tests) {
 		return fmt.Errorf("%s: expected %d token(s), to answer %s, found %d",

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/fileutil/folder"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/judge/replay"
 )
 
@@ -32,7 +32,7 @@ func (ch *Checker[C, R]) Save(ctx context.Context, e Explanation[C], dir string)
 	t := e.Failure
 	input := ch.Game.AppendCase(&t.Case, nil)
 	answer := strings.ReplaceAll(cmp.Or(t.ByRules, t.Expected), " ", "\n") + "\n"
-	files := []folder.File{{Name: stem + ".out", Data: []byte(answer)}, {Name: stem + ".in", Data: input}}
+	files := []fileutil.File{{Name: stem + ".out", Data: []byte(answer)}, {Name: stem + ".in", Data: input}}
 	saved := Saved{Path: filepath.Join(dir, stem)}
 	output := block("Standard output", t.Stdout, 200) + block("Standard error", t.Stderr, 200)
 	page, err := ch.replay.Page(ctx, &t.Case, replay.PageOptions{
@@ -42,14 +42,14 @@ func (ch *Checker[C, R]) Save(ctx context.Context, e Explanation[C], dir string)
 	})
 	saved.NoPage = err
 	if err == nil {
-		files = append(files, folder.File{Name: stem + ".html", Data: page})
+		files = append(files, fileutil.File{Name: stem + ".html", Data: page})
 	}
 	// A folder that the user has chosen and made may hold files that belong in git.
 	ignore := filepath.Join(dir, ".gitignore")
 	if !exists(dir) || filepath.Base(dir) == UsualFolder && !exists(ignore) {
-		files = append(files, folder.File{Name: ".gitignore", Data: []byte("*\n")})
+		files = append(files, fileutil.File{Name: ".gitignore", Data: []byte("*\n")})
 	}
-	err = folder.Add(ctx, dir, files, func() (err error) {
+	err = fileutil.AddFiles(ctx, dir, files, func() (err error) {
 		before, readErr := os.ReadFile(saved.Path + ".in")
 		if readErr == nil && !bytes.Equal(before, input) {
 			saved.Earlier, err = moveAside(saved.Path)

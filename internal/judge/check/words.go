@@ -3,12 +3,11 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/measure/program"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // Outcome says in a few words what the program did. It is safe to show on a terminal.
@@ -24,7 +23,7 @@ func (t *Trial[C]) Outcome() string {
 	case tokens == "":
 		return "no output"
 	}
-	return Printable(tokens, 40)
+	return ui.Excerpt(tokens, 40)
 }
 
 // hasOddBytes reports whether the output would be no longer than an answer but for
@@ -40,31 +39,12 @@ func (t *Trial[C]) hasOddBytes() bool {
 	return t.Verdict == WrongAnswer && plain != t.Stdout && isShort
 }
 
-// Printable cuts a line to about the given width, and spells out whatever would
-// be invisible on a terminal or would control it.
-func Printable(line string, width int) string {
-	var shown strings.Builder
-	for count := 0; line != ""; count++ {
-		if count == width {
-			return shown.String() + "..."
-		}
-		r, size := utf8.DecodeRuneInString(line)
-		if r == '\t' || strconv.IsPrint(r) && r != utf8.RuneError {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.Quote(line[:size]), `"`))
-		}
-		line = line[size:]
-	}
-	return shown.String()
-}
-
 // Summary says in two lines what failed.
 func (ch *Checker[C, R]) Summary(t *Trial[C]) string {
 	input := strings.TrimSpace(string(ch.Game.AppendCase(&t.Case, nil)))
 	return fmt.Sprintf("%s on %s (%s): expected %s, got %s\n  %s\n",
-		t.Verdict, Printable(t.Name, 200), ch.space.Describe(&t.Case), Printable(t.Expected, 40), t.Outcome(),
-		Printable(strings.ReplaceAll(input, "\n", " / "), 500))
+		t.Verdict, ui.Excerpt(t.Name, 200), ch.space.Describe(&t.Case), ui.Excerpt(t.Expected, 40), t.Outcome(),
+		ui.Excerpt(strings.ReplaceAll(input, "\n", " / "), 500))
 }
 
 // Details shows the smallest failing case, what the program did with it, and the hints.
@@ -74,7 +54,7 @@ func (ch *Checker[C, R]) Details(e *Explanation[C]) string {
 		heading = "Shrunk input"
 	}
 	text := block(heading+" ("+ch.space.Describe(&t.Case)+")", string(ch.Game.AppendCase(&t.Case, nil)), 60)
-	text += fmt.Sprintf("Expected: %s\nActual:   %s\n", Printable(t.Expected, 40), t.Outcome())
+	text += fmt.Sprintf("Expected: %s\nActual:   %s\n", ui.Excerpt(t.Expected, 40), t.Outcome())
 	if strings.Join(strings.Fields(t.Stdout), " ") != t.Outcome() {
 		text += block("Standard output", t.Stdout, 12)
 	}
@@ -95,7 +75,7 @@ func block(heading, text string, most int) string {
 		lines = slices.Replace(lines, most/2, len(lines)-most/2, "...")
 	}
 	for i, line := range lines {
-		lines[i] = Printable(strings.TrimSuffix(line, "\r"), 200)
+		lines[i] = ui.Excerpt(strings.TrimSuffix(line, "\r"), 200)
 	}
 	return heading + ":\n  " + strings.Join(lines, "\n  ") + "\n"
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
-	"github.com/boardbench/boardbench/internal/ui/suggest"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Fault is one mistake. It has edits for its own kind of game only.
@@ -56,7 +56,7 @@ func (s Set[C]) Find(names ...string) (found []*Fault, _ error) {
 	for _, name := range names {
 		i := slices.Index(known, name)
 		if i < 0 {
-			return nil, suggest.Unknown("mistake", name, known)
+			return nil, ui.UnknownName("mistake", name, known)
 		}
 		found = append(found, s.List[i])
 	}

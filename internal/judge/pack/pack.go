@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/casefile"
-	"github.com/boardbench/boardbench/internal/fileutil/folder"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 )
@@ -90,20 +90,20 @@ func caseNumbers(indexes []int) (list string) {
 // Write saves the entries in dir as NN-name.in and NN-name.out. It refuses a
 // folder that has other files named in that way, such as another game's pack.
 func Write[C, R any](ctx context.Context, g *game.Game[C, R], entries []Entry[C], dir string) error {
-	var files []folder.File
+	var files []fileutil.File
 	engine, result := g.Reference().New(), make([]R, 1)
 	for _, entry := range entries {
 		if err := engine.Run(ctx, []C{entry.Case}, result); err != nil {
 			return err
 		}
 		files = append(files, // the answer first, so that no input is ever without one
-			folder.File{Name: entry.Name + ".out", Data: g.AppendAnswer(&result[0], nil)},
-			folder.File{Name: entry.Name + ".in", Data: g.AppendCase(&entry.Case, nil)})
+			fileutil.File{Name: entry.Name + ".out", Data: g.AppendAnswer(&result[0], nil)},
+			fileutil.File{Name: entry.Name + ".in", Data: g.AppendCase(&entry.Case, nil)})
 	}
-	return folder.Add(ctx, dir, files, func() error { return refuseOthers(dir, files) })
+	return fileutil.AddFiles(ctx, dir, files, func() error { return refuseOthers(dir, files) })
 }
 
-func refuseOthers(dir string, files []folder.File) error {
+func refuseOthers(dir string, files []fileutil.File) error {
 	present, err := os.ReadDir(dir)
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func refuseOthers(dir string, files []folder.File) error {
 		if err != nil {
 			return err
 		}
-		same := func(f folder.File) bool { return f.Name == entry.Name() && bytes.Equal(f.Data, text) }
+		same := func(f fileutil.File) bool { return f.Name == entry.Name() && bytes.Equal(f.Data, text) }
 		if !slices.ContainsFunc(files, same) {
 			return fmt.Errorf("%s is not from this pack, and would be lost or mixed with it: "+
 				"remove it, or choose another --out", path)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 )
 
@@ -88,7 +88,7 @@ func (g Game[C]) SavePage(ctx context.Context, c *C, options PageOptions, source
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, page)
+	return fileutil.Write(path, page)
 }
 
 // Page returns a web page, complete in itself, that plays the valid case c.

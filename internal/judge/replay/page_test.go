@@ -120,7 +120,7 @@ func TestPageInABrowser(t *testing.T) {
 	lookAt(t, page, "mistake")
 
 	// A long game, opened at a turn and scrubbed.
-	long := readBoard(t, "../../testutil/casetest/testdata/boundary/newgame2/ends-at-1000.in")
+	long := readBoard(t, "../../testutil/testdata/boundary/newgame2/ends-at-1000.in")
 	page.Load(writePage(t, g, long, PageOptions{Title: "newgame2", Turn: 700}))
 	assert.Equal(t, "Turn 700 of 1000, piece 1", textOf(page, "#where"))
 	browsertest.Eval[bool](page, `{ const s = document.getElementById("scrub"); s.value = 4321;
@@ -151,7 +151,7 @@ func TestPageInABrowser(t *testing.T) {
 	requireSpacePlays()
 
 	page.Do(chromedp.Click(chromedp.CSS("#last")))
-	final, err := os.ReadFile("../../testutil/casetest/testdata/boundary/newgame2/ends-at-1000.state")
+	final, err := os.ReadFile("../../testutil/testdata/boundary/newgame2/ends-at-1000.state")
 	require.NoError(t, err)
 	assert.Equal(t, strings.TrimPrefix(string(final), "1000\n"), seenOn(page, 0))
 	lookAt(t, page, "long")

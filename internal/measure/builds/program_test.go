@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/boardbench/boardbench/internal/testutil/repotest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 func functions(t *testing.T, binary string) map[string]uint64 {
@@ -35,7 +35,7 @@ func TestInATwinEveryFunctionHasMovedBy32(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("it reads ELF files")
 	}
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", "module tiny\n")
 	repo.Write("main.go", "package main\n\nfunc main() { println(1) }\n")
 	p, err := Compile(t.Context(), &Target{Dir: repo.Dir, Package: "."}, t.TempDir())
@@ -65,7 +65,7 @@ func TestInATwinEveryFunctionHasMovedBy32(t *testing.T) {
 }
 
 func TestAnExportSharesWhatNoCommitHolds(t *testing.T) {
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write(".gitignore", "big.bin\n")
 	repo.Write("sub/go.mod", "module sub\n\nreplace near => ../near\n\nreplace far => ../../far\n")
 	commit := repo.Commit("Start")

@@ -15,7 +15,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/testutil/repotest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 // work is a package whose one function takes a time in proportion to a constant.
@@ -52,7 +52,7 @@ func measure(t *testing.T, o Options) (*result.Run, map[string]*result.Measureme
 func TestWhatRealRepositoriesHave(t *testing.T) {
 	source, err := os.ReadFile(filepath.Join("testdata", "odd_test.go.txt"))
 	require.NoError(t, err)
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write("lib/go.mod", "module example.com/lib\n\ngo 1.24\n")
 	repo.Write("lib/p/work.go", work(1000))
 	repo.Write("lib/p/odd_test.go", string(source))
@@ -101,7 +101,7 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 }
 
 func TestByKeyInLayouts(t *testing.T) {
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", "module p\n\ngo 1.24\n")
 	repo.Write("work.go", work(1000))
 	repo.Write("work_test.go", `package p
@@ -125,7 +125,7 @@ func BenchmarkWork(b *testing.B) {
 }
 
 func TestAHistoryNarrowsAChangeDownToItsCommit(t *testing.T) {
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", "module p\n\ngo 1.24\n")
 	repo.Write("work_test.go", plainBenchmark)
 	var commits []string
@@ -150,7 +150,7 @@ func TestAHistoryNarrowsAChangeDownToItsCommit(t *testing.T) {
 }
 
 func TestBadInputNamesItsCause(t *testing.T) {
-	repo := repotest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", "module p\n\ngo 1.24\n")
 	repo.Write("bad/bad_test.go", plainBenchmark)
 	repo.Write("none/none.go", "package none\n")

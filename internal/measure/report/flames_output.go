@@ -6,14 +6,14 @@ import (
 	"html/template"
 	"path/filepath"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/flame"
-	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // Text returns the hottest lines of a profile, for a terminal.
 func (f *Flame) Text() string {
-	heading := result.Printable(fmt.Sprintf("%s %s, %s: %s", f.Group, f.Workload, f.Label, f.Facts()))
+	heading := ui.Printable(fmt.Sprintf("%s %s, %s: %s", f.Group, f.Workload, f.Label, f.Facts()))
 	return heading + "\n" + f.Lines.text()
 }
 
@@ -40,7 +40,7 @@ func (r *Report) writeProfilePages(ctx context.Context, dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.Write(filepath.Join(dir, f.Page), page); err != nil {
+		if err := fileutil.Write(filepath.Join(dir, f.Page), page); err != nil {
 			return err
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/stats"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Gate is how a run stands to a limit on slowdowns, in lines that are safe for a terminal.
@@ -29,14 +29,14 @@ func (r *Report) Gate(limit float64) (gate Gate) {
 		switch {
 		case p.Verdict == stats.Slower && p.Ratio.Low > 1+limit:
 			least := math.Floor(1000*(p.Ratio.Low-1)) / 10
-			gate.Over = append(gate.Over, result.Printable(fmt.Sprintf("%s takes at least %.1f%% longer than %s: %s",
+			gate.Over = append(gate.Over, ui.Printable(fmt.Sprintf("%s takes at least %.1f%% longer than %s: %s",
 				p.Subject(), least, p.To.Label, p.Says())))
 		case p.Ratio.High > 1+limit:
-			gate.Unclear = append(gate.Unclear, result.Printable(p.doubt()))
+			gate.Unclear = append(gate.Unclear, ui.Printable(p.doubt()))
 		}
 	}
 	for _, line := range r.failures() {
-		gate.Failed = append(gate.Failed, result.Printable(line))
+		gate.Failed = append(gate.Failed, ui.Printable(line))
 	}
 	return gate
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // markdown returns the report for a pull request: the answer, and the rest folded away.
@@ -86,7 +86,7 @@ func (t Table) Markdown() string {
 // inert keeps text from being read as Markdown or HTML.
 func inert(text string) string {
 	var escaped strings.Builder
-	for _, r := range result.Printable(text) {
+	for _, r := range ui.Printable(text) {
 		if strings.ContainsRune("\\`*_[]<>|&~#$", r) {
 			escaped.WriteByte('\\')
 		}

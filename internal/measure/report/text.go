@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // summaryLines leaves room for a blank line and the page's path, within a screen of 40.
@@ -31,7 +31,7 @@ func (r *Report) VerboseText() string {
 	return text.String() + r.Answer().text(math.MaxInt)
 }
 
-func line(text string) string { return result.Printable(text) + "\n" }
+func line(text string) string { return ui.Printable(text) + "\n" }
 
 func indented(lines []string) (text string) {
 	for _, l := range lines {
@@ -92,7 +92,7 @@ func (t Table) text() string {
 	rows, widths := append([][]string{t.Head}, t.Rows...), make([]int, len(t.Head))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(result.Printable(cell)))
+			widths[i] = max(widths[i], utf8.RuneCountInString(ui.Printable(cell)))
 		}
 	}
 	var text strings.Builder
@@ -103,7 +103,7 @@ func (t Table) text() string {
 			if t.IsFigure(i) {
 				width = widths[i]
 			}
-			cells += fmt.Sprintf("  %*s", width, result.Printable(cell))
+			cells += fmt.Sprintf("  %*s", width, ui.Printable(cell))
 		}
 		text.WriteString(strings.TrimRight(cells, " ") + "\n")
 	}

@@ -8,7 +8,7 @@ import (
 	"html/template"
 	"path/filepath"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -44,10 +44,10 @@ func (r *Report) Write(ctx context.Context, dir string) error {
 	if err := result.WriteJSON(filepath.Join(dir, result.SummaryFile), r.Summary()); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(filepath.Join(dir, MarkdownFile), []byte(r.markdown())); err != nil {
+	if err := fileutil.Write(filepath.Join(dir, MarkdownFile), []byte(r.markdown())); err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(dir, PageFile), html)
+	return fileutil.Write(filepath.Join(dir, PageFile), html)
 }
 
 func (r *Report) html() ([]byte, error) {

@@ -131,17 +131,3 @@ func escape(name string) string {
 }
 
 func isTime(v float64) bool { return v > 0 && !math.IsInf(v, 0) }
-
-// Printable returns a user's text with whatever could steer a terminal or break
-// a line written as an escape.
-func Printable(text string) string {
-	var plain strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			plain.WriteRune(r)
-		} else {
-			plain.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return plain.String()
-}

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 )
 
 // The files of a folder.
@@ -75,7 +75,7 @@ func makeDefault() (string, error) {
 	for n := 2; ; n++ {
 		err := os.Mkdir(dir, 0o777)
 		if err == nil {
-			return dir, atomicfile.Write(filepath.Join(dir, ".gitignore"), []byte("*\n"))
+			return dir, fileutil.Write(filepath.Join(dir, ".gitignore"), []byte("*\n"))
 		} else if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
@@ -142,5 +142,5 @@ func WriteJSON[T any](path string, value T) error {
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return atomicfile.Write(path, append(text, '\n'))
+	return fileutil.Write(path, append(text, '\n'))
 }

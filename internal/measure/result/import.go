@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // fileMark starts each imported file in bench.txt, if there are several. To
@@ -55,7 +57,7 @@ func splitLabel(argument string) (label, path string) {
 	if !isLabelled || err == nil || label == "" {
 		label, path = argument, argument
 	}
-	return Printable(label), path
+	return ui.Printable(label), path
 }
 
 // readResults returns text that ends in a newline.

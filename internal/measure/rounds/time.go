@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // time plays the rounds of a plan, and saves each as it ends. For a precision it goes on, at most until the deadline.
@@ -71,7 +72,7 @@ func (t *Trial) widestInterval() (halfWidth float64) {
 
 // abandon ends a trial with the rounds that it has.
 func (s *Session) abandon(t *Trial, failure *Failure) {
-	s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), result.Printable(failure.Error())))
+	s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), ui.Printable(failure.Error())))
 	t.Declined, t.Rounds = append(t.Declined, failure.Declined), len(t.Series[0].Samples)
 	t.Contenders = nil // so that none is profiled
 	if t.Rounds == 0 {

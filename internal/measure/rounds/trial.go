@@ -7,6 +7,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A Trial is one workload and those who play it.
@@ -53,7 +54,7 @@ type Failure struct{ result.Declined }
 func (f *Failure) Error() string { return f.Label + ": " + f.Reason }
 
 // Title names the trial in messages.
-func (t *Trial) Title() string { return result.Printable(t.Group + " " + t.Name) }
+func (t *Trial) Title() string { return ui.Printable(t.Group + " " + t.Name) }
 
 // budgeted is false for the worst cases and the sweeps, which come on top of the budget.
 func (t *Trial) budgeted() bool { return t.Kind != result.Worst && t.Kind != result.Scale }

@@ -15,7 +15,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/fileutil/atomicfile"
+	"github.com/boardbench/boardbench/internal/fileutil"
 )
 
 // Findings are what is kept beside a profile, so that a report needs no source and no toolchain.
@@ -104,7 +104,7 @@ func (f *Findings) Write(profile string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(fileBeside(profile), append(text, '\n'))
+	return fileutil.Write(fileBeside(profile), append(text, '\n'))
 }
 
 // Read returns the findings beside the profile at the given path. They are empty if there are none.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/flame"
-	"github.com/boardbench/boardbench/internal/testutil/repotest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 const mainFile = `package main
@@ -117,7 +117,7 @@ func outline(changes []Change) (lines []string) {
 }
 
 func TestPrograms(t *testing.T) {
-	if !repotest.CanBuild() || runtime.GOOS == "windows" {
+	if !testutil.CanBuild() || runtime.GOOS == "windows" {
 		t.Skip("it builds programs for Unix, which the race detector does not see into")
 	}
 	baseBuild, baseProfile := profiled(t, before)

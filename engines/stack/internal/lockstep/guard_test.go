@@ -11,14 +11,14 @@ import (
 	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
-	"github.com/boardbench/boardbench/internal/testutil/casetest"
+	"github.com/boardbench/boardbench/internal/testutil"
 )
 
 func TestKernelsStayWithinTheirMemory(t *testing.T) {
 	eachEngine(t, func(t *testing.T, vector, reference engine) {
 		random := rand.New(rand.NewPCG(9, 10))
-		cellFence, surveyFence := casetest.NewFence(t, 256), casetest.NewFence(t, 1<<10)
-		groupFence := casetest.NewFence(t, 1<<16)
+		cellFence, surveyFence := testutil.NewFence(t, 256), testutil.NewFence(t, 1<<10)
+		groupFence := testutil.NewFence(t, 1<<16)
 		for size := 1; size <= largestBoard(vector); size++ {
 			for _, atEnd := range []bool{false, true} {
 				c := randomCase(random, size, 0)
@@ -27,14 +27,14 @@ func TestKernelsStayWithinTheirMemory(t *testing.T) {
 					row, col := uint16(cell/size), uint16(cell%size)
 					c.Pieces = append(c.Pieces, stack.Piece{Row: row, Col: col, Dir: stack.Direction(cell % 4)})
 				}
-				c.Cells = casetest.Against(cellFence, atEnd, c.Cells)
+				c.Cells = testutil.Against(cellFence, atEnd, c.Cells)
 				var got []stack.Placed
 				if largestBoard(vector) == lanes.PackedSize {
-					group := &casetest.Against(groupFence, atEnd, make([]lanes.WideGroup, 1))[0]
+					group := &testutil.Against(groupFence, atEnd, make([]lanes.WideGroup, 1))[0]
 					got = lockstep.PlayOneRound(vector, &c, group)
 				} else {
-					lockstep.SurveyIn(vector, &casetest.Against(surveyFence, atEnd, make([]lanes.Survey, 1))[0])
-					group := &casetest.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
+					lockstep.SurveyIn(vector, &testutil.Against(surveyFence, atEnd, make([]lanes.Survey, 1))[0])
+					group := &testutil.Against(groupFence, atEnd, make([]lanes.Group, 1))[0]
 					got = lockstep.PlayOneRound(vector, &c, group)
 				}
 				require.Equal(t, play(t, reference, c)[0].Pieces, got)

@@ -1,4 +1,4 @@
-package atomicfile
+package fileutil
 
 import (
 	"os"
@@ -45,4 +45,18 @@ func TestReplacementKeepsPermissions(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, permissions, info.Mode().Perm())
 	}
+}
+
+func TestAddFilesKeepsPermissions(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no such permissions")
+	}
+	path := filepath.Join(t.TempDir(), "a")
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	files := []File{{"a", []byte("new")}}
+	require.NoError(t, AddFiles(t.Context(), filepath.Dir(path), files, func() error { return nil }))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode())
+	assert.EqualValues(t, len("new"), info.Size())
 }

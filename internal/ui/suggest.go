@@ -1,5 +1,4 @@
-// Package suggest words the error for a mistyped name.
-package suggest
+package ui
 
 import (
 	"fmt"
@@ -8,9 +7,9 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Unknown returns the error for a name that is none of the known ones. kind says
+// UnknownName returns the error for a name that is none of the known ones. kind says
 // what was named, such as "engine".
-func Unknown(kind, name string, known []string) error {
+func UnknownName(kind, name string, known []string) error {
 	choices := strings.Join(known, ", ")
 	nearest, ok := nearest(name, known)
 	if ok {

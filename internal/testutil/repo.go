@@ -1,5 +1,6 @@
-// Package repotest makes git repositories for tests that build Go code.
-package repotest
+// Package testutil holds what the tests of several packages share: git repositories to build
+// Go code in, memory that cannot be overrun unnoticed, and sample cases in testdata.
+package testutil
 
 import (
 	"cmp"
@@ -30,8 +31,8 @@ func CanBuild() bool {
 	return cmp.Or(noGit, noGo) == nil && !slices.ContainsFunc(info.Settings, isVariant)
 }
 
-// New makes a repository the current folder, and gives the test a cache of layouts of its own.
-func New(t *testing.T) *Repo {
+// NewRepo makes a repository the current folder, and gives the test a cache of layouts of its own.
+func NewRepo(t *testing.T) *Repo {
 	t.Helper()
 	if !CanBuild() {
 		t.Skip("it needs git and go, and gains nothing from -race or -tags")
