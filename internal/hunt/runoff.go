@@ -51,7 +51,9 @@ func (t timing) scores(pool int) []float64 {
 	return scores
 }
 
-func (t timing) ratio(of, to []float64) stats.Ratio { return stats.Paired(of, to, t.PerProcess, 1) }
+func (t timing) ratio(of, to []float64) stats.Ratio {
+	return stats.Medians(of, to, t.PerProcess, 1).Ratio(1 - stats.Confidence)
+}
 
 // runOff times the finalists a few at a time, each group with the best so far. The
 // winner is then timed anew, so that its score owes nothing to its win.
@@ -147,7 +149,7 @@ func (h *timedHunt[C, R]) beats(ctx context.Context, pool, held []C) error {
 	}
 	r := t.ratio(t.scores(1), t.scores(0))
 	comparison := fmt.Sprintf("the new one scores %.2f times as much (%s)", r.Value, interval(r))
-	if stats.Judge(r, 0) != stats.Slower {
+	if r.Low <= 1 || r.Value <= 1+stats.Margin {
 		return notBeaten("keeps its case: " + comparison)
 	}
 	h.notef("%s loses its case: %s", h.Out, comparison)

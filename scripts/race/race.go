@@ -115,7 +115,7 @@ func (c *contender) time() string { return report.Number(stats.Median(c.laps)) +
 
 // judge returns two cells: how many times faster ours is than theirs, and whether that is enough.
 func (r *racer) judge(theirs, ours []float64, must float64) string {
-	ratio := stats.Paired(theirs, ours, 1, 1)
+	ratio := stats.Medians(theirs, ours, 1, 1).Ratio(1 - stats.Confidence)
 	cells := report.Number(ratio.Value)
 	if ratio.Bounded() {
 		cells += fmt.Sprintf(" [%s, %s]", report.Number(ratio.Low), report.Number(ratio.High))

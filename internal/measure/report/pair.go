@@ -18,11 +18,12 @@ type Pair struct {
 	Of, To   *Row
 	Ratio    stats.Ratio
 	Verdict  stats.Verdict
+
+	isLayoutDoubt bool
 }
 
 func (p Pair) reversed() Pair {
-	ratio := p.Ratio.Inverse()
-	return Pair{p.Workload, p.To, p.Of, ratio, p.Workload.judge(ratio)}
+	return p.Workload.compare(p.To, p.Of)
 }
 
 // differs reports whether a difference is shown.
@@ -32,7 +33,7 @@ func (p Pair) differs() bool { return p.Verdict == stats.Faster || p.Verdict == 
 func (p Pair) size() float64 { return max(p.Ratio.Value, 1/p.Ratio.Value) }
 
 func (p Pair) mayBeLayout() bool {
-	return p.differs() && p.Workload.Layouts <= 1 && p.size() < layoutReach
+	return p.isLayoutDoubt
 }
 
 // factor writes a number of times. Close to 1, three digits would hide the difference.
@@ -111,7 +112,7 @@ func (p Pair) timesLonger() float64 {
 	if p.Verdict != stats.Unclear || !p.Ratio.Bounded() || math.IsInf(p.Workload.Floor, 0) {
 		return 0
 	}
-	return stats.TimesLonger(p.Ratio, p.Workload.Floor)
+	return p.Workload.report.TimesLonger(p.Workload.Measurement, p.Of.Series, p.To.Series)
 }
 
 // Needs says what would make an unclear verdict clear, such as "needs about --time 4m".

@@ -100,7 +100,7 @@ func (s *Sweep) cross(a, b string) {
 		if ratio >= 1 {
 			ahead, behind = rowB, rowA
 		}
-		if stats.Judge(point.compare(ahead, behind, len(s.points)).Ratio, sweepFloor) != stats.Faster {
+		if r := point.compare(ahead, behind).Ratio; r.High >= 1 || r.Size() <= 1+sweepFloor {
 			continue
 		}
 		if leader == behind.Label {

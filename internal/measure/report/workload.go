@@ -45,7 +45,6 @@ type Row struct {
 
 func (r *Report) analyse(m *result.Measurement) *Workload {
 	w := &Workload{Measurement: m, report: r}
-	comparisons := 0
 	for _, series := range m.Series {
 		median := func(figure func(result.Sample) float64) float64 { return stats.Median(series.Values(figure)) }
 		row := &Row{
@@ -61,39 +60,28 @@ func (r *Report) analyse(m *result.Measurement) *Workload {
 		} else {
 			w.Rows = append(w.Rows, row)
 		}
-		if series.Baseline != "" {
-			comparisons++
-		}
 	}
 	if slices.ContainsFunc(w.Rows, func(row *Row) bool { return slices.Contains(row.Times(), 0) }) {
 		w.Rows, w.Untimed = nil, w.Rows
 	}
 	if w.Control != nil { // first, since the other verdicts need its floor
-		w.Control.Pair = w.compare(w.Control, w.Row(w.Control.Baseline), comparisons)
+		w.Control.Pair = w.compare(w.Control, w.Row(w.Control.Baseline))
 		w.Floor, w.Control.Verdict = stats.Floor(w.Control.Ratio), ""
 	}
 	for _, row := range w.Rows {
 		if row.Baseline != "" {
-			row.Pair = w.compare(row, w.Row(row.Baseline), comparisons)
+			row.Pair = w.compare(row, w.Row(row.Baseline))
 		}
 	}
 	w.rank()
 	return w
 }
 
-func (w *Workload) compare(of, to *Row, comparisons int) Pair {
+func (w *Workload) compare(of, to *Row) Pair {
 	p := Pair{Workload: w, Of: of, To: to}
-	if w.report.Paired {
-		p.Ratio = w.Ratio(of.Series, to.Series, comparisons)
-	} else {
-		p.Ratio = stats.Unpaired(of.Times(), to.Times(), comparisons)
-	}
-	p.Verdict = w.judge(p.Ratio)
+	c := w.report.Compare(w.Measurement, of.Series, to.Series)
+	p.Ratio, p.Verdict, p.isLayoutDoubt = c.Ratio, c.Verdict, c.MayBeLayout
 	return p
-}
-
-func (w *Workload) judge(ratio stats.Ratio) stats.Verdict {
-	return stats.JudgeWithin(ratio, w.Floor, w.report.Margin())
 }
 
 // Versus compares any two rows. A row and its baseline have the one ratio that
@@ -106,8 +94,7 @@ func (w *Workload) Versus(of, to *Row) Pair {
 	case to.To == of:
 		return to.reversed()
 	}
-	n := len(w.Series)
-	return w.compare(of, to, n*(n-1)/2)
+	return w.compare(of, to)
 }
 
 func (w *Workload) rank() {

@@ -31,6 +31,21 @@ type Run struct {
 	Layouts   int      `json:"layouts,omitempty"`   // the most that any measurement used; 0 is one
 	Precision float64  `json:"precision,omitempty"` // the half-width of an interval that was asked for
 	History   []Commit `json:"history,omitempty"`   // of --base A..B, oldest first
+
+	// NotReached holds the benchmarks that were not measured, because they execute nothing that changed.
+	NotReached []Place `json:"not_reached,omitempty"`
+	// Unexecuted holds the changed functions that no benchmark executes. The verdicts say nothing about them.
+	Unexecuted []string `json:"unexecuted,omitempty"`
+	// Settings holds what was in force, of the environment and the build flags that change a Go program's speed.
+	Settings []string `json:"settings,omitempty"`
+	// HigherIsBetter holds the units that a benchmark has declared so. Rates such as MB/s need no declaring.
+	HigherIsBetter []string `json:"higher_is_better,omitempty"`
+}
+
+// A Place names a benchmark.
+type Place struct {
+	Package   string `json:"package"`
+	Benchmark string `json:"benchmark"`
 }
 
 // A Commit is one step of a history.
@@ -38,10 +53,6 @@ type Commit struct {
 	ID      string `json:"id"`
 	Subject string `json:"subject"`
 }
-
-// Margin returns the difference within which two contenders are the same. Whoever asks for a finer
-// precision than the usual margin cares about finer differences.
-func (run *Run) Margin() float64 { return min(stats.Margin, cmp.Or(run.Precision, stats.Margin)) }
 
 // An Environment is where and how a run was made.
 type Environment struct {
@@ -59,7 +70,7 @@ type Environment struct {
 	Arguments  []string `json:"arguments,omitempty"`
 }
 
-// A Measurement is the engines on one workload.
+// A Measurement is the contenders on one workload.
 type Measurement struct {
 	Group string `json:"game"`
 	Info
@@ -71,11 +82,22 @@ type Measurement struct {
 	WholeProcess bool     `json:"whole_process,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"`
 
-	Layouts int     `json:"layouts,omitempty"` // process p ran layout p mod Layouts; 0 is one
+	// Layouts is how many code layouts it was measured in; 0 is one.
+	Layouts int `json:"layouts,omitempty"`
+	// ProcessLayouts is the layout of each process. Where a folder lacks it, process p ran layout p mod Layouts.
+	ProcessLayouts []int `json:"process_layouts,omitempty"`
+	// Risk is the chance of a false difference that each comparison is allowed, as its share of the run's.
+	// With 0, the measurement's own intervals decide.
+	Risk float64 `json:"risk,omitempty"`
+	// Clock is "cpu" or "wall", if it is not the environment's.
+	Clock string `json:"clock,omitempty"`
+	// NoTime says that the benchmark withholds its ns/op, so only its other units count.
+	NoTime bool `json:"no_time,omitempty"`
+
 	Seconds float64 `json:"seconds,omitempty"` // spent on its rounds
 	Narrows string  `json:"narrows,omitempty"` // the measurement in whose range of commits it looks closer
 
-	// Of kind Benchmark. Game is then the package too, and a move is an op.
+	// Of kind Benchmark. Group is then the package too, and the unit of work is an op.
 	Package   string `json:"package,omitempty"`
 	Benchmark string `json:"benchmark,omitempty"`
 
@@ -88,10 +110,12 @@ type Series struct {
 	Label     string `json:"engine"`
 	Baseline  string `json:"baseline,omitempty"` // what it is compared with, if anything
 	Control   bool   `json:"control,omitempty"`  // it is its baseline over again
-	Delegates bool   `json:"auto,omitempty"`     // it hands each case to one of the other engines
+	Delegates bool   `json:"auto,omitempty"`     // it hands each case to one of the other contenders
 	Featured  bool   `json:"outside,omitempty"`  // it came from --package
 	Idea      string `json:"idea,omitempty"`
 	Commit    string `json:"commit,omitempty"` // if it was built from one
+	// PeakBytes is the most memory that one of its processes held, where the system tells.
+	PeakBytes int64 `json:"peak_bytes,omitempty"`
 
 	Samples []Sample `json:"-"`
 }
@@ -110,11 +134,13 @@ type Metric struct {
 	Value float64
 }
 
-// Declined says why an engine did not play a workload.
+// Declined says why a contender did not play a workload.
 type Declined struct {
-	Label  string `json:"engine"`
-	Reason string `json:"reason"`
-	Failed bool   `json:"failed,omitempty"` // a benchmark that failed or hung
+	Label   string `json:"engine"`
+	Reason  string `json:"reason"`
+	Failed  bool   `json:"failed,omitempty"`  // a benchmark that failed or hung
+	Skipped bool   `json:"skipped,omitempty"` // a benchmark that called Skip
+	Missing bool   `json:"missing,omitempty"` // this side has no such benchmark
 }
 
 // A Profile is a file under profiles/.
@@ -132,32 +158,16 @@ type Profile struct {
 }
 
 // Find returns the named contender's series, or nil.
-func (m *Measurement) Find(engine string) *Series {
+func (m *Measurement) Find(label string) *Series {
 	for _, s := range m.Series {
-		if s.Label == engine {
+		if s.Label == label {
 			return s
 		}
 	}
 	return nil
 }
 
-// Ratio returns the time of one series over another's, as one of so many comparisons that are to hold together.
-func (m *Measurement) Ratio(of, to *Series, comparisons int) stats.Ratio {
-	return stats.ByLayout(of.Times(), to.Times(), m.PerProcess, m.Layouts, comparisons)
-}
-
-// ToBaseline returns the ratio of a series to its baseline.
-func (m *Measurement) ToBaseline(of *Series) stats.Ratio {
-	comparisons := 0
-	for _, s := range m.Series {
-		if s.Baseline != "" {
-			comparisons++
-		}
-	}
-	return m.Ratio(of, m.Find(of.Baseline), comparisons)
-}
-
-// Times returns the nanoseconds per move of each sample.
+// Times returns the nanoseconds per unit of work of each sample.
 func (s *Series) Times() []float64 { return s.Values(func(s Sample) float64 { return s.NsPerUnit }) }
 
 // Values returns one figure of each sample.
@@ -187,4 +197,9 @@ func cpuName() string {
 		}
 	}
 	return cmp.Or(systemCPUName(), "unknown "+runtime.GOARCH+" processor")
+}
+
+// ToBaseline returns the ratio of a series' time to its baseline's, in paired rounds.
+func (m *Measurement) ToBaseline(of *Series) stats.Ratio {
+	return (&Run{Paired: true}).Compare(m, of, m.Find(of.Baseline)).Ratio
 }

@@ -112,13 +112,11 @@ func (h *history) changes(t *Trial) (changes []change) {
 	indexOf := func(c *Contender) int {
 		return slices.IndexFunc(h.Record.History, func(commit result.Commit) bool { return commit.ID == c.Commit })
 	}
-	control := t.Contenders[len(t.Contenders)-1]
-	floor := stats.Floor(t.ToBaseline(&control.Series))
 	for _, c := range t.Contenders {
 		if c.Baseline == "" || c.Control {
 			continue
 		}
-		verdict := stats.JudgeWithin(t.ToBaseline(&c.Series), floor, h.Record.Margin())
+		verdict := h.Record.Compare(t.Measurement, &c.Series, t.Find(c.Baseline)).Verdict
 		if verdict == stats.Faster || verdict == stats.Slower {
 			changes = append(changes, change{t, c.Name, indexOf(t.Contender(c.Baseline)), indexOf(c)})
 		}
