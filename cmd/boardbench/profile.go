@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/measure/worker"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
 type profileCommand struct {
@@ -15,7 +15,7 @@ type profileCommand struct {
 	Packages []string    `name:"package" sep:"none" placeholder:"PATH" help:"Add the engine of this Go package."`
 	Workload string      `placeholder:"NAME" help:"The workload (default: endless, or random for the king)."`
 	Input    string      `placeholder:"FILE" help:"Use the cases in this file as the workload."`
-	Mode     worker.Mode `default:"cpu" enum:"cpu,alloc,trace" help:"What to record: cpu, alloc or trace."`
+	Mode     rounds.Mode `default:"cpu" enum:"cpu,alloc,trace" help:"What to record: cpu, alloc or trace."`
 	Quick    bool        `help:"Take 50 CPU samples instead of 300."`
 	Seed     uint64      `default:"1" placeholder:"S" help:"The seed of the workload (default: 1)."`
 	Out      string      `placeholder:"DIR" help:"The result folder, new or empty (default: a new one)."`

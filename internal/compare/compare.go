@@ -14,7 +14,6 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/clock"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/internal/ui"
 )
 
@@ -90,7 +89,7 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 
 // Profile records the one engine of the options, or of their first package, on the named workload, or on the
 // first if that is "". The reference is recorded too, for the differential graph.
-func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir string, err error) {
+func Profile(ctx context.Context, o Options, name string, mode rounds.Mode) (dir string, err error) {
 	subject := o.Subjects[0]
 	if o.Input == "" {
 		var names []string
@@ -106,7 +105,7 @@ func Profile(ctx context.Context, o Options, name string, mode worker.Mode) (dir
 	return inSession(ctx, o, func(s *session) error {
 		engine := append(o.Engines, subject.usableOutside()...)[0]
 		s.options.Engines = []string{engine}
-		if engine != subject.reference && mode == worker.CPU {
+		if engine != subject.reference && mode == rounds.CPU {
 			s.options.Engines = []string{subject.reference, engine}
 		}
 		trials, err := s.Trials(ctx, nil)

@@ -18,16 +18,16 @@ import (
 
 // Profile takes a process for each profile, since allocation profiles add up.
 func (a engineArena) Profile(ctx context.Context, t *rounds.Trial, c *rounds.Contender, job rounds.Job,
-	mode worker.Mode, length time.Duration,
+	mode rounds.Mode, length time.Duration,
 ) (rounds.Raw, error) {
 	process, err := worker.Start(ctx, c.Program.Path, t.Group, a.pool.slice(0, job.Count), a.Seed)
 	if err != nil {
 		return rounds.Raw{}, err
 	}
 	defer process.Close()
-	reply, err := process.Profile(workerJob(t, c, job), mode, length)
+	reply, err := process.Profile(workerJob(t, c, job), worker.Mode(mode), length)
 	moves := max(1, a.pool.Moves(0, job.Count)) * int64(reply.Passes)
-	return rounds.Raw{Data: reply.Profile, Moves: moves, Harness: process.Harness}, err
+	return rounds.Raw{Data: reply.Profile, Moves: moves, Harness: process.Harness, Frame: worker.PlayFrame}, err
 }
 
 // isPlumbing reports whether a package of a worker is surely no part of an engine. Counters there would

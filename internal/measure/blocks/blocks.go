@@ -8,7 +8,10 @@ package blocks
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"path"
+	"runtime"
 	"runtime/coverage"
 	"strings"
 )
@@ -30,11 +33,19 @@ type Block struct {
 	Statements   int
 }
 
+// A Table numbers the blocks of a program. The zero Table is empty.
+type Table struct {
+	Blocks []Block
+	first  [][]int // by package and function, the index of the function's first block
+}
+
+// First returns the index in t.Blocks of a function's first block. Packages are numbered
+// in the order in which they were added, and functions as their package's metadata lists them.
+func (t *Table) First(pkg, function int) int { return t.first[pkg][function] }
+
 // A Reader reads the counters of this process. They are shared by all goroutines.
 type Reader struct {
-	Blocks []Block
-
-	first  [][]int // by package and function, the index of its first block
+	Table
 	buffer bytes.Buffer
 }
 
@@ -60,4 +71,93 @@ func (r *Reader) Count(work func() error) ([]uint32, error) {
 		return nil, fmt.Errorf("cannot count blocks: %w", err)
 	}
 	return r.decodeCounts(r.buffer.Bytes())
+}
+
+// Go exports no decoder for what runtime/coverage writes, and "go tool covdata" takes
+// far too long for thousands of readings a second. These are the offsets in version 1
+// of both formats, which internal/coverage in Go's source defines.
+const (
+	knownVersion = 1
+	versionAt    = 4
+
+	packageCountAt   = 16
+	packageOffsetsAt = 56
+	packagePathAt    = 8 // from the start of a package, as are the next two
+	functionCountAt  = 40
+	functionsAt      = 44
+
+	encodingAt      = 24
+	varintEncoding  = 2
+	liveFunctionsAt = 32
+	stringsLengthAt = 40
+	argsLengthAt    = 44
+	stringsAt       = 48
+)
+
+func uint32At(data []byte, at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
+
+// varints is a list of unsigned numbers of variable length.
+type varints []byte
+
+func (v *varints) next() int {
+	value, length := binary.Uvarint(*v)
+	*v = (*v)[length:]
+	return int(value)
+}
+
+func (v *varints) strings() []string {
+	list := make([]string, v.next())
+	for i := range list {
+		length := v.next()
+		list[i], *v = string((*v)[:length]), (*v)[length:]
+	}
+	return list
+}
+
+func unknownFormat() error {
+	return fmt.Errorf("cannot count blocks: %s writes its coverage counters in an unknown format", runtime.Version())
+}
+
+func (r *Reader) decodeBlocks(data []byte) error {
+	if uint32At(data, versionAt) != knownVersion {
+		return unknownFormat()
+	}
+	for i := range uint32At(data, packageCountAt) {
+		r.AddPackage(data[uint32At(data, packageOffsetsAt+8*i):])
+	}
+	return nil
+}
+
+// AddPackage adds the blocks of one package, from the metadata that the compiler has put in it.
+func (t *Table) AddPackage(data []byte) {
+	first := make([]int, uint32At(data, functionCountAt))
+	table := varints(data[functionsAt+4*len(first):])
+	names := table.strings()
+	importPath := names[uint32At(data, packagePathAt)]
+	for i := range first {
+		first[i] = len(t.Blocks)
+		v := varints(data[uint32At(data, functionsAt+4*i):])
+		blocks, function, file := v.next(), v.next(), v.next()
+		b := Block{Package: importPath, File: path.Base(names[file]), Function: names[function]}
+		for range blocks {
+			b.Line, b.Column, _, _, b.Statements = v.next(), v.next(), v.next(), v.next(), v.next()
+			t.Blocks = append(t.Blocks, b)
+		}
+	}
+	t.first = append(t.first, first)
+}
+
+func (r *Reader) decodeCounts(data []byte) ([]uint32, error) {
+	if uint32At(data, versionAt) != knownVersion || data[encodingAt] != varintEncoding {
+		return nil, unknownFormat()
+	}
+	counts := make([]uint32, len(r.Blocks))
+	v := varints(data[stringsAt+uint32At(data, stringsLengthAt)+uint32At(data, argsLengthAt):])
+	for range uint32At(data, liveFunctionsAt) {
+		blocks, pkg, function := v.next(), v.next(), v.next()
+		for i := range blocks {
+			counts[r.First(pkg, function)+i] = uint32(v.next())
+		}
+	}
+	return counts, nil
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/blocks"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // fewest is the fewest iterations at which a benchmark runs its set-up as often as for any more.
@@ -37,7 +36,7 @@ func (a *arena) output(ctx context.Context, c *rounds.Contender, binary, benchti
 // Profile records CPU time, whatever the mode. The testing package profiles the set-up too,
 // so a slow one is recorded again on its own, to be told apart.
 func (a *arena) Profile(ctx context.Context, _ *rounds.Trial, c *rounds.Contender, _ rounds.Job,
-	_ worker.Mode, length time.Duration,
+	_ rounds.Mode, length time.Duration,
 ) (raw rounds.Raw, err error) {
 	const flag = "-test.cpuprofile"
 	b := a.benchmarkOf(c)

@@ -94,9 +94,5 @@ func resume(pid uint32) error {
 // kill ends what is left of the group once the program has exited.
 func (g group) kill() { _ = windows.CloseHandle(g.job) }
 
-// A guard has nothing to do here: the job objects do it.
-type guard struct{}
-
-func startGuard() *guard                    { return nil }
-func (*guard) watch(group) (release func()) { return func() {} }
-func (*guard) stop()                        {}
+// holdGuard has nothing to do here, because the job objects end the groups when this process dies.
+func holdGuard() (release func()) { return func() {} }

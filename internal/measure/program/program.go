@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,8 +47,8 @@ type Program struct {
 	command []string
 	limit   time.Duration
 
-	folders *folders // nil, unless the program gets its input in a file too
-	guard   *guard   // nil, unless Guard has been called
+	folders      *folders // nil, unless the program gets its input in a file too
+	releaseGuard func()   // nil, unless Guard has been called
 }
 
 // New finds the program that a command names. Each run may take the given time.
@@ -73,24 +72,15 @@ func New(command []string, limit time.Duration) (*Program, error) {
 func (p *Program) Limit() time.Duration { return p.limit }
 
 // Guard sees that the runs are killed even if this process is. The caller must call Close.
-func (p *Program) Guard() { p.guard = startGuard() }
+func (p *Program) Guard() { p.releaseGuard = holdGuard() }
 
 // Close undoes Guard and UseFile, once no run is going on.
 func (p *Program) Close() {
 	p.folders.remove()
-	p.guard.stop()
-}
-
-func cannotStart(name string, err error) error {
-	execErr, ok := errors.AsType[*exec.Error](err)
-	if ok {
-		err = execErr.Err
+	if p.releaseGuard != nil {
+		p.releaseGuard()
+		p.releaseGuard = nil
 	}
-	pathErr, ok := errors.AsType[*fs.PathError](err)
-	if ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot start %q: %w%s", name, err, advice(name, err))
 }
 
 // Run runs the program with input on its standard input. It returns an error only
@@ -118,12 +108,12 @@ func (p *Program) Run(ctx context.Context, input []byte) (Run, error) {
 func (p *Program) capture(ctx context.Context, dir string, stdin *os.File) (Run, error) {
 	untilFlood, stop := context.WithCancel(ctx)
 	defer stop()
-	stdout, stderr := &capture{head: OutputLimit, overflow: stop}, &capture{head: 4 << 10, tail: 4 << 10}
+	stdout, stderr := &Capture{Head: OutputLimit, overflow: stop}, &Capture{Head: 4 << 10, Tail: 4 << 10}
 	run, times, err := p.execute(untilFlood, &exec.Cmd{Dir: dir, Stdin: stdin, Stdout: stdout, Stderr: stderr})
 	if stdout.dropped {
 		run, err = Run{Ending: Flooded}, ctx.Err()
 	}
-	run.Stdout, run.Stderr, run.Wall = stdout.kept, stderr.ends(), times.Wall
+	run.Stdout, run.Stderr, run.Wall = stdout.kept, stderr.Bytes(), times.Wall
 	return run, err
 }
 
@@ -158,7 +148,6 @@ func (p *Program) execute(ctx context.Context, cmd *exec.Cmd) (Run, Times, error
 	if err != nil {
 		return Run{}, Times{}, cannotStart(p.command[0], err)
 	}
-	defer p.guard.watch(group)()
 	kill := func() { _ = cmd.Process.Kill() } // fails only if it has just exited
 	defer context.AfterFunc(ctx, kill)()
 	watch := startStopwatch(now, began, p.limit, kill)

@@ -20,13 +20,22 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/why"
-	"github.com/boardbench/boardbench/internal/measure/worker"
+)
+
+// A Mode is a kind of profile.
+type Mode string
+
+// The modes.
+const (
+	CPU   Mode = "cpu"
+	Alloc Mode = "alloc"
+	Trace Mode = "trace"
 )
 
 // A Profiler is an Arena whose contenders can be profiled, and their blocks counted.
 type Profiler interface {
 	// Profile repeats the job in a new process of the contender's plain build, for the given time and at least once.
-	Profile(ctx context.Context, t *Trial, c *Contender, job Job, mode worker.Mode, length time.Duration) (Raw, error)
+	Profile(ctx context.Context, t *Trial, c *Contender, job Job, mode Mode, length time.Duration) (Raw, error)
 	// BuildCounting builds the contender's program as out, with coverage counters in the given packages.
 	BuildCounting(ctx context.Context, c *Contender, packages []string, out string) error
 	// CountBlocks returns how many blocks the contender executes in an op, by running that build.
@@ -39,13 +48,14 @@ type Raw struct {
 	SetUp   []byte // if Data holds much besides the measured code: a profile of only that
 	Moves   int64  // played meanwhile
 	Harness string // as in result.Profile
+	Frame   string // for Alloc: part of the name of the function below which allocations count
 }
 
 // A recording is a profile to be made, and then what has come of it.
 type recording struct {
 	trial     *Trial
 	contender *Contender
-	mode      worker.Mode
+	mode      Mode
 
 	saved    result.Profile   // its File is "" until it is saved
 	measured *profile.Profile // of a CPU profile, only the measured code
@@ -53,7 +63,7 @@ type recording struct {
 }
 
 // Profile records every contender of a checked trial, and times nothing. The first is the others' baseline.
-func (s *Session) Profile(ctx context.Context, t *Trial, mode worker.Mode) error {
+func (s *Session) Profile(ctx context.Context, t *Trial, mode Mode) error {
 	var recordings []*recording
 	for i, c := range t.Contenders {
 		if i > 0 {
@@ -150,7 +160,7 @@ func (s *Session) record(ctx context.Context, r *recording, name string, samples
 		raw.Data, saved.File = buffer.Bytes(), path.Join(result.ProfileDir, name+".pprof")
 		measured := flame.Measured(parsed, raw.Harness)
 		saved.Source = flame.ReadSource(measured)
-		if r.mode == worker.CPU {
+		if r.mode == CPU {
 			r.measured = measured
 		}
 	}
@@ -209,10 +219,10 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 	job := Job{Count: t.Slice, Passes: t.passes(c, plan{slice: t.Slice, sample: 5 * time.Millisecond})}
 	length := time.Duration(samples) * sampleTime
 	switch r.mode {
-	case worker.Trace:
+	case Trace:
 		raw, err = profiler.Profile(ctx, t, c, job, r.mode, time.Second)
 		return raw, nil, err
-	case worker.Alloc:
+	case Alloc:
 		length, job.Passes = 0, 2 // every allocation is recorded: one cold pass and one warm
 	}
 	const tries = 3
@@ -223,12 +233,13 @@ func (r *recording) sample(ctx context.Context, samples int) (raw Raw, merged *p
 			return raw, nil, err
 		}
 		raw.Moves, raw.Harness = raw.Moves+more.Moves, more.Harness
+		raw.Frame = more.Frame
 		part, err := more.parse()
 		if err != nil {
 			return raw, nil, &Failure{result.Declined{Label: c.Label, Reason: "it came out damaged: " + err.Error()}}
 		}
-		if r.mode == worker.Alloc {
-			part.FilterSamplesByName(regexp.MustCompile(regexp.QuoteMeta(worker.PlayFrame)), nil, nil, nil)
+		if r.mode == Alloc {
+			part.FilterSamplesByName(regexp.MustCompile(regexp.QuoteMeta(raw.Frame)), nil, nil, nil)
 			return raw, part.Compact(), nil
 		}
 		parts = append(parts, part)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // How many samples a profile should have, and how many benchmarks are profiled.
@@ -78,7 +77,7 @@ func (s *Session) chooseRecordings(trials []*Trial) (recordings []*recording) {
 		}
 		for _, c := range t.Contenders {
 			if !c.Control {
-				candidates = append(candidates, &recording{trial: t, contender: c, mode: worker.CPU})
+				candidates = append(candidates, &recording{trial: t, contender: c, mode: CPU})
 			}
 		}
 	}
