@@ -5,7 +5,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/grid"
-	"github.com/boardbench/boardbench/scripts/slowest/testdata/planted"
+	"github.com/boardbench/boardbench/internal/hunt/testdata/planted"
 )
 
 // Spec describes the engine.
