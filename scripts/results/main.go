@@ -87,6 +87,9 @@ func measure(ctx context.Context, scratch string) error {
 	if err := script.Run(ctx, os.Stdout, program, arguments...); err != nil {
 		return err
 	}
+	if err := os.Remove(filepath.Join(staging, result.IgnoreFile)); err != nil { // the published run is tracked
+		return err
+	}
 	pages, err := filepath.Glob(filepath.Join(staging, result.ProfileDir, "*.html"))
 	for _, page := range pages { // most of the folder's bytes, and "boardbench report" makes them again
 		err = errors.Join(err, os.Remove(page))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,104 +11,139 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-// benchPackage is where "go test" runs the same engines on the same workloads.
-const benchPackage = "github.com/boardbench/boardbench/bench"
+// The significant digits of bench.txt. A count needs more than a time: one more allocation
+// in 100 ops must still show beside a million allocations an op.
+const (
+	timeDigits  = 6
+	countDigits = 12
+)
 
-// nameOf returns the package and the name under which a series stands in bench.txt.
-func nameOf(m *Measurement, series *Series) (pkg, name string) {
-	if m.Kind == Benchmark {
-		return m.Package, strings.TrimPrefix(m.Name, "Benchmark") + "/side=" + escape(series.Label)
+// rounded returns the sample as bench.txt stores it, so that the measuring and the report judge the same figures.
+func (s Sample) rounded() Sample {
+	round := func(value float64, digits int) float64 {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // it was just formatted
+		return rounded
 	}
-	name = fmt.Sprintf("Play/game=%s/workload=%s/engine=%s", m.Group, escape(m.Name), escape(series.Label))
-	return benchPackage, name
+	s.NsPerOp = round(s.NsPerOp, timeDigits)
+	s.NsPerUnit = round(s.NsPerUnit, timeDigits)
+	s.BytesPerOp = round(s.BytesPerOp, countDigits)
+	s.AllocsPerOp = round(s.AllocsPerOp, countDigits)
+	return s
 }
 
 // lineOf returns a sample as a line of bench.txt.
 func lineOf(e *Environment, m *Measurement, series *Series, s Sample) *benchfmt.Result {
-	pkg, name := nameOf(m, series)
-	line := &benchfmt.Result{Name: benchfmt.Name(name), Iters: s.Ops}
-	for _, pair := range [][2]string{{"goos", e.OS}, {"goarch", e.Arch}, {"pkg", pkg}, {"cpu", e.CPU}} {
+	name := m.lineName(series)
+	line := &benchfmt.Result{Name: benchfmt.Name(name.name), Iters: s.Ops}
+	for _, pair := range [][2]string{{"goos", e.OS}, {"goarch", e.Arch}, {"pkg", name.pkg}, {"cpu", e.CPU}} {
 		line.Config = append(line.Config, benchfmt.Config{Key: pair[0], Value: []byte(pair[1]), File: true})
 	}
-	line.Values = []benchfmt.Value{figure(s.NsPerOp, "ns/op")}
-	if m.Kind != Benchmark {
-		line.Values = append(line.Values, figure(s.NsPerUnit, "ns/move"))
+	add := func(value float64, unit string) {
+		line.Values = append(line.Values, benchfmt.Value{Value: value, Unit: unit})
+	}
+	if !m.NoTime {
+		add(s.NsPerOp, TimeUnit)
+	}
+	if m.isPool() {
+		add(s.NsPerUnit, poolUnit)
 	}
 	if !m.WholeProcess {
-		line.Values = append(line.Values, figure(s.BytesPerOp, "B/op"), figure(s.AllocsPerOp, "allocs/op"))
+		add(s.BytesPerOp, BytesUnit)
+		add(s.AllocsPerOp, AllocsUnit)
 	}
 	for _, metric := range s.Custom {
-		line.Values = append(line.Values, benchfmt.Value{Value: metric.Value, Unit: metric.Unit})
+		add(metric.Value, metric.Unit)
 	}
 	return line
 }
 
-// SampleOf returns a line of a benchmark's output as a sample, with a move for an op.
+// metricsOf returns the figures of a line in the units in which they were written.
+// It leaves out those that are not finite, which JSON cannot hold.
+func metricsOf(line *benchfmt.Result) (metrics []Metric) {
+	for _, v := range line.Values {
+		metric := Metric{v.Unit, v.Value}
+		if v.OrigUnit != "" {
+			metric = Metric{v.OrigUnit, v.OrigValue}
+		}
+		if !math.IsNaN(metric.Value) && !math.IsInf(metric.Value, 0) {
+			metrics = append(metrics, metric)
+		}
+	}
+	return metrics
+}
+
+// SampleOf returns a line of a benchmark's output as a sample whose unit of work is an op.
 func SampleOf(line *benchfmt.Result) Sample {
 	s := Sample{Ops: line.Iters}
-	for _, v := range line.Values {
-		if v.OrigUnit != "" {
-			v.Unit, v.Value = v.OrigUnit, v.OrigValue
-		}
-		switch v.Unit {
-		case "ns/op":
-			s.NsPerOp, s.NsPerUnit = v.Value, v.Value
-		case "B/op":
-			s.BytesPerOp = v.Value
-		case "allocs/op":
-			s.AllocsPerOp = v.Value
+	for _, metric := range metricsOf(line) {
+		switch metric.Unit {
+		case TimeUnit:
+			s.NsPerOp = metric.Value
+			s.NsPerUnit = metric.Value
+		case BytesUnit:
+			s.BytesPerOp = metric.Value
+		case AllocsUnit:
+			s.AllocsPerOp = metric.Value
 		default:
-			if !math.IsNaN(v.Value) && !math.IsInf(v.Value, 0) { // JSON has neither
-				s.Custom = append(s.Custom, Metric{v.Unit, v.Value})
-			}
+			s.Custom = append(s.Custom, metric)
 		}
 	}
 	return s
 }
 
-// readSamples adds each line of bench.txt to its series. A last line with no newline was torn, and is dropped.
-func (run *Run) readSamples(file string, text []byte) error {
-	type key struct{ pkg, name string }
-	all := map[key]*Series{}
-	for _, m := range run.Measurements {
-		for _, series := range m.Series {
-			pkg, name := nameOf(m, series)
-			all[key{pkg, name}] = series
+// poolSampleOf is SampleOf for a pool of cases. NsPerUnit is 0 if the line lacks that figure.
+func poolSampleOf(line *benchfmt.Result) Sample {
+	s := SampleOf(line)
+	s.NsPerUnit = 0
+	for _, metric := range s.Custom {
+		if metric.Unit == poolUnit {
+			s.NsPerUnit = metric.Value
 		}
 	}
-	ofGames := !slices.ContainsFunc(run.Measurements, func(m *Measurement) bool { return m.Kind == Benchmark })
+	s.Custom = nil
+	return s
+}
+
+func (s Sample) isTimed() bool { return s.NsPerOp > 0 && s.NsPerUnit > 0 }
+
+// readSamples adds each line of bench.txt to its series. A last line with no newline was torn, and is dropped.
+func (run *Run) readSamples(file string, text []byte) error {
+	type owner struct {
+		*Measurement
+		series *Series
+	}
+	owners := map[lineName]owner{}
+	for _, m := range run.Measurements {
+		for _, series := range m.Series {
+			owners[m.lineName(series)] = owner{m, series}
+		}
+	}
 	reader := benchfmt.NewReader(bytes.NewReader(text[:bytes.LastIndexByte(text, '\n')+1]), file)
 	for reader.Scan() {
 		switch line := reader.Result().(type) {
 		case *benchfmt.SyntaxError:
 			return line
 		case *benchfmt.Result:
-			pkg, sample := line.GetConfig("pkg"), SampleOf(line)
-			if ofGames {
-				pkg, sample.NsPerUnit = benchPackage, 0
-				if len(sample.Custom) == 1 && sample.Custom[0].Unit == "ns/move" {
-					sample.NsPerUnit, sample.Custom = sample.Custom[0].Value, nil
-				}
-			}
-			series := all[key{pkg, line.Name.String()}]
 			_, number := line.Pos()
-			switch {
-			case series == nil:
+			o, found := owners[lineName{line.GetConfig("pkg"), line.Name.String()}]
+			if !found { // the first release named another package
+				o, found = owners[lineName{poolPackage, line.Name.String()}]
+			}
+			if !found {
 				return fmt.Errorf("%s:%d: has samples of %q that %s does not list: are they from another run?",
 					file, number, line.Name, RunFile)
-			case !isTime(sample.NsPerUnit) || !isTime(sample.NsPerOp):
-				return fmt.Errorf("%s:%d: expected times above zero in ns/op and ns/move", file, number)
 			}
-			series.Samples = append(series.Samples, sample)
+			sample := SampleOf(line)
+			if o.isPool() {
+				sample = poolSampleOf(line)
+			}
+			if !o.NoTime && !sample.isTimed() {
+				return fmt.Errorf("%s:%d: expected times above zero", file, number)
+			}
+			o.series.Samples = append(o.series.Samples, sample)
 		}
 	}
 	return reader.Err()
-}
-
-// figure keeps five significant digits.
-func figure(v float64, unit string) benchfmt.Value {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 5, 64), 64) // it parses what was just formatted
-	return benchfmt.Value{Value: rounded, Unit: unit}
 }
 
 // escape percent-encodes what would break a benchmark's name: a blank, a slash,
@@ -129,5 +163,3 @@ func escape(name string) string {
 	}
 	return escaped.String()
 }
-
-func isTime(v float64) bool { return v > 0 && !math.IsInf(v, 0) }

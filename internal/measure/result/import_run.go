@@ -1,191 +1,289 @@
 package result
 
+// This file makes a run of outputs: it decides which results are of the same benchmark, and so are compared.
+
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/perf/benchfmt"
+	"golang.org/x/perf/benchproc"
 )
 
 // A Describer says what a workload is for. The output of "go test" gives only its name.
-type Describer func(game, workload string) Info
+type Describer func(group, workload string) Info
 
 // Undescribed is the Describer that knows no workload.
 func Undescribed(_, workload string) Info { return Info{Name: workload, Kind: Input} }
 
-// An importer makes a run of files that go test wrote.
+// An importer makes a run of outputs.
 type importer struct {
 	*Run
-	files         []*importedFile
-	describe      Describer
-	keys          []string                   // see dividingKeys
-	suffixes      []string                   // see processorSuffixes
-	severalCounts bool                       // of processors
-	measurements  map[[2]string]*Measurement // by game and name
-	packages      map[*Measurement]string    // of engines
+	outputs  []*output
+	describe Describer
+	ignored  []string
+
+	dividing     []string                   // see findDividingKeys
+	counts       map[*output]processorCount // see findProcessorCounts
+	packages     map[string][]string        // the packages that have a benchmark, by its name
+	poolParts    *benchproc.Projection
+	poolPackages map[*Measurement]string
+	measurements map[[2]string]*Measurement // by group and name
+	cautions     []string
 }
 
-// parseUnpaired reads what Import saved. Of several files, the first that has a
-// benchmark is its baseline. Within one file, only engines are compared, each
-// with the first of its workload.
-func parseUnpaired(name string, text []byte, describe Describer) (*Run, error) {
-	files, err := parseFiles(name, text)
-	if err != nil {
-		return nil, err
-	}
+// parseImported reads what Import saved. Of several files, the first that has a benchmark is its baseline.
+// Within one file, only the contenders on a pool of cases are compared, each with the first.
+func parseImported(name, text string, describe Describer) (*Run, error) {
 	env := Environment{Go: "unknown", Commit: "unknown", Clock: "wall", Seeds: []uint64{DefaultSeed}}
 	im := importer{
-		Run:   &Run{Format: Format, Complete: true, Environment: env},
-		files: files, describe: describe, keys: dividingKeys(files),
-		measurements: map[[2]string]*Measurement{}, packages: map[*Measurement]string{},
+		Run: &Run{Format: Format, Complete: true, Environment: env}, describe: describe,
+		poolPackages: map[*Measurement]string{}, measurements: map[[2]string]*Measurement{},
 	}
-	im.findSuffixes()
-	for _, f := range files {
-		im.Warnings = append(im.Warnings, f.warnings...)
-		for _, r := range f.results {
-			im.addResult(f, r)
+	im.poolParts, _ = new(benchproc.ProjectionParser).Parse(poolKeys+",/gomaxprocs", nil) // the keys are valid
+	if err := im.parseOutputs(name, text); err != nil {
+		return nil, err
+	}
+	im.findDividingKeys()
+	im.findProcessorCounts()
+	im.findPackages()
+	for _, o := range im.outputs {
+		im.Warnings = append(im.Warnings, o.warnings...)
+		im.HigherIsBetter = append(im.HigherIsBetter, o.higher...)
+		for _, r := range o.results {
+			im.addResult(o, r)
 		}
 	}
 	im.addAbsences()
-	if len(im.Measurements) == 0 {
-		return nil, fmt.Errorf("%s has no result such as %q: expected the output of go test -bench%s", name,
-			"BenchmarkName 1000 123 ns/op", strings.Join(slices.Insert(im.Warnings, 0, ""), "\n  "))
-	}
-	if len(im.keys) > 0 {
-		im.Warnings = append(im.Warnings, "results that differ in "+strings.Join(im.keys, " or ")+
-			" are kept apart: they are neither pooled nor compared")
+	im.findLackingKeys()
+	for _, m := range im.Measurements {
+		m.Warnings = im.cautions
 	}
 	return im.Run, nil
 }
 
-// nsPerMove returns the figure as it was written, or 0.
-func nsPerMove(s Sample) float64 {
-	for _, metric := range s.Custom {
-		if metric.Unit == "ns/move" {
-			return metric.Value
+func (im *importer) parseOutputs(name, text string) error {
+	if rest, found := strings.CutPrefix(text, ignoreMark); found {
+		var keys string
+		keys, text, _ = strings.Cut(rest, "\n")
+		im.ignored = strings.Split(keys, ",")
+	}
+	parts := []string{name + "\n" + text}
+	if strings.HasPrefix(text, fileMark) {
+		parts = strings.Split("\n"+text, "\n"+fileMark)[1:]
+	}
+	for _, part := range parts {
+		label, content, _ := strings.Cut(part, "\n")
+		o, err := parseOutput(label, content)
+		if err == nil {
+			err = o.checkResults(content)
+		}
+		if err != nil {
+			return err
+		}
+		im.outputs = append(im.outputs, o)
+	}
+	if len(im.outputs) == 1 {
+		im.outputs[0].label = "go test" // a lone file's name is not kept in the folder
+	} else {
+		im.BaseLabel = im.outputs[0].label
+	}
+	return nil
+}
+
+func isMachineKey(key string) bool { return key == "cpu" || key == "goos" || key == "goarch" }
+
+// findDividingKeys finds the keys of configuration across which results must not be pooled: those of
+// the machine if they vary at all, and any other that varies within one package of one file.
+// Between files, a key such as "commit" only says what is being compared.
+func (im *importer) findDividingKeys() {
+	type scope struct{ file, pkg, key string }
+	first := map[scope]string{}
+	varies := map[string]bool{}
+	for _, o := range im.outputs {
+		for _, r := range o.results {
+			for _, c := range r.Config {
+				s := scope{o.label, r.GetConfig("pkg"), c.Key}
+				if isMachineKey(c.Key) {
+					s = scope{key: c.Key}
+				}
+				first[s] = cmp.Or(first[s], string(c.Value))
+				if first[s] != string(c.Value) && !varies[c.Key] {
+					varies[c.Key] = true
+					im.divideBy(c.Key, first[s], string(c.Value))
+				}
+			}
 		}
 	}
-	return 0
 }
 
-// isEngine reports whether a result is compared with others of its own file.
-func (im *importer) isEngine(r *benchfmt.Result) bool {
-	name, sample := parseEngineName(r), SampleOf(r)
-	isNamed := name.game != "" && name.workload != "" && name.engine != ""
-	return len(im.files) == 1 && isNamed && isTime(sample.NsPerOp) && isTime(nsPerMove(sample))
-}
-
-func (im *importer) findSuffixes() {
-	var all []*benchfmt.Result
-	for _, f := range im.files {
-		all = append(all, f.results...)
-	}
-	names := namesOf(all)
-	im.suffixes = processorSuffixes(names)
-	// In doubt a name stays whole, which never pools. A lone engine's is cut, to be the name that it has elsewhere.
-	isLoneEngine := len(im.suffixes) == 1 && im.isEngine(all[0]) && !hasBare(names, im.suffixes)
-	if couldBeSizes(names) && !isLoneEngine {
-		im.suffixes = nil
-	}
-	im.severalCounts = len(im.suffixes) > 1 || hasBare(names, im.suffixes)
-}
-
-// hasBare reports whether some name has none of the suffixes.
-func hasBare(names, suffixes []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return !slices.Contains(suffixes, finalNumber.FindString(name))
-	})
-}
-
-// benchmarkName keeps the count of processors only where it tells results apart, as after "go test -cpu 1,2".
-func (im *importer) benchmarkName(full string) string {
-	suffix := finalNumber.FindString(full)
-	if im.severalCounts || !slices.Contains(im.suffixes, suffix) {
-		suffix = ""
-	}
-	return "Benchmark" + strings.TrimSuffix(full, suffix)
-}
-
-func (im *importer) addResult(f *importedFile, r *benchfmt.Result) {
-	env := &im.Environment
-	env.CPU, env.OS, env.Arch = im.shared(r, "cpu"), im.shared(r, "goos"), im.shared(r, "goarch")
-	if im.isEngine(r) {
-		im.addEngine(r)
+func (im *importer) divideBy(key, one, other string) {
+	difference := fmt.Sprintf("differ in %s (%q and %q)", key, one, other)
+	if slices.Contains(im.ignored, key) {
+		im.cautions = append(im.cautions, "The results "+difference+", which may be what the verdicts show.")
 		return
 	}
-	seconds, _ := r.Value("sec/op")
-	sample := Sample{Ops: r.Iters, NsPerOp: seconds * 1e9}
-	for _, v := range r.Values {
-		unit, value := cmp.Or(v.OrigUnit, v.Unit), cmp.Or(v.OrigValue, v.Value)
-		if unit == "ns/op" {
-			sample.NsPerOp = value // as written, with no rounding
-		} else if v.Unit != "sec/op" {
-			sample.Custom = append(sample.Custom, Metric{Unit: unit, Value: value})
+	im.dividing = append(im.dividing, key)
+	im.Warnings = append(im.Warnings,
+		fmt.Sprintf("results that %s are kept apart; to compare them all the same, add --ignore %s", difference, key))
+}
+
+// findLackingKeys adds a caution for each file that says less about its results than another does.
+func (im *importer) findLackingKeys() {
+	has := func(o *output, key string) bool {
+		return slices.ContainsFunc(o.results, func(r *benchfmt.Result) bool { return r.GetConfig(key) != "" })
+	}
+	for _, o := range im.outputs {
+		var lacking []string
+		for _, key := range []string{"goos", "goarch", "pkg", "cpu"} {
+			if !has(o, key) && slices.ContainsFunc(im.outputs, func(other *output) bool { return has(other, key) }) {
+				lacking = append(lacking, key)
+			}
+		}
+		if len(lacking) > 0 && len(o.results) > 0 {
+			im.cautions = append(im.cautions, fmt.Sprintf("%s does not give its %s. That is taken to be no difference.",
+				o.label, strings.Join(lacking, ", ")))
 		}
 	}
-	sample.NsPerUnit = sample.NsPerOp
-	m := im.benchmark(r.GetConfig("pkg"), variant(r, im.keys), im.benchmarkName(r.Name.String()))
-	m.addSample(im.side(f), sample)
 }
 
-// side names a file's series. A lone file's name is not kept in the folder.
-func (im *importer) side(f *importedFile) string {
-	if len(im.files) == 1 {
-		return "go test"
+// findPackages prepares for results that name no package.
+func (im *importer) findPackages() {
+	im.packages = map[string][]string{}
+	for _, o := range im.outputs {
+		for _, r := range o.results {
+			name, pkg := im.counts[o].benchmarkName(r.Name.String()), r.GetConfig("pkg")
+			if pkg != "" && !slices.Contains(im.packages[name], pkg) {
+				im.packages[name] = append(im.packages[name], pkg)
+			}
+		}
 	}
-	return f.label
 }
 
-// shared returns the value of a key, unless the results differ in it.
-func (im *importer) shared(r *benchfmt.Result, key string) string {
-	if slices.Contains(im.keys, key) {
+// packageOf returns the package that a result names, or else the only one that has such a benchmark.
+func (im *importer) packageOf(pkg, benchmark string) string {
+	candidates := im.packages[benchmark]
+	switch {
+	case slices.Contains(im.ignored, "pkg"):
+		return ""
+	case pkg != "" || len(candidates) == 0:
+		return pkg
+	case len(candidates) == 1:
+		return candidates[0]
+	}
+	if im.measurements[[2]string{unnamedPackage, benchmark}] == nil {
+		im.Warnings = append(im.Warnings, fmt.Sprintf("%s is in %s, so a result of it without a pkg line is kept apart",
+			benchmark, strings.Join(candidates, " and ")))
+	}
+	return ""
+}
+
+const unnamedPackage = "benchmarks"
+
+func isTimeMetric(m Metric) bool { return m.Unit == TimeUnit || m.Unit == "sec/op" }
+
+func (im *importer) addResult(o *output, r *benchfmt.Result) {
+	env := &im.Environment
+	for key, field := range map[string]*string{"cpu": &env.CPU, "goos": &env.OS, "goarch": &env.Arch} {
+		if !slices.Contains(im.dividing, key) {
+			*field = cmp.Or(r.GetConfig(key), *field)
+		}
+	}
+	if name, ok := im.poolResult(r); ok {
+		im.addPoolResult(name, im.counts[o], r)
+		return
+	}
+	// Even allocations stay custom figures here: go test gives them only if it is asked to.
+	seconds, _ := r.Value("sec/op")
+	sample := Sample{Ops: r.Iters, NsPerOp: cmp.Or(SampleOf(r).NsPerOp, seconds*1e9)}
+	sample.NsPerUnit = sample.NsPerOp
+	sample.Custom = slices.DeleteFunc(metricsOf(r), isTimeMetric)
+	m := im.benchmark(r.GetConfig("pkg"), im.variant(r), im.counts[o].benchmarkName(r.Name.String()))
+	m.NoTime = m.NoTime || !sample.isTimed()
+	m.addSample(o.label, sample)
+}
+
+// variant tells a result from those with other values of the dividing keys, as in " (cpu: M1)".
+func (im *importer) variant(r *benchfmt.Result) string {
+	var parts []string
+	for _, c := range r.Config {
+		if slices.Contains(im.dividing, c.Key) {
+			parts = append(parts, c.Key+": "+string(c.Value))
+		}
+	}
+	if len(parts) == 0 {
 		return ""
 	}
-	return r.GetConfig(key)
+	slices.Sort(parts)
+	return " (" + strings.Join(parts, ", ") + ")"
 }
 
-func (im *importer) addEngine(r *benchfmt.Result) {
-	name, sample := parseEngineName(r), SampleOf(r)
-	sample.NsPerUnit, sample.Custom = nsPerMove(sample), nil
-	info := im.describe(name.game, name.workload)
-	if !slices.Contains(im.suffixes, name.suffix) {
-		name.engine += name.suffix
-	} else if im.severalCounts {
+// A poolResultName is the parts of a name in the form of poolName, and its final number, such as "-8".
+type poolResultName struct{ group, workload, contender, suffix string }
+
+// poolResult reports whether a result is compared with others of its own file.
+func (im *importer) poolResult(r *benchfmt.Result) (name poolResultName, ok bool) {
+	if len(im.outputs) > 1 || !poolSampleOf(r).isTimed() {
+		return name, false
+	}
+	key, fields := im.poolParts.Project(r), im.poolParts.Fields()
+	part := func(i int) string {
+		if plain, err := url.PathUnescape(key.Get(fields[i])); err == nil && utf8.ValidString(plain) {
+			return plain
+		}
+		return key.Get(fields[i])
+	}
+	name = poolResultName{group: part(0), workload: part(1), contender: part(2)}
+	if part(3) != "" {
+		name.suffix = "-" + part(3)
+	}
+	return name, name.group != "" && name.workload != "" && name.contender != ""
+}
+
+func (im *importer) addPoolResult(name poolResultName, count processorCount, r *benchfmt.Result) {
+	info := im.describe(name.group, name.workload)
+	if !slices.Contains(count.suffixes, name.suffix) {
+		name.contender += name.suffix
+	} else if count.varies {
 		info.Name += name.suffix
 	}
 	pkg := r.GetConfig("pkg")
-	m := im.measurement(name.game+variant(r, im.keys), info)
-	if im.packages[m] != pkg && len(m.Series) > 0 { // the same workload, in another package
+	m := im.measurement(name.group+im.variant(r), info)
+	if im.poolPackages[m] != pkg && len(m.Series) > 0 { // the same workload, in another package
 		m = im.measurement(m.Group+" (pkg: "+pkg+")", info)
 	}
-	im.packages[m] = pkg
-	m.addSample(name.engine, sample)
-	m.Find(name.engine).Delegates = name.engine == "auto" // go test gives only the name
+	im.poolPackages[m] = pkg
+	m.addSample(name.contender, poolSampleOf(r))
 }
 
 func (im *importer) benchmark(pkg, variant, name string) *Measurement {
-	m := im.measurement(cmp.Or(pkg, "benchmarks")+variant, Info{Name: name, Kind: Benchmark})
-	m.Package, m.Benchmark = pkg, name
+	pkg = im.packageOf(pkg, name)
+	m := im.measurement(cmp.Or(pkg, unnamedPackage)+variant, Info{Name: name, Kind: Benchmark})
+	m.Package = pkg
+	m.Benchmark = name
 	return m
 }
 
-// measurement returns the one with this game and name, which it adds if it is new.
-func (im *importer) measurement(game string, info Info) *Measurement {
-	key := [2]string{game, info.Name}
+// measurement returns the one with this group and name, which it adds if it is new.
+func (im *importer) measurement(group string, info Info) *Measurement {
+	key := [2]string{group, info.Name}
 	if im.measurements[key] == nil {
-		im.measurements[key] = &Measurement{Group: game, Info: info, PerProcess: 1}
+		im.measurements[key] = &Measurement{Group: group, Info: info, PerProcess: 1}
 		im.Measurements = append(im.Measurements, im.measurements[key])
 	}
 	return im.measurements[key]
 }
 
 // addSample makes the first series the baseline of all later ones.
-func (m *Measurement) addSample(engine string, sample Sample) {
-	series := m.Find(engine)
+func (m *Measurement) addSample(label string, sample Sample) {
+	series := m.Find(label)
 	if series == nil {
-		series = &Series{Label: engine}
+		series = &Series{Label: label}
 		if len(m.Series) > 0 {
 			series.Baseline = m.Series[0].Label
 		}
@@ -196,22 +294,126 @@ func (m *Measurement) addSample(engine string, sample Sample) {
 
 // addAbsences notes for each benchmark the files in which it failed, or that lack it.
 func (im *importer) addAbsences() {
-	declined := func(m *Measurement, side string) bool {
-		return slices.ContainsFunc(m.Declined, func(d Declined) bool { return d.Label == side })
+	decline := func(m *Measurement, d Declined) {
+		if !slices.ContainsFunc(m.Declined, func(earlier Declined) bool { return earlier.Label == d.Label }) {
+			m.Declined = append(m.Declined, d)
+		}
 	}
-	for _, f := range im.files {
-		for _, failed := range f.failures {
-			m := im.benchmark(failed.pkg, "", im.benchmarkName(failed.name))
-			if !declined(m, im.side(f)) {
-				m.Declined = append(m.Declined, Declined{Label: im.side(f), Reason: failed.reason, Failed: true})
-			}
+	for _, o := range im.outputs {
+		for _, failed := range o.failures {
+			m := im.benchmark(failed.pkg, "", im.counts[o].benchmarkName(failed.name))
+			decline(m, Declined{Label: o.label, Reason: failed.reason, Failed: true})
 		}
 	}
 	for _, m := range im.Measurements {
-		for _, f := range im.files {
-			if m.Kind == Benchmark && m.Find(im.side(f)) == nil && !declined(m, im.side(f)) {
-				m.Declined = append(m.Declined, Declined{Label: im.side(f), Reason: "the file has no such result"})
+		for _, o := range im.outputs {
+			if !m.isPool() && m.Find(o.label) == nil {
+				decline(m, Declined{Label: o.label, Reason: "the file has no such result", Missing: true})
 			}
 		}
 	}
+}
+
+// findProcessorCounts reads the names of all files together, unless the files may come from different machines.
+func (im *importer) findProcessorCounts() {
+	together := im.processorCountOf(im.outputs...)
+	im.counts = map[*output]processorCount{}
+	var own []string
+	for _, o := range im.outputs {
+		im.counts[o] = together
+		if alone := im.processorCountOf(o); !alone.varies {
+			own = append(own, cmp.Or(strings.TrimPrefix(strings.Join(alone.suffixes, ""), "-"), "1"))
+		}
+	}
+	distinct := slices.Compact(slices.Clone(own))
+	if len(own) < len(im.outputs) || len(distinct) == 1 || len(together.suffixes) == 0 {
+		return
+	}
+	difference := "The files differ in their count of processors (" + strings.Join(distinct, " and ") + ")"
+	if !slices.Contains(im.ignored, "cpu") {
+		im.Warnings = append(im.Warnings, difference+"; to compare them all the same, add --ignore cpu")
+		return
+	}
+	im.cautions = append(im.cautions, difference+", which may be what the verdicts show.")
+	for _, o := range im.outputs {
+		im.counts[o] = im.processorCountOf(o)
+	}
+}
+
+func (im *importer) processorCountOf(outputs ...*output) processorCount {
+	var names []string
+	isPool := false
+	for _, o := range outputs {
+		for _, r := range o.results {
+			if names == nil {
+				_, isPool = im.poolResult(r)
+			}
+			names = append(names, r.Name.String())
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	count := countProcessors(names)
+	// In doubt a name stays whole, which never pools. A lone contender's is cut, to be the name that it has elsewhere.
+	if couldBeSizes(names) && (!isPool || count.varies) {
+		count.suffixes = nil
+	}
+	return count
+}
+
+// A processorCount says which endings of a file's names, such as "-8", count processors.
+type processorCount struct {
+	suffixes []string
+	varies   bool // as after "go test -cpu 1,2"
+}
+
+// finalNumber returns the "-8" of "Sum-8", or "".
+func finalNumber(name string) string {
+	_, parts := benchfmt.Name(name).Parts()
+	if len(parts) == 0 || parts[len(parts)-1][0] != '-' {
+		return ""
+	}
+	return string(parts[len(parts)-1])
+}
+
+// countProcessors looks at the sorted, distinct names of some results. With one processor go test adds no count,
+// so the "-32" of "swar-32" may be part of a name. But go test adds a count to every name,
+// so an ending that some name lacks is no count.
+func countProcessors(names []string) (count processorCount) {
+	has := func(name string) bool {
+		_, found := slices.BinarySearch(names, name)
+		return found
+	}
+	endings := map[string]bool{}
+	for _, name := range names {
+		endings[finalNumber(name)] = true
+	}
+	for _, suffix := range slices.Sorted(maps.Keys(endings)) {
+		lacks := func(name string) bool {
+			return !has(name+suffix) && !has(strings.TrimSuffix(name, finalNumber(name))+suffix)
+		}
+		if suffix != "" && !slices.ContainsFunc(names, lacks) {
+			count.suffixes = append(count.suffixes, suffix)
+		}
+	}
+	count.varies = len(endings) > 1
+	return count
+}
+
+// couldBeSizes reports whether the names are all like "x/swar-32" and "y/swar-64",
+// whose endings say nothing about processors. A function's own name has no hyphen.
+func couldBeSizes(names []string) bool {
+	last := func(name string) string {
+		return strings.TrimSuffix(name[strings.LastIndex(name, "/")+1:], finalNumber(name))
+	}
+	differs := func(name string) bool { return !strings.Contains(name, "/") || last(name) != last(names[0]) }
+	return !slices.ContainsFunc(names, differs)
+}
+
+// benchmarkName keeps the count of processors only where it tells results apart.
+func (c processorCount) benchmarkName(full string) string {
+	if suffix := finalNumber(full); !c.varies && slices.Contains(c.suffixes, suffix) {
+		full = strings.TrimSuffix(full, suffix)
+	}
+	return "Benchmark" + full
 }

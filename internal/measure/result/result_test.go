@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -104,6 +105,40 @@ func TestDefaultFoldersAreNewAndIgnored(t *testing.T) {
 	require.NoError(t, second.Close(false))
 	assert.FileExists(t, filepath.Join(first.Dir, ".gitignore"))
 	assert.NoDirExists(t, second.Dir)
+}
+
+func TestANamedFolderIsIgnoredToo(t *testing.T) {
+	assert.FileExists(t, filepath.Join(saved(t, "w", "e"), IgnoreFile))
+
+	existing := t.TempDir()
+	folder, err := Create(existing)
+	require.NoError(t, err)
+	assert.FileExists(t, filepath.Join(existing, IgnoreFile))
+	require.NoError(t, folder.Close(false))
+	entries, err := os.ReadDir(existing)
+	require.NoError(t, err)
+	assert.Empty(t, entries, "it is left as it was found")
+}
+
+func TestBenchFileKeepsFractionsAndUnits(t *testing.T) {
+	m := &Measurement{
+		Info: Info{Name: "BenchmarkHits", Kind: Benchmark}, Package: "a", NoTime: true,
+		Rounds: 1, PerProcess: 1, Series: []*Series{{Label: "work"}},
+	}
+	run := &Run{Format: Format, Measurements: []*Measurement{m}, HigherIsBetter: []string{"hits/op"}}
+	sample := Sample{Ops: 100, BytesPerOp: 123456789.16, AllocsPerOp: 1000000.01, Custom: []Metric{{"hits/op", 3}}}
+	folder, err := Create(t.TempDir())
+	require.NoError(t, err)
+	require.NoError(t, errors.Join(folder.Save(run), folder.AddRound(&Environment{}, m, []Sample{sample})))
+	require.NoError(t, errors.Join(folder.Save(run), folder.Close(true)))
+
+	text, err := os.ReadFile(filepath.Join(folder.Dir, BenchFile))
+	require.NoError(t, err)
+	assert.Equal(t, 1, bytes.Count(text, []byte("Unit hits/op better=higher\n")))
+	assert.NotContains(t, string(text), TimeUnit)
+	read, err := Read(folder.Dir, Undescribed)
+	require.NoError(t, err)
+	assert.Equal(t, []Sample{sample}, read.Measurements[0].Series[0].Samples)
 }
 
 func TestAFailedWriteIsReportedAndLosesNothing(t *testing.T) {

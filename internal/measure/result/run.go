@@ -40,6 +40,8 @@ type Run struct {
 	Settings []string `json:"settings,omitempty"`
 	// HigherIsBetter holds the units that a benchmark has declared so. Rates such as MB/s need no declaring.
 	HigherIsBetter []string `json:"higher_is_better,omitempty"`
+	// BaseLabel is the label of the first of several imported files.
+	BaseLabel string `json:"-"`
 }
 
 // A Place names a benchmark.
