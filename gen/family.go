@@ -2,10 +2,17 @@
 //
 // A case is a function of its family, shape, seed and index alone, so it is the
 // same on every machine, and a longer list of cases begins with the shorter one.
+//
+// The family worst-ENGINE is another name for whichever family, in whichever shape, is the
+// slowest known for that engine. A later release may know a slower one.
 package gen
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"io"
+	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
@@ -27,10 +34,17 @@ type Family[C any] struct {
 	About string // what the cases are like, and what they stress
 	Shape Shape  // the usual dimensions
 
+	// Against names the engine that the family was made or searched to hurt, if there is one.
+	Against string
+
 	// Fill sets cases[i] to case number first+i of the seed's sequence. It returns
 	// an error if the family has no cases of that shape. It reuses the memory of
 	// cases, and may be called from several goroutines at once.
 	Fill func(ctx context.Context, shape Shape, seed uint64, first int, cases []C) error
+
+	// Write writes the text of the case that Fill gives for the index. It makes the text a piece
+	// at a time, so the case need not fit in memory. Only some families have it; it is nil in the rest.
+	Write func(w io.Writer, shape Shape, seed uint64, index int) error
 }
 
 // NewGame returns the families of newgame.
@@ -44,23 +58,21 @@ func stacking(rule stack.Rule) []Family[stack.Case] {
 	if rule == stack.BottomMoves {
 		game = "newgame"
 	}
-	families := []Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)}
-	searched := slowestFamilies(game, casefile.Stack(), judgeShape(), rules.Symmetry.Board, (*stack.Case).Clone)
-	families = append(families, worstBoards(rule, game)...)
-	if rule == stack.AnyMoves {
-		families = append(families, worstAsAVX2(families, "avx512"), worstAsAVX2(families, "neon"))
-	}
-	return append(families, searched...)
+	families := slices.Concat(
+		[]Family[stack.Case]{randomBoards(), endless(rule), towers(rule), stackRecords(game)},
+		hardBoards(rule, game),
+		searched(game, casefile.Stack(), judgeShape(), rules.Symmetry.Board, (*stack.Case).Clone))
+	return append(families, worst(game, families)...)
 }
 
 // King returns the families of king.
 func King() []Family[king.Case] {
-	families := []Family[king.Case]{randomMoves(), pushy(), walls(), kingRecords()}
-	shape := Shape{Moves: king.JudgeMaxMoves}
-	searched := slowestFamilies("king", casefile.King(), shape, rules.Symmetry.Walk, (*king.Case).Clone)
-	families = append(families, worstMoves()...)
-	families = append(families, worstPairs(), worstAsAVX2(families, "neon"))
-	return append(families, searched...)
+	const game = "king"
+	families := slices.Concat(
+		[]Family[king.Case]{randomMoves(), pushy(), walls(), kingRecords()},
+		hardMoves(),
+		searched(game, casefile.King(), Shape{Moves: king.JudgeMaxMoves}, rules.Symmetry.Walk, (*king.Case).Clone))
+	return append(families, worst(game, families)...)
 }
 
 // A fill is the type of [Family.Fill].
@@ -93,4 +105,44 @@ func resized[T any](s []T, n int) []T {
 		return make([]T, n)
 	}
 	return s[:n]
+}
+
+// judgeShape is the largest stacking case that the judge sets.
+func judgeShape() Shape {
+	return Shape{
+		Size: stack.JudgeMaxSize, Pieces: stack.JudgeMaxPieces, Stack: stack.JudgeStack, Turns: stack.JudgeTurns,
+	}
+}
+
+func checkBoard(s Shape) error {
+	err := cmp.Or(
+		within("the board size", int64(s.Size), 1, stack.MaxSize),
+		within("the number of pieces", int64(s.Pieces), 1, stack.MaxPieces),
+		within("the stack height", int64(s.Stack), stack.MinStack, stack.MaxStack),
+		within("the number of turns", s.Turns, 1, stack.MaxTurns),
+	)
+	if err == nil && s.Pieces > s.Size*s.Size {
+		return fmt.Errorf("%d pieces do not fit on a %dx%[2]d board: ask for at most %d pieces, or a larger size",
+			s.Pieces, s.Size, s.Size*s.Size)
+	}
+	return err
+}
+
+func checkMoves(s Shape) error {
+	return within("the number of moves", int64(s.Moves), 0, king.MaxMoves)
+}
+
+func within(what string, value, low, high int64) error {
+	if value < low || value > high {
+		return fmt.Errorf("expected %s to be from %d to %d, found %d", what, low, high, value)
+	}
+	return nil
+}
+
+// shapeBoard gives c the dimensions of s. Its cells and pieces may hold anything.
+func shapeBoard(s Shape, c *stack.Case) {
+	*c = stack.Case{
+		Size: s.Size, Stack: s.Stack, Turns: s.Turns,
+		Cells: resized(c.Cells, s.Size*s.Size), Pieces: resized(c.Pieces, s.Pieces),
+	}
 }

@@ -42,6 +42,9 @@ func checkFamilies[C any, P textCase[C]](t *testing.T, game string, families []F
 		if family.Name == "records" || strings.HasPrefix(family.Name, "slowest-") {
 			continue // a fixed list, which has its own test
 		}
+		if strings.HasPrefix(family.Name, "worst-") {
+			continue // another name for one of the others
+		}
 		name := game + " " + family.Name
 		cases := filled(t, family, family.Shape, 1, 4)
 		reused := filled(t, family, family.Shape, 2, 2)

@@ -1,20 +1,91 @@
 package gen
 
 import (
+	"context"
+	"fmt"
+	"io"
 	"sync"
 
 	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/rules"
 )
 
+// A walker makes the cases of a family of the king game.
+type walker struct {
+	// allowed says where a case may start.
+	allowed func(position) bool
+	// draw fills moves, going on from a position, and returns the position after them if later moves
+	// depend on it. It takes a random word for every 16 moves, so a case comes out the same whether
+	// it is drawn whole or in pieces of any multiple of 16.
+	draw func(from position, random *rules.Random, moves []king.Move) position
+	// length, unless it is nil, gives the moves of a case from those of the shape, the case's index
+	// and a random number.
+	length func(moves, index, random int) int
+}
+
+// family returns f with the walker's Fill and Write.
+func (w walker) family(f Family[king.Case]) Family[king.Case] {
+	f.Fill = w.fill
+	f.Write = w.write
+	return f
+}
+
+// begin seeds random for a case, and returns where the case starts and how many moves it has.
+func (w walker) begin(shape Shape, seed uint64, index int, random *rules.Random) (start position, moves int) {
+	moves = shape.Moves
+	if w.length != nil {
+		apart := caseSource(^seed, index)
+		moves = w.length(moves, index, apart.Below(king.MaxMoves))
+	}
+	*random = caseSource(seed, index)
+	return anyPosition(random, w.allowed), moves
+}
+
+func (w walker) fill(ctx context.Context, shape Shape, seed uint64, first int, cases []king.Case) error {
+	if err := checkMoves(shape); err != nil {
+		return err
+	}
+	var random rules.Random
+	for i := range cases {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		start, moves := w.begin(shape, seed, first+i, &random)
+		cases[i] = king.Case{King: start.king, Stone: start.stone, Moves: resized(cases[i].Moves, moves)}
+		w.draw(start, &random, cases[i].Moves)
+	}
+	return nil
+}
+
+func (w walker) write(out io.Writer, shape Shape, seed uint64, index int) error {
+	const piece = 1 << 16
+	if err := checkMoves(shape); err != nil {
+		return err
+	}
+	var random rules.Random
+	at, left := w.begin(shape, seed, index, &random)
+	_, err := fmt.Fprintf(out, "%s %s %d\n", at.king, at.stone, left)
+	var text []byte
+	for moves := make([]king.Move, piece); left > 0 && err == nil; left -= piece {
+		moves = moves[:min(left, piece)]
+		at = w.draw(at, &random, moves)
+		text = casefile.AppendMoves(text[:0], moves)
+		_, err = out.Write(text)
+	}
+	return err
+}
+
 func randomMoves() Family[king.Case] {
-	return Family[king.Case]{
+	return anyWalk().family(Family[king.Case]{
 		Name:  "random",
 		About: "Uniform squares and moves. In a long case the stone soon lies in a corner for good",
 		Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill:  fillMoves(func(position) bool { return true }, drawAny),
-	}
+	})
 }
+
+// anyWalk makes uniform moves from a uniform position.
+func anyWalk() walker { return walker{allowed: func(position) bool { return true }, draw: drawAny} }
 
 func drawAny(from position, random *rules.Random, moves []king.Move) position {
 	var bits uint64
@@ -29,22 +100,22 @@ func drawAny(from position, random *rules.Random, moves []king.Move) position {
 }
 
 func pushy() Family[king.Case] {
-	return Family[king.Case]{
+	besideFreeStone := func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }
+	return walksWithin(besideFreeStone, isPush).family(Family[king.Case]{
 		Name: "pushy",
 		About: "The king stays beside the stone and keeps it off the edge; " +
 			"about one move in three is a push, at random",
 		Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill:  walksWithin(func(p position) bool { return !onEdge(p.stone) && p.apart() == 1 }, isPush),
-	}
+	})
 }
 
 func walls() Family[king.Case] {
-	return Family[king.Case]{
+	kingOnEdge := func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) }
+	return walksWithin(kingOnEdge, isBlocked).family(Family[king.Case]{
 		Name:  "walls",
 		About: "The king stays on the edge, and half of the moves are blocked, at random",
 		Shape: Shape{Moves: king.JudgeMaxMoves},
-		Fill:  walksWithin(func(p position) bool { return onEdge(p.king) && !onEdge(p.stone) }, isBlocked),
-	}
+	})
 }
 
 func isPush(from, to position) bool    { return to.stone != from.stone }
@@ -91,11 +162,11 @@ type walkTable [positions * choices]uint16
 
 // walksWithin makes random walks that never leave the allowed positions.
 // Wherever the event can happen, a coin decides whether it does.
-func walksWithin(allowed func(position) bool, event func(from, to position) bool) fill[king.Case] {
+func walksWithin(allowed func(position) bool, event func(from, to position) bool) walker {
 	table := sync.OnceValue(func() *walkTable { return newWalkTable(allowed, event) })
-	return fillMoves(allowed, func(from position, random *rules.Random, moves []king.Move) position {
+	return walker{allowed: allowed, draw: func(from position, random *rules.Random, moves []king.Move) position {
 		return table().walk(from, random, moves)
-	})
+	}}
 }
 
 func newWalkTable(allowed func(position) bool, event func(from, to position) bool) *walkTable {

@@ -49,12 +49,7 @@ func (c *genCommand) Run(e *env) error {
 
 func listFamilies[C, R any](e *env, _ *genCommand, g *game.Game[C, R]) error {
 	for _, family := range g.Families {
-		s := family.Shape
-		usual := fmt.Sprintf("--moves %d", s.Moves)
-		if g.Override != nil {
-			usual = fmt.Sprintf("--size %d --pieces %d --stack %d --turns %d", s.Size, s.Pieces, s.Stack, s.Turns)
-		}
-		e.printf("%s --family %s (%s)\n    %s\n", g.Name, family.Name, usual, family.About)
+		e.printf("%s --family %s (%s)\n    %s\n", g.Name, family.Name, game.ShapeFlags(family.Shape), family.About)
 	}
 	return nil
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/fileutil"
-	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
 	"github.com/boardbench/boardbench/internal/measure/blocks"
@@ -169,7 +168,7 @@ func (h *timedHunt[C, R]) examples(ctx context.Context) (examples []C) {
 	defer cancel()
 	for _, family := range h.game.Families {
 		cases := make([]C, min(each, h.poolSize))
-		if strings.HasPrefix(family.Name, slowest.Prefix) || family.Fill(ctx, h.shape, h.Seed, 0, cases) != nil {
+		if strings.HasPrefix(family.Name, "slowest-") || family.Fill(ctx, h.shape, h.Seed, 0, cases) != nil {
 			continue
 		}
 		for _, c := range cases {

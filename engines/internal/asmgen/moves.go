@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 
 	"github.com/boardbench/boardbench/engines/internal/lanes"
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
 )
 
 const textBlock = 2 * lanes.Width
@@ -163,4 +165,86 @@ func (s *scan) writeStops(r blockReader, b block, stops GPVirtual, label string)
 	BLSRQ(stops, stops)
 	CMOVQCC(offset, s.nextStop)
 	JNZ(LabelRef(label))
+}
+
+// moveLetters says what each byte of a clean list of moves is.
+//
+// Two neighbours are in order if precedes of the first and follows of the second
+// share a bit. Where a move ends, those bits are its last letter's code, and
+// masked by first of the byte before that they tell all eight moves apart.
+type moveLetters struct {
+	itself, precedes, follows, first map[byte]byte
+	moveOfCode                       [16]byte
+}
+
+func newMoveLetters() moveLetters {
+	const (
+		endsMove                                    = 0x0f
+		afterBreak, afterSideways, afterBlank, inCR = 0x10, 0x20, 0x40, 0x80
+	)
+	l := moveLetters{itself: map[byte]byte{}}
+	l.precedes = map[byte]byte{
+		'R': 0b0001 | afterSideways, 'L': 0b0010 | afterSideways, 'T': 0b1101, 'B': 0b1110,
+		'\n': afterBreak, ' ': afterBlank, '\t': afterBlank, '\r': inCR,
+	}
+	l.follows = map[byte]byte{
+		'R': afterBreak, 'L': afterBreak, 'T': afterBreak | afterSideways, 'B': afterBreak | afterSideways,
+		' ': endsMove | afterBlank, '\t': endsMove | afterBlank, '\r': endsMove | afterBlank,
+		'\n': endsMove | afterBlank | inCR,
+	}
+	l.first = map[byte]byte{'\n': 0b1111, 'R': 0b1011, 'L': 0b0111}
+	for letter := range l.precedes {
+		l.itself[letter] = letter
+	}
+	for move := range king.LB + 1 {
+		name := "\n" + move.String()
+		l.moveOfCode[l.first[name[len(name)-2]]&l.precedes[name[len(name)-1]]] = byte(move)
+	}
+	return l
+}
+
+// rowsKernel reads a board whose lines all end as the first does, a vector a row.
+// All that a clean row has beyond a white one's is the colours.
+func rowsKernel() {
+	TEXT("readRowVectors", NOSPLIT, "func(text *byte, size, width int, colours *byte) (isClean bool)")
+	text, size, width, colours := parameter("text"), parameter("size"), parameter("width"), parameter("colours")
+	places := make([]byte, lanes.Width)
+	for i := range places {
+		places[i] = byte(i)
+	}
+	cellsEnd, rows := GP64(), GP64()
+	LEAQ(Mem{Base: size, Index: size, Scale: 1, Disp: -1}, cellsEnd)
+	inCells := greater(broadcastByte(cellsEnd), constant("places", places))
+	inLine := greater(broadcastByte(width), constant("places", places))
+	white := choose(inCells, table("whiteRow", func(i int) byte { return "0 "[i%2] }), load(Mem{Base: text}))
+	mostInCells := table("mostInCells", func(i int) byte { return byte(stack.Blue) * byte(1-i%2) })
+	most := or(and(inCells, mostInCells), equal(inLine, zero()))
+	evens := load(table("evens", func(i int) byte { return byte(2 * i % 16) }))
+	excess := zero()
+	MOVQ(size, rows)
+
+	loopLabel("row")
+	differences := xor(white, Mem{Base: text})
+	VPOR(binaryOp(VPSUBUSB)(differences, most), excess, excess)
+	cells := shuffle(differences, evens)
+	VPERMQ(Imm(0b10_00), cells, cells)
+	VMOVDQU(cells.AsX(), Mem{Base: colours})
+	ADDQ(width, text)
+	ADDQ(size, colours)
+	DECQ(rows)
+	JNZ(LabelRef("row"))
+
+	isClean := GP8()
+	VPTEST(excess, excess)
+	SETEQ(isClean)
+	Store(isClean, Return("isClean"))
+	VZEROUPPER()
+	RET()
+}
+
+func broadcastByte(value Register) VecVirtual {
+	result := YMM()
+	VMOVQ(value, result.AsX())
+	VPBROADCASTB(result.AsX(), result)
+	return result
 }

@@ -12,7 +12,7 @@ package avx2
 import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/king/internal/lockstep"
+	"github.com/boardbench/boardbench/engines/king/internal/play"
 	"github.com/boardbench/boardbench/internal/simd"
 )
 
@@ -23,7 +23,7 @@ func Spec() engines.Spec[king.Case, king.Result] {
 		Idea:      "64 cases in byte lanes; one long case as 64 chunks from guessed states, mended where wrong",
 		Available: simd.MissingAVX2,
 		New: func() engines.Engine[king.Case, king.Result] {
-			return lockstep.New(playBlocks, simd.MissingAVX2())
+			return play.Lockstep(playBlocks, simd.MissingAVX2())
 		},
 	}
 }

@@ -11,8 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/king/internal/bits64"
-	"github.com/boardbench/boardbench/engines/king/internal/pace"
+	"github.com/boardbench/boardbench/engines/king/internal/play"
 )
 
 // Spec describes the engine.
@@ -29,15 +28,15 @@ type engine struct{}
 func (engine) Accept(*king.Case) error { return nil }
 
 func (engine) Run(ctx context.Context, cases []king.Case, out []king.Result) error {
-	clock := pace.New(ctx)
+	clock := play.NewClock(ctx)
 	for i, c := range cases {
 		at, moves := king.Result{King: c.King, Stone: c.Stone}, c.Moves
 		for more := true; more; more = len(moves) > 0 {
-			n := min(len(moves), pace.Stretch)
+			n := min(len(moves), play.Stretch)
 			if err := clock.Spend(n + 1); err != nil {
 				return err
 			}
-			at, moves = bits64.Play(at, moves[:n]), moves[n:]
+			at, moves = play.Bitboards(at, moves[:n]), moves[n:]
 		}
 		out[i] = at
 	}

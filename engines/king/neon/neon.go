@@ -11,7 +11,7 @@ package neon
 import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/king/internal/lockstep"
+	"github.com/boardbench/boardbench/engines/king/internal/play"
 	"github.com/boardbench/boardbench/internal/simd"
 )
 
@@ -22,7 +22,7 @@ func Spec() engines.Spec[king.Case, king.Result] {
 		Idea:      "64 cases in byte lanes on arm64; one long case as 64 chunks from guessed states",
 		Available: simd.MissingNEON,
 		New: func() engines.Engine[king.Case, king.Result] {
-			return lockstep.New(playBlocks, simd.MissingNEON())
+			return play.Lockstep(playBlocks, simd.MissingNEON())
 		},
 	}
 }

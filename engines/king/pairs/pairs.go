@@ -15,9 +15,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/king/internal/chunks"
-	"github.com/boardbench/boardbench/engines/king/internal/machine"
-	"github.com/boardbench/boardbench/engines/king/internal/pace"
+	"github.com/boardbench/boardbench/engines/king/internal/play"
 )
 
 // Spec describes the engine.
@@ -26,7 +24,7 @@ func Spec() engines.Spec[king.Case, king.Result] {
 		Name: "pairs",
 		Idea: "One load for two moves; a long case as four chunks from guessed states, mended where wrong",
 		New: func() engines.Engine[king.Case, king.Result] {
-			return &engine{chunks.Player{Lanes: laneCount, Play: playBlocks}}
+			return &engine{play.Chunker{Lanes: laneCount, Play: playBlocks}}
 		},
 	}
 }
@@ -34,13 +32,13 @@ func Spec() engines.Spec[king.Case, king.Result] {
 const laneCount = 4
 
 type engine struct {
-	player chunks.Player
+	player play.Chunker
 }
 
 func (*engine) Accept(*king.Case) error { return nil }
 
 func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) error {
-	clock := pace.New(ctx)
+	clock := play.NewClock(ctx)
 	for i := range cases {
 		if err := e.player.PlayCase(&clock, &cases[i], &out[i]); err != nil {
 			return err
@@ -54,7 +52,7 @@ func playBlocks(state *lanes.Kings, moves []king.Move, stride, blocks int) {
 	for lane := range at {
 		at[lane] = state.Result(lane)
 	}
-	machine.PlayFour(&at, moves, stride, blocks*lanes.KingBlock)
+	play.FourPairs(&at, moves, stride, blocks*lanes.KingBlock)
 	for lane, end := range at {
 		state.Place(lane, end.King, end.Stone)
 	}

@@ -12,8 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/king/internal/bits64"
-	"github.com/boardbench/boardbench/engines/king/internal/pace"
+	"github.com/boardbench/boardbench/engines/king/internal/play"
 )
 
 // Spec describes the engine.
@@ -53,7 +52,7 @@ var (
 func fill() {
 	for move := range king.LB + 1 {
 		for s := range state(states) {
-			to := bits64.Play(s.result(), []king.Move{move})
+			to := play.Bitboards(s.result(), []king.Move{move})
 			theMachine.row(move)[s] = state(to.Stone)<<6 | state(to.King)
 		}
 	}
@@ -65,7 +64,7 @@ func (engine) Accept(*king.Case) error { return nil }
 
 func (engine) Run(ctx context.Context, cases []king.Case, out []king.Result) error {
 	fillOnce.Do(fill)
-	clock := pace.New(ctx)
+	clock := play.NewClock(ctx)
 	for first := 0; first < len(cases); first += 4 {
 		var at [4]state
 		var moves [4][]king.Move
@@ -74,7 +73,7 @@ func (engine) Run(ctx context.Context, cases []king.Case, out []king.Result) err
 			at[i], moves[i] = start(&cases[first+i]), cases[first+i].Moves
 		}
 		for {
-			n := min(len(moves[0]), len(moves[1]), len(moves[2]), len(moves[3]), pace.Stretch)
+			n := min(len(moves[0]), len(moves[1]), len(moves[2]), len(moves[3]), play.Stretch)
 			if err := clock.Spend(4*n + 1); err != nil {
 				return err
 			}
@@ -85,7 +84,7 @@ func (engine) Run(ctx context.Context, cases []king.Case, out []king.Result) err
 		}
 		for i := range count {
 			for rest := moves[i]; len(rest) > 0; {
-				n := min(len(rest), pace.Stretch)
+				n := min(len(rest), play.Stretch)
 				if err := clock.Spend(n); err != nil {
 					return err
 				}

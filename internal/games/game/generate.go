@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -11,14 +12,22 @@ import (
 	"github.com/boardbench/boardbench/internal/casefile"
 )
 
+// ShapeFlags returns the flags of "boardbench gen" that ask for a shape.
+func ShapeFlags(s gen.Shape) string {
+	if s.Size == 0 { // the king's shapes have no board
+		return fmt.Sprintf("--moves %d", s.Moves)
+	}
+	return fmt.Sprintf("--size %d --pieces %d --stack %d --turns %d", s.Size, s.Pieces, s.Stack, s.Turns)
+}
+
 // Generate makes the first count cases of a seed on all cores, and gives their
 // text to emit in order, with the number of cases that each piece completes.
 func (g *Game[C, R]) Generate(ctx context.Context, family gen.Family[C], shape gen.Shape, seed uint64, count int,
 	emit func(text []byte, cases int) error,
 ) error {
 	const blockElements, longCase = 1 << 16, 1 << 22
-	if shape.Moves > longCase {
-		return g.generateStreamed(ctx, family, shape, seed, count, emit)
+	if shape.Moves > longCase && family.Write != nil {
+		return generateStreamed(ctx, family, shape, seed, count, emit)
 	}
 	elements := shape.Size*shape.Size + shape.Pieces + shape.Moves + 1
 	blockCases := max(1, blockElements/elements)
@@ -52,26 +61,26 @@ func (g *Game[C, R]) Generate(ctx context.Context, family gen.Family[C], shape g
 }
 
 // generateStreamed makes one case after another, and never holds a whole one.
-func (g *Game[C, R]) generateStreamed(ctx context.Context, family gen.Family[C], shape gen.Shape, seed uint64,
-	count int, emit func(text []byte, cases int) error,
+func generateStreamed[C any](ctx context.Context, family gen.Family[C], shape gen.Shape, seed uint64, count int,
+	emit func(text []byte, cases int) error,
 ) error {
-	var isStreamed bool
-	streaming := casefile.WithStream(ctx, func(text []byte) error {
-		isStreamed = true
-		return cmp.Or(ctx.Err(), emit(text, 0))
+	out := writerFunc(func(text []byte) (int, error) {
+		if err := cmp.Or(ctx.Err(), emit(text, 0)); err != nil {
+			return 0, err
+		}
+		return len(text), nil
 	})
-	one := make([]C, 1)
 	for index := range count {
-		if err := family.Fill(streaming, shape, seed, index, one); err != nil {
+		if err := family.Write(out, shape, seed, index); err != nil {
 			return err
 		}
-		var text []byte
-		if !isStreamed { // a family of stored cases
-			text = g.AppendCase(&one[0], nil)
-		}
-		if err := emit(text, 1); err != nil {
+		if err := emit(nil, 1); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+type writerFunc func(text []byte) (int, error)
+
+func (f writerFunc) Write(text []byte) (int, error) { return f(text) }

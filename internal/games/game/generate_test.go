@@ -16,11 +16,15 @@ import (
 func TestStreamingGivesTheSameBytes(t *testing.T) {
 	g := KingGame()
 	for _, family := range g.Families {
+		if family.Write == nil {
+			assert.Regexp(t, "^(records|slowest-)", family.Name, "only stored cases are never streamed")
+			continue
+		}
 		shape := gen.Shape{Moves: 140_003}
 		cases := make([]king.Case, 2)
 		wantErr := family.Fill(t.Context(), shape, 5, 0, cases)
 		var got []byte
-		err := g.generateStreamed(t.Context(), family, shape, 5, len(cases), func(text []byte, _ int) error {
+		err := generateStreamed(t.Context(), family, shape, 5, len(cases), func(text []byte, _ int) error {
 			got = append(got, text...)
 			return nil
 		})

@@ -6,10 +6,14 @@ package workload
 import (
 	"context"
 	"fmt"
+	"math"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -18,6 +22,7 @@ import (
 // A Recipe says how a workload is generated.
 type Recipe struct {
 	result.Info
+	Game   string
 	Family string
 	Shape  gen.Shape
 	Cases  int
@@ -36,6 +41,13 @@ func (r Recipe) Shortened() Recipe {
 		r.Why += fmt.Sprintf(" In a quick run the games last %d turns, so forming the stacks counts for more.",
 			r.Shape.Turns)
 	}
+	return r.withCommand()
+}
+
+// withCommand returns the recipe with the command that writes its cases for the default seed.
+func (r Recipe) withCommand() Recipe {
+	r.Command = fmt.Sprintf("boardbench gen %s --family %s %s --count %d",
+		r.Game, r.Family, game.ShapeFlags(r.Shape), r.Cases)
 	return r
 }
 
@@ -88,4 +100,155 @@ func inParts(n int, do func(from, to int) error) error {
 		group.Go(func() error { return do(part*n/parts, (part+1)*n/parts) })
 	}
 	return group.Wait()
+}
+
+const (
+	// FullLanes is the fewest short cases with which 128 SIMD lanes are refilled.
+	FullLanes = 256
+	// Unlearnable is a number of moves that no branch predictor can memorise.
+	Unlearnable = 200_000
+
+	kingPoolMoves = 1 << 20
+)
+
+// Stacking returns the recipes of a stacking game. The first is the one to profile.
+func Stacking(g *game.Stack) []Recipe {
+	recipes := []Recipe{
+		typical(g, "endless", 512, FullLanes,
+			"Judge-sized games that last all 1,000 turns and never repeat a position. "+
+				"Watching for a repeat of the whole board saves nothing, but an engine may still skip "+
+				"the moves of pieces that have settled. Real inputs are seldom this hard."),
+		typical(g, "random", 1024, FullLanes,
+			"Uniform random judge-sized boards. Most fall into a short cycle or end early, which rewards "+
+				"engines that notice a repeat and refill their lanes. Skipped moves count as played."),
+		typical(g, "towers", 2, 1,
+			"Large boards on which stacks 1,000 or more high keep moving and reversing. It shows what "+
+				"a move costs as the load grows, far beyond what the judge sets."),
+	}
+	recipes = append(recipes, worst(g, FullLanes, func(shape gen.Shape) int {
+		const goes = 512 * 10 * 1000 // as much as endless
+		return int(max(2, min(1024, goes/int64(shape.Pieces)/shape.Turns)))
+	})...)
+	return forGame(g.Name, append(recipes, stackingSweeps(g)...))
+}
+
+// King returns the recipes of the king game. The first is the one to profile.
+func King(g *game.King) []Recipe {
+	var short, long []Recipe
+	for _, family := range []struct{ name, why string }{
+		{"random", "Uniform random moves: the king seldom meets the stone."},
+		{"pushy", "Moves that keep the stone in play, so that the test for a push is hard to predict."},
+		{"walls", "Moves along the edges, so that the test for a blocked move is hard to predict."},
+	} {
+		r := typical(g, family.name, 16384, 4096,
+			family.why+" Many cases of 50 moves, as on the judge, so the cost of starting a case counts too.")
+		r.Shape.Moves, r.Quick = 50, family.name != "walls"
+		short = append(short, r)
+
+		r = typical(g, family.name, 4, 1,
+			family.why+" A few long cases, in which each move waits for the one before.")
+		r.Name, r.Shape.Moves, r.Quick = family.name+"-long", kingPoolMoves/4, family.name == "walls"
+		long = append(long, r)
+	}
+	recipes := append(short, long...)
+	poolSize := func(shape gen.Shape) int { return max(2, kingPoolMoves/max(16, shape.Moves)) }
+	recipes = append(recipes, worst(g, Unlearnable/king.JudgeMaxMoves, poolSize)...)
+	for moves := 10; moves <= 1_000_000; moves *= 10 {
+		recipes = append(recipes, point("moves", moves, "random", gen.Shape{Moves: moves}, max(1, kingPoolMoves/moves)))
+	}
+	return forGame(g.Name, recipes)
+}
+
+func typical[C, R any](g *game.Game[C, R], name string, cases, minSlice int, why string) Recipe {
+	family, _ := g.Family(name) // Build reports a missing one
+	return Recipe{
+		Info:   result.Info{Name: name, Kind: result.Typical, Why: why},
+		Family: name, Shape: family.Shape, Cases: cases, MinSlice: minSlice, Quick: true,
+	}
+}
+
+// worst returns a recipe for each family that was made or searched to hurt an engine. A pool of
+// searched cases has searchedCases of them, and poolSize gives the size of any other.
+func worst[C, R any](g *game.Game[C, R], searchedCases int, poolSize func(gen.Shape) int) (recipes []Recipe) {
+	for _, family := range g.Families {
+		if family.Against == "" {
+			continue
+		}
+		r := Recipe{
+			Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: family.About + ".", Against: family.Against},
+			Family: family.Name, Shape: family.Shape, Cases: searchedCases, MinSlice: searchedCases,
+		}
+		if !strings.HasPrefix(family.Name, "slowest-") {
+			r.Cases = poolSize(family.Shape)
+			r.MinSlice = r.Cases
+			if r.Cases >= 2*FullLanes {
+				r.MinSlice /= 2
+			}
+		}
+		recipes = append(recipes, r)
+	}
+	return recipes
+}
+
+// forGame completes the recipes of a game.
+func forGame(name string, recipes []Recipe) []Recipe {
+	for i := range recipes {
+		recipes[i].Game = name
+		recipes[i] = recipes[i].withCommand()
+	}
+	return recipes
+}
+
+func stackingSweeps(g *game.Stack) (recipes []Recipe) {
+	// A stack can never be higher than the number of pieces, so these games run to their last turn.
+	shape := func(size, pieces, turns int) gen.Shape {
+		return gen.Shape{Size: size, Pieces: pieces, Stack: pieces + 1, Turns: int64(turns)}
+	}
+	for height := 4; height <= 4096; height *= 4 {
+		pieces := height
+		if g.Rule == stack.BottomMoves {
+			pieces = max(height, height*height/1024) // beyond 1,024 pieces the family builds several towers
+		}
+		size := 8 + 2*int(math.Sqrt(float64(pieces)))
+		recipes = append(recipes, point("height", height, "towers", shape(size, pieces, 32), max(1, 4096/height)))
+	}
+	for pieces := 10; pieces <= 100_000; pieces *= 10 {
+		size := int(math.Round(math.Sqrt(14.4 * float64(pieces)))) // as crowded as the judge's largest board
+		s := shape(size, pieces, 10)
+		if pieces == 10 {
+			s.Stack = 4 // so that the engines for judge-sized games have a point on the curve
+		}
+		recipes = append(recipes, point("pieces", pieces, "random", s, max(1, 20_000/pieces)))
+	}
+	for turns := 10; turns <= 10_000; turns *= 10 {
+		s := gen.Shape{Size: 12, Pieces: 10, Stack: 4, Turns: int64(turns)}
+		recipes = append(recipes, point("turns", turns, "random", s, max(FullLanes, 20_000/turns)))
+	}
+	return recipes
+}
+
+func point(axis string, x int, family string, shape gen.Shape, cases int) Recipe {
+	return Recipe{
+		Info:   result.Info{Name: fmt.Sprintf("%s%d", axis, x), Kind: result.Scale, Axis: axis, X: x},
+		Family: family, Shape: shape, Cases: cases, MinSlice: cases,
+	}
+}
+
+// Of returns the recipes of the named game.
+func Of(games game.Set, name string) (recipes []Recipe, err error) {
+	err = games.With(name,
+		func(g *game.Stack) error { recipes = Stacking(g); return nil },
+		func(g *game.King) error { recipes = King(g); return nil })
+	return recipes, err
+}
+
+// Describe returns what is known of a workload that the output of "go test" names.
+func Describe(games game.Set, gameName, name string) result.Info {
+	recipes, _ := Of(games, gameName) // an unknown game's workloads go undescribed
+	for _, recipe := range recipes {
+		if recipe.Name == name {
+			return recipe.Info
+		}
+	}
+	return result.Info{Name: name, Kind: result.Input}
 }

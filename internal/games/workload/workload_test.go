@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,7 +11,6 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/slowest"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/rules"
 )
@@ -101,26 +102,27 @@ func TestShortcutsCountAsTheRulesDo(t *testing.T) {
 	}
 }
 
-func TestEverySearchedCaseIsAWorstWorkloadAndReplacesALesserFamily(t *testing.T) {
-	replaced := 0
-	for _, name := range game.Names() {
-		recipes, err := Of(game.Builtin(), name)
-		require.NoError(t, err)
-		familyOf := map[string]string{}
-		for _, r := range recipes {
-			if r.Kind == result.Worst {
-				familyOf[r.Name] = r.Family
-			}
-		}
-		for _, engine := range slowest.Engines(name) {
-			if slowest.IsWorst(name, engine) {
-				assert.Equal(t, "slowest-"+engine, familyOf["worst-"+engine])
-				replaced++
-			} else {
-				assert.Equal(t, "slowest-"+engine, familyOf["slowest-"+engine])
-				assert.Equal(t, "worst-"+engine, familyOf["worst-"+engine])
-			}
-		}
+func checkWorstFamilies[C, R any](t *testing.T, g *game.Game[C, R], recipes []Recipe) {
+	for _, spec := range g.Engines {
+		worst, err := g.Family("worst-" + spec.Name)
+		require.NoError(t, err, "go run ./scripts/worst adds the engine to gen/worst.txt")
+		isMeasured := slices.ContainsFunc(recipes, func(r Recipe) bool {
+			return r.Shape == worst.Shape && strings.HasSuffix(worst.About, " "+r.Family)
+		})
+		assert.True(t, isMeasured, "%s %s is no workload any more: run scripts/worst on a new run", g.Name, worst.Name)
 	}
-	assert.Positive(t, replaced)
+}
+
+func TestEveryEngineHasAWorstFamilyThatIsAWorkload(t *testing.T) {
+	checkWorstFamilies(t, game.NewGame(), Stacking(game.NewGame()))
+	checkWorstFamilies(t, game.NewGame2(), Stacking(game.NewGame2()))
+	checkWorstFamilies(t, game.KingGame(), King(game.KingGame()))
+}
+
+func TestARecipeGivesTheCommandForItsCases(t *testing.T) {
+	towers := Stacking(game.NewGame())[2]
+	const command = "boardbench gen newgame --family towers --size 128 --pieces 6000 --stack 2147483647 --turns "
+	assert.Equal(t, command+"1000 --count 2", towers.Command)
+	assert.Equal(t, command+"200 --count 2", towers.Shortened().Command)
+	assert.Equal(t, "boardbench gen king --family random --moves 50 --count 16384", King(game.KingGame())[0].Command)
 }

@@ -6,6 +6,9 @@ type Info struct {
 	Kind Kind   `json:"kind"`
 	Why  string `json:"why,omitempty"`
 
+	// Command writes the workload's inputs for the default seed, if some command does.
+	Command string `json:"command,omitempty"`
+
 	Against string `json:"against,omitempty"` // the contender whose worst case this is
 	Axis    string `json:"axis,omitempty"`    // the size that a sweep varies, or the key of bench --by
 	X       int    `json:"x,omitempty"`       // the value of Axis at this point of a sweep

@@ -1,0 +1,9 @@
+package play
+
+// The tests use package gen, which imports this one.
+var (
+	PlayWindow = (*Chunker).playWindow
+	EdgesOf    = edgesOf
+)
+
+const OuterColumn, OuterRow = outerColumn, outerRow
