@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
@@ -25,6 +27,7 @@ type solveCommand struct {
 	Turns   *int64        `placeholder:"T" help:"Play at most this many turns, whatever the header says."`
 	Strict  bool          `help:"Refuse what the judge could not set."`
 	Timeout time.Duration `placeholder:"D" help:"Give up after this long, such as 30s."`
+	Profile string        `placeholder:"KIND" help:"Profile the whole run: cpu, mem, trace or clock."`
 }
 
 func (*solveCommand) Help() string {
@@ -33,12 +36,13 @@ func (*solveCommand) Help() string {
 Examples:
 
 	boardbench solve newgame2 case.in
-	boardbench gen 17780 --family endless --count 1000 | boardbench solve 17780 --state`
+	boardbench gen 17780 --family endless --count 1000 | boardbench solve 17780 --state
+	boardbench solve king long.in --profile cpu > /dev/null`
 }
 
 func (c *solveCommand) Run(e *env) error { return forGame(e, c, c.Game, runSolve, runSolve) }
 
-func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) error {
+func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) (err error) {
 	options, err := solveOptions(c, g)
 	if err != nil {
 		return err
@@ -60,6 +64,14 @@ func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) error {
 	if err != nil {
 		return err
 	}
+	if c.Profile != "" {
+		profile, startErr := solve.StartProfile(c.Profile)
+		if startErr != nil {
+			return startErr
+		}
+		// A run that fails, times out or is interrupted has a profile too.
+		defer func() { err = errors.Join(err, finishProfile(e, profile)) }()
+	}
 	bar := progress.Start(progressTo, "solving", size)
 	defer bar.Stop()
 	options.Answers = bar.Around(e.stdout)
@@ -77,6 +89,19 @@ func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// finishProfile writes the profile and says where it is.
+func finishProfile(e *env, profile *solve.Profile) error {
+	hasSamples, err := profile.Stop()
+	if err != nil {
+		return err
+	}
+	e.notef("wrote a profile; see it with: %s %s", profile.Viewer, shellquote.Join(profile.Path))
+	if !hasSamples {
+		e.notef("the profile has no samples: the run was too short, so give it more cases")
 	}
 	return nil
 }
