@@ -1,6 +1,12 @@
 package bench
 
-import "github.com/boardbench/boardbench/internal/games/game"
+import (
+	"fmt"
+	"os"
+
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/worker"
+)
 
 // An Outside is an engine from another package, for Main.
 type Outside func(game.Set)
@@ -12,11 +18,14 @@ func Package[F game.SpecFunc](name string, spec F) Outside {
 }
 
 // Main makes this program the process in which boardbench times engines: ours, and these.
-// It is for the program that "boardbench compare --package" generates in your module.
+// It is for the program that boardbench generates, in its own module or, with --package, in yours.
 func Main(outside ...Outside) {
 	games := game.Builtin()
 	for _, add := range outside {
 		add(games)
 	}
-	games.WorkerMain()
+	if err := worker.Main(games, os.Args[len(os.Args)-1]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
 }

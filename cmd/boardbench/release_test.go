@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -33,46 +32,6 @@ func TestReleasedFolderOpensWhole(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(dir, "report.html"))
 	require.NoError(t, err)
 	assert.Contains(t, string(page), "table.go:", "the profile's hot lines")
-}
-
-// The recording has a line for each message: "> " to the worker, and "< " from it.
-func TestWorkerAnswersTheReleasedClient(t *testing.T) {
-	recording, err := os.ReadFile(releasedFile("worker.exchange"))
-	require.NoError(t, err)
-	worker := exec.CommandContext(t.Context(), "boardbench", "worker", "king")
-	requests, err := worker.StdinPipe()
-	require.NoError(t, err)
-	stdout, err := worker.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, worker.Start())
-	replies := bufio.NewReader(stdout)
-
-	for line := range strings.Lines(string(recording)) {
-		message := []byte(line[2:])
-		if line[0] == '>' {
-			_, err := requests.Write(message)
-			require.NoError(t, err)
-			continue
-		}
-		reply, err := replies.ReadBytes('\n')
-		require.NoError(t, err)
-		assertHolds(t, "reply", reply, withoutMeasurements(t, message))
-	}
-	require.NoError(t, requests.Close())
-	assert.NoError(t, worker.Wait())
-}
-
-// withoutMeasurements drops the fields of a reply that differ from run to run.
-func withoutMeasurements(t *testing.T, reply []byte) []byte {
-	t.Helper()
-	var fields map[string]json.RawMessage
-	require.NoError(t, json.Unmarshal(reply, &fields))
-	for _, name := range []string{"Passes", "Elapsed", "Bytes", "Allocs"} {
-		delete(fields, name)
-	}
-	reply, err := json.Marshal(fields)
-	require.NoError(t, err)
-	return reply
 }
 
 // assertHolds asserts that the JSON value got has all that want has. Its objects may have more fields.

@@ -7,31 +7,33 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/boardbench/boardbench/internal/games/worker"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
 // Build makes the worker of a revision. With Trials, it makes a session a rounds.Source.
 func (s *session) Build(ctx context.Context, r rounds.Revision) (err error) {
-	var w *Workspace
+	var w *workspace.Workspace
 	if len(s.options.Packages) > 0 {
-		w, err = UserWorkspace(ctx, r.Dir, s.options.Packages, s.Scratch)
+		w, err = workspace.OfPackages(ctx, r.Dir, s.options.Packages, s.Scratch)
 	} else if _, err = os.Stat(filepath.Join(r.Root, "cmd", "boardbench")); err == nil {
-		w, err = OwnWorkspace(ctx, r.Root, s.Scratch)
+		w, err = workspace.Own(ctx, r.Root, s.Scratch)
 	} else {
 		err = errors.New("this is no checkout of boardbench: name your engine with --package, or use boardbench bench")
 	}
 	if err != nil {
 		return err
 	}
-	program, err := builds.Compile(ctx, &w.Target, s.Scratch)
+	program, err := w.Compile(ctx, s.Scratch)
 	if err != nil {
-		return w.Explain(err)
+		return err
 	}
 	s.programs[r] = program
 	// The newest revision says which engines there are, and holds the reference.
-
 	if r.Commit != "" && (r.Label == rounds.Base || r.Commit != s.Record.Environment.Commit) {
 		return nil
 	}
@@ -59,7 +61,7 @@ func (s *session) buildHere(ctx context.Context) error {
 	if s.Layouts <= 1 || len(s.options.With) > 0 {
 		return nil
 	}
-	source, err := OwnSource(ctx)
+	source, err := workspace.OwnSource(ctx)
 	if err == nil {
 		err = s.Build(ctx, rounds.Revision{Root: source, Dir: source})
 	}
@@ -79,4 +81,44 @@ func (s *session) Trials(ctx context.Context, revisions []rounds.Revision) (_ []
 		}
 	}
 	return s.engineTrials(s.pools, revisions...), s.examineOutsideEngines(ctx)
+}
+
+// startWorker starts a worker whose requests are held to --limit. If its engines print, the
+// first lines become a warning. The caller must Close it.
+func (s *session) startWorker(ctx context.Context, binary, game string, cases []byte, heapSeed uint64,
+) (*worker.Process, error) {
+	printed := func(lines string) {
+		s.warnOfPrinting.Do(func() {
+			s.Note(fmt.Sprintf("warning: an engine of %s prints, which counts in its time:\n%s", game, lines))
+		})
+	}
+	return worker.Start(ctx, worker.Config{
+		Binary: binary, Game: game, Cases: cases, HeapSeed: heapSeed,
+		Limit: s.options.Limit, LimitAdvice: "--limit allows more", Printed: printed,
+	})
+}
+
+// learnOutsideEngines asks a worker what the packages have added to each game.
+func (s *session) learnOutsideEngines(ctx context.Context, program *builds.Program) error {
+	o := &s.options
+	for _, subject := range o.Subjects {
+		p, err := s.startWorker(ctx, program.Path, subject.name, nil, 0)
+		if err != nil {
+			return err
+		}
+		p.Close()
+		subject.outside = p.Outside
+	}
+	playsNone := func(subject *Subject) bool { return len(subject.usableOutside()) == 0 }
+	unplayed := slices.IndexFunc(o.Subjects, playsNone)
+	played := slices.DeleteFunc(slices.Clone(o.Subjects), playsNone)
+	if len(played) == 0 || unplayed >= 0 && !o.AnyGame {
+		subject, reason := o.Subjects[unplayed], ""
+		for _, engine := range subject.outside {
+			reason += ": " + engine.Unavailable
+		}
+		return fmt.Errorf("no engine of --package plays %s%s", subject.name, reason)
+	}
+	o.Subjects = played
+	return o.checkEngines()
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
@@ -31,7 +32,7 @@ type Options struct {
 
 	With      []Program
 	WallClock bool          // for With
-	Limit     time.Duration // for one run of a program in With
+	Limit     time.Duration // for one run of a program in With, or one request to a worker
 }
 
 // A session is one run of Run, Profile or WithTimer.
@@ -42,6 +43,8 @@ type session struct {
 	programs map[rounds.Revision]*builds.Program
 	pools    []*pool
 	examined map[string]bool // by game and engine
+
+	warnOfPrinting sync.Once
 }
 
 // inSession calls work with a session whose worker is built, unless that waits for the revisions of Base.

@@ -19,6 +19,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/report"
@@ -31,7 +32,7 @@ const slowVariable = "BOARDBENCH_TEST_SLOW"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == "worker" {
-		if err := oddGame().Serve(context.Background(), os.Stdin, os.Stdout); err != nil {
+		if err := worker.Main(game.Set{King: oddGame()}, "king"); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 		}
 		return

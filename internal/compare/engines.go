@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/cores"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // An engineArena plays engines in workers.
@@ -62,10 +62,7 @@ func (w *workers) of(c *rounds.Contender) (*worker.Process, error) {
 	h := host{w.trial.Binary(c, w.process), c.Control && w.trial.Revisions}
 	if w.running[h] == nil {
 		heapSeed := w.Seed + uint64(w.process<<8+len(w.running))
-		p, err := worker.Start(w.ctx, h.binary, w.trial.Group, w.pool.text, heapSeed)
-		if err != nil && c.Commit != "" {
-			return nil, fmt.Errorf("cannot measure %s; is it older than the compare command? %w", c.Label, err)
-		}
+		p, err := w.startWorker(w.ctx, h.binary, w.trial.Group, w.pool.text, heapSeed)
 		if err != nil {
 			return nil, err
 		}

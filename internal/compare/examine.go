@@ -10,13 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/smallcase"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/internal/ui"
 )
 
@@ -40,6 +41,21 @@ type examiner[C, R any] struct {
 	steps steps[C]
 }
 
+// An examineFunc returns an engine's fault on the suspect or, with no suspect, on a small case. It returns nil if
+// the engine is right.
+type examineFunc func(ctx context.Context, ask askFunc, suspect []byte) (*fault, error)
+
+// examinerOf returns the examineFunc of a game.
+func examinerOf[C, R any](g *game.Game[C, R]) examineFunc {
+	switch g := any(g).(type) {
+	case *game.Stack:
+		return examiner[stack.Case, stack.Result]{g, smallcase.Stack(g.Rule), stackSteps(g.Rule)}.examine
+	case *game.King:
+		return examiner[king.Case, king.Result]{g, smallcase.King(), kingSteps()}.examine
+	}
+	panic("a game of an unknown kind")
+}
+
 // examineOutsideEngines tries small cases first: they reach corners that no workload does, and are easy to follow.
 func (s *session) examineOutsideEngines(ctx context.Context) error {
 	for _, subject := range s.options.Subjects {
@@ -61,17 +77,17 @@ func (s *session) examineOutsideEngines(ctx context.Context) error {
 func (s *session) examine(ctx context.Context, program *builds.Program, subject *Subject, engine, label string,
 	suspect []byte,
 ) error {
-	hung := fmt.Errorf("engine %s has not finished its cases after %v: --limit allows more", label, s.options.Limit)
-	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(s.options.Limit, time.Minute), hung)
-	defer cancel()
-	p, err := worker.Start(ctx, program.Path, subject.name, nil, 0)
+	p, err := s.startWorker(ctx, program.Path, subject.name, nil, 0)
 	if err != nil {
 		return err
 	}
 	defer p.Close()
+	if p.Limit == 0 { // as in a hunt, which has no --limit
+		p.Limit, p.LimitAdvice = time.Minute, ""
+	}
 	found, err := subject.examine(ctx, func(cases []byte) ([]string, error) { return p.Answer(engine, cases) }, suspect)
 	if err != nil || found == nil {
-		return cmp.Or(context.Cause(ctx), err)
+		return err
 	}
 	path := filepath.Join(s.Folder.Dir, "disagreement.in")
 	if err := fileutil.Write(path, found.input); err != nil {

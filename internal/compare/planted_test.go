@@ -16,6 +16,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/measure/gobench"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -43,7 +44,7 @@ func TestBaseNamesPlantedChanges(t *testing.T) {
 	const file = "internal/x88/engine.go"
 	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", fmt.Sprintf("module example.com/m\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n",
-		compare.ModulePath, root))
+		workspace.ModulePath, root))
 	repo.Write("go.sum", read(root, "go.sum"))
 	repo.Write("internal/x88/engine_test.go", benchmark)
 	repo.Write(file, source)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 )
 
 // A pool is a workload's cases in the judge's format.

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/internal/ui"
 )
 

@@ -5,13 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/boardbench/boardbench/engines/king"
-	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/games/smallcase"
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/worker"
 	"github.com/boardbench/boardbench/internal/ui"
 )
 
@@ -27,7 +24,7 @@ type Subject struct {
 	outside []worker.Description
 
 	usableHere func(engine string) error
-	examine    func(ctx context.Context, ask askFunc, suspect []byte) (*fault, error)
+	examine    examineFunc
 	generate   func(ctx context.Context, recipe workload.Recipe, seed uint64) (*pool, error)
 	read       func(ctx context.Context, o *Options, warn func(string)) (p *pool, total int64, err error)
 }
@@ -35,6 +32,7 @@ type Subject struct {
 // NewSubject describes a game and its workloads.
 func NewSubject[C, R any](g *game.Game[C, R], recipes []workload.Recipe) *Subject {
 	s := &Subject{name: g.Name, reference: g.ReferenceName, auto: g.AutoName, recipes: recipes}
+	s.examine = examinerOf(g)
 	s.ideas = map[string]string{}
 	for _, spec := range g.Engines {
 		s.ideas[spec.Name] = spec.Idea
@@ -108,12 +106,10 @@ func Subjects(games game.Set, names []string) (subjects []*Subject, err error) {
 		err := games.With(name,
 			func(g *game.Stack) error {
 				s = NewSubject(g, workload.Stacking(g))
-				s.examine = examiner[stack.Case, stack.Result]{g, smallcase.Stack(g.Rule), stackSteps(g.Rule)}.examine
 				return nil
 			},
 			func(g *game.King) error {
 				s = NewSubject(g, workload.King(g))
-				s.examine = examiner[king.Case, king.Result]{g, smallcase.King(), kingSteps()}.examine
 				return nil
 			})
 		if err != nil {

@@ -9,14 +9,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
-	"github.com/boardbench/boardbench/internal/measure/blocks"
 )
 
 // A blockCounter profiles batches in one process that was built with coverage counters.
 type blockCounter[C, R any] struct {
 	*timedHunt[C, R]
-	process *blocks.Process[C]
+	process *worker.Process
 }
 
 // blockNumbers numbers blocks from 1, as they first run. Most of a program's blocks belong
@@ -36,26 +36,31 @@ type breakdown[C any] struct {
 func (b *breakdown[C]) Error() string { return b.cause }
 
 // count returns a reply for each batch, or a breakdown.
-func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...guided.Batch[C]) ([]blocks.Reply, error) {
-	var limit time.Duration // none until the time of ordinary cases is known
-	batches := make([]blocks.Batch[C], len(all))
+func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...guided.Batch[C]) ([]worker.Count, error) {
+	var limit time.Duration // 0 until the time of ordinary cases is known
+	var text []byte
+	batches := make([][]int, len(all))
+	first := 0
 	for i, b := range all {
-		batches[i] = blocks.Batch[C]{Cases: b.Members, Order: b.Order}
+		text = c.appendCases(text, b.Members)
+		for _, member := range b.Order {
+			batches[i] = append(batches[i], first+member)
+		}
+		first += len(b.Members)
 		limit += 1000 * c.ordinaryCase * time.Duration(len(b.Order))
 	}
 	if limit > 0 {
 		limit += 5 * time.Second
 	}
-	replies, err := c.process.Count(engine, batches, limit)
+	c.process.Limit = cmp.Or(limit, max(time.Minute, c.Time))
+	replies, err := c.process.Count(engine, text, batches)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil && len(all) > 1:
 		return nil, cmp.Or(c.findBreakdown(ctx, engine, all), err)
-	case errors.Is(err, blocks.Overrun{}):
-		replies = []blocks.Reply{{Failure: fmt.Sprintf("it was still playing after %s", limit.Round(time.Second))}}
 	case err != nil:
-		replies = []blocks.Reply{{Failure: err.Error()}}
+		replies = []worker.Count{{Failure: errors.Unwrap(err).Error()}}
 	}
 	for i, reply := range replies {
 		if reply.Failure != "" {
@@ -68,7 +73,7 @@ func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...gui
 
 // findBreakdown plays the batches that ended a process again, one at a time.
 func (c blockCounter[C, R]) findBreakdown(ctx context.Context, engine string, all []guided.Batch[C]) (err error) {
-	c.process, err = blocks.Start[C](ctx, c.program.path, c.game.Name)
+	c.process, err = c.startWorker(ctx)
 	if err != nil {
 		return err
 	}
@@ -95,7 +100,7 @@ func (c blockCounter[C, R]) warmUp(ctx context.Context) error {
 
 // profiles is a guided.Counter.
 func (c blockCounter[C, R]) profiles(ctx context.Context, batches []guided.Batch[C]) (_ []*guided.Profile, err error) {
-	replies := make([][]blocks.Reply, len(c.engines))
+	replies := make([][]worker.Count, len(c.engines))
 	for i, engine := range c.engines {
 		replies[i], err = c.count(ctx, engine, batches...)
 		if err != nil {
@@ -118,7 +123,7 @@ func (c blockCounter[C, R]) profiles(ctx context.Context, batches []guided.Batch
 
 // profile counts the statements of the engine to hurt: for each unit or, in a gap, for each
 // statement of the other engine.
-func (c blockCounter[C, R]) profile(hurt, other blocks.Reply, units float64) *guided.Profile {
+func (c blockCounter[C, R]) profile(hurt, other worker.Count, units float64) *guided.Profile {
 	elapsed, otherElapsed := max(1, hurt.Elapsed), max(1, other.Elapsed)
 	p := &guided.Profile{Rough: float64(elapsed) / units}
 	p.Least, p.Most = min(elapsed, otherElapsed), max(elapsed, otherElapsed)
@@ -131,18 +136,18 @@ func (c blockCounter[C, R]) profile(hurt, other blocks.Reply, units float64) *gu
 }
 
 // statements returns the statements that ran, by the blocks' numbers in the search.
-func (c blockCounter[C, R]) statements(reply blocks.Reply, units float64) (counts []float32, total float64) {
+func (c blockCounter[C, R]) statements(reply worker.Count, units float64) (counts []float32, total float64) {
 	c.numbers.Lock()
 	defer c.numbers.Unlock()
-	for _, block := range reply.Ran {
+	for block := range reply.Blocks() {
 		if c.numbers.of[block] == 0 {
 			c.numbers.last++
 			c.numbers.of[block] = c.numbers.last
 		}
 	}
 	counts = make([]float32, c.numbers.last)
-	for i, block := range reply.Ran {
-		count := float32(float64(reply.Counts[i]) * float64(max(1, c.process.Blocks[block].Statements)) / units)
+	for block, runs := range reply.Blocks() {
+		count := float32(float64(runs) * float64(max(1, c.process.Blocks[block].Statements)) / units)
 		counts[c.numbers.of[block]-1] = count
 		total += float64(count)
 	}

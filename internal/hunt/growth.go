@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,9 +39,6 @@ func grownMost(all []growth) []growth {
 
 // noteGrowth names the source lines whose counts grew most.
 func (h *timedHunt[C, R]) noteGrowth(ctx context.Context, pool []C) error {
-	if h.program == nil {
-		return nil
-	}
 	found, err := h.counters[0].tally(ctx, pool)
 	if err != nil {
 		return err
@@ -57,7 +55,7 @@ func (h *timedHunt[C, R]) noteGrowth(ctx context.Context, pool []C) error {
 	}
 	var lines strings.Builder
 	for _, g := range grownMost(all) {
-		place, source := locate(filepath.Join(h.program.folders[g.Package], g.File), g.Block)
+		place, source := locate(filepath.Join(h.folders[g.Package], g.File), g.Block)
 		fmt.Fprintf(&lines, "\n  %s: %s against %s: %s",
 			place, runs(g.found), runs(g.ordinary), ui.Printable(source))
 	}
@@ -89,10 +87,7 @@ func (c blockCounter[C, R]) tally(ctx context.Context, cases []C) (t tally, _ er
 	if err != nil {
 		return t, err
 	}
-	t.counts = map[int]uint32{}
-	for i, block := range replies[0].Ran {
-		t.counts[int(block)] = replies[0].Counts[i]
-	}
+	t.counts = maps.Collect(replies[0].Blocks())
 	t.units, _, err = c.units(ctx, batch)
 	return t, err
 }

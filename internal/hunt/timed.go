@@ -7,17 +7,20 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/fileutil"
+	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
-	"github.com/boardbench/boardbench/internal/measure/blocks"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -29,9 +32,11 @@ type timedHunt[C, R any] struct {
 	search guided.Search[C]
 	timer  compare.Timer[C, R]
 
-	program  *countingProgram     // nil if traits stand in for blocks
-	counters []blockCounter[C, R] // one for each core, if there is a program
-	numbers  blockNumbers
+	binary         string            // the worker with coverage counters
+	folders        map[string]string // of its packages that have counters, by import path
+	warnOfPrinting sync.Once
+	counters       []blockCounter[C, R] // one for each core
+	numbers        blockNumbers
 
 	ordinary      []C
 	ordinaryMoves int64         // the mean of a case
@@ -129,35 +134,56 @@ func declines(engine, reason string) error {
 	return fmt.Errorf("engine %s declines the cases of this search: %s", engine, reason)
 }
 
-func (h *timedHunt[C, R]) startCounters(ctx context.Context, scratch string) (err error) {
-	h.program, err = buildCounting(ctx, h.Packages, scratch)
-	missing, isMissing := errors.AsType[noSource](err)
-	switch {
-	case isMissing && h.isGap():
-		h.notef("the search goes by the moves of a case, not by the engines' code, since %v", missing)
-	case isMissing:
-		return fmt.Errorf("slowest builds the engine with coverage counters, so it needs go on the PATH "+
-			"and a checkout of boardbench as the current folder, but %w", missing)
-	case err != nil:
+// startCounters builds the engines with coverage counters, and starts a worker for each core.
+func (h *timedHunt[C, R]) startCounters(ctx context.Context, scratch string) error {
+	w, err := h.workspace(ctx, scratch)
+	if err != nil {
 		return err
 	}
+	h.binary = filepath.Join(scratch, "count.exe")
+	if h.folders, err = workspace.BuildCounting(ctx, w.Target, h.binary); err != nil {
+		return fmt.Errorf("cannot build the engines with coverage counters: %w", err)
+	}
 	for range runtime.GOMAXPROCS(0) {
-		if h.program == nil {
-			h.search.Counters = append(h.search.Counters, h.traitProfiles)
-			continue
-		}
-		process, err := blocks.Start[C](ctx, h.program.path, h.game.Name)
+		process, err := h.startWorker(ctx)
 		if err != nil {
 			return err
 		}
-		h.numbers.of = make([]int, len(process.Blocks))
 		c := blockCounter[C, R]{h, process}
-		h.counters, h.search.Counters = append(h.counters, c), append(h.search.Counters, c.profiles)
+		h.counters = append(h.counters, c)
+		if len(process.Blocks) == 0 {
+			return errors.New("the module's boardbench is older than this hunt: go get " + workspace.ModulePath + "@latest")
+		}
+		h.numbers.of = make([]int, len(process.Blocks))
+		h.search.Counters = append(h.search.Counters, c.profiles)
 		if err := c.warmUp(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (h *timedHunt[C, R]) workspace(ctx context.Context, scratch string) (*workspace.Workspace, error) {
+	if len(h.Packages) > 0 {
+		here, err := os.Getwd()
+		if err != nil {
+			return nil, err
+		}
+		return workspace.OfPackages(ctx, here, h.Packages, scratch)
+	}
+	source, err := workspace.OwnSource(ctx)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("this goal builds the engines with coverage counters, so it needs "+
+			"go on the PATH and a checkout of boardbench as the current folder, but %w", err))
+	}
+	return workspace.Own(ctx, source, scratch)
+}
+
+func (h *timedHunt[C, R]) startWorker(ctx context.Context) (*worker.Process, error) {
+	printed := func(lines string) {
+		h.warnOfPrinting.Do(func() { h.notef("an engine prints, which counts in its time:\n%s", lines) })
+	}
+	return worker.Start(ctx, worker.Config{Binary: h.binary, Game: h.game.Name, Printed: printed})
 }
 
 // examples returns cases of every family that has the search's shape. The stored results

@@ -1,7 +1,6 @@
 package hunt
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -19,9 +18,6 @@ type timedGoal[C any] struct {
 	poolSize int // how many cases fill SIMD lanes and are too many for a branch predictor to learn
 	// isShortened reports whether a case is less than the shape asks, which only one in a batch may be.
 	isShortened func(*C) bool
-	// traits counts what happens in a case by the rules, and what does not.
-	// Where no engine's blocks can be counted, these counts stand in for them.
-	traits func(context.Context, *C) ([]int64, error)
 }
 
 func (t *timedGoal[C]) isGap() bool { return len(t.engines) == 2 }

@@ -1,7 +1,6 @@
 package hunt
 
 import (
-	"context"
 	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
@@ -19,10 +18,6 @@ func (n moveLists) timed() *timedGoal[king.Case] {
 		shape:       gen.Shape{Moves: int(n)},
 		poolSize:    max(2, min(MaxBatch, workload.Unlearnable/int(n))),
 		isShortened: func(c *king.Case) bool { return len(c.Moves) < int(n) },
-		traits: func(_ context.Context, c *king.Case) ([]int64, error) {
-			counts := rules.CountKing(c)
-			return []int64{counts.Pushes, counts.Blocked, int64(len(c.Moves)) - counts.Pushes - counts.Blocked}, nil
-		},
 	}
 }
 

@@ -1,7 +1,6 @@
 package hunt
 
 import (
-	"context"
 	"image"
 	"math"
 	"slices"
@@ -41,19 +40,7 @@ func (h stackHunt) timed() *timedGoal[stack.Case] {
 		shape:       gen.Shape{Size: blank.Size, Pieces: h.boards.pieces, Stack: blank.Stack, Turns: blank.Turns},
 		poolSize:    int(max(2, min(workload.FullLanes, poolWork/h.mostWork()))),
 		isShortened: func(*stack.Case) bool { return false },
-		traits:      h.traits,
 	}
-}
-
-func (h stackHunt) traits(ctx context.Context, c *stack.Case) ([]int64, error) {
-	n, err := rules.CountStack(ctx, h.rule, c)
-	fate := rules.NewPlayer(h.rule).Follow(ctx, c, c.Turns)
-	pieces, goes := int64(len(c.Pieces)), h.mostWork()
-	beforeRepeat := fate.Played * pieces
-	return []int64{
-		n.Moves, goes - n.Moves, n.Carried, n.Reversals, n.Bounces, n.Moves - n.Bounces,
-		beforeRepeat, max(0, n.Moves-beforeRepeat), fate.Period * pieces, fate.End * pieces,
-	}, err
 }
 
 func (h stackHunt) freshOfAnyKind(random *rules.Random) (c stack.Case) {

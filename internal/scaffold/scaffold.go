@@ -16,8 +16,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/fileutil"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
@@ -78,11 +78,11 @@ func (e Engine) requireBoardbench(ctx context.Context) error {
 	if filepath.Base(goMod) != "go.mod" {
 		commands = append(commands, []string{"mod", "init", "example.com/" + e.Name()})
 	}
-	if _, err := builds.Tool(ctx, e.Dir, nil, "go", "list", "-m", compare.ModulePath); err != nil {
-		require := []string{"mod", "edit", "-require", compare.ModulePath + "@" + e.Version}
-		source, err := compare.OwnSource(ctx)
-		if err == nil && compare.InstalledVersion() == "" { // a checkout, which may be ahead of every release
-			require = append(require[:3], compare.ModulePath+"@v0.0.0", "-replace", compare.ModulePath+"="+source)
+	if _, err := builds.Tool(ctx, e.Dir, nil, "go", "list", "-m", workspace.ModulePath); err != nil {
+		require := []string{"mod", "edit", "-require", workspace.ModulePath + "@" + e.Version}
+		source, err := workspace.OwnSource(ctx)
+		if err == nil && workspace.InstalledVersion() == "" { // a checkout, which may be ahead of every release
+			require = append(require[:3], workspace.ModulePath+"@v0.0.0", "-replace", workspace.ModulePath+"="+source)
 		}
 		commands = append(commands, require)
 	}

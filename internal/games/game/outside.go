@@ -37,3 +37,8 @@ func (g *Game[C, R]) addOutside(packageName string, spec engines.Spec[C, R]) {
 	}
 	g.Engines, g.Outside = append(g.Engines, spec), append(g.Outside, spec.Name)
 }
+
+// AppendResult appends the answer and the final state. Two results are equal if this text is.
+func (g *Game[C, R]) AppendResult(r *R, text []byte) []byte {
+	return g.AppendState(r, g.AppendAnswer(r, text))
+}

@@ -55,7 +55,10 @@ func NewReader() (*Reader, error) {
 	if err := coverage.WriteMeta(&r.buffer); err != nil {
 		return nil, fmt.Errorf("cannot count blocks: %w", err)
 	}
-	return r, r.decodeBlocks(r.buffer.Bytes())
+	if err := r.decodeBlocks(r.buffer.Bytes()); err != nil {
+ return nil, err
+}
+return r, nil
 }
 
 // Count returns how often each of r.Blocks runs during work. A count wraps round at 2³².
