@@ -173,7 +173,7 @@ func Read(dir string, describe Describer) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(run.Measurements)+len(run.Profiles)+len(run.NotReached) == 0 {
+	if len(run.Measurements)+len(run.Profiles)+len(run.NotReached)+len(run.Searches) == 0 {
 		return nil, fmt.Errorf("%s holds no finished round", dir)
 	}
 	run.FillIn()

@@ -32,6 +32,8 @@ type Run struct {
 	Precision float64  `json:"precision,omitempty"` // the half-width of an interval that was asked for
 	History   []Commit `json:"history,omitempty"`   // of --base A..B, oldest first
 
+	Searches []*Search `json:"searches,omitempty"` // of the command growth
+
 	// NotReached holds the benchmarks that were not measured, because they execute nothing that changed.
 	NotReached []Place `json:"not_reached,omitempty"`
 	// Unexecuted holds the changed functions that no benchmark executes. The verdicts say nothing about them.
