@@ -100,6 +100,9 @@ type Measurement struct {
 
 	Seconds float64 `json:"seconds,omitempty"` // spent on its rounds
 	Narrows string  `json:"narrows,omitempty"` // the measurement in whose range of commits it looks closer
+	// Reaching holds, in a history, the commits after the first that may have changed what the measurement
+	// executes, oldest first. If it is empty, any commit may have.
+	Reaching []string `json:"reaching,omitempty"`
 
 	// Of kind Benchmark. Group is then the package too, and the unit of work is an op.
 	Package   string `json:"package,omitempty"`

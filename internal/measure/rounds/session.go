@@ -24,6 +24,7 @@ type Options struct {
 	Time             time.Duration // 0 for the usual budget
 	Precision        float64       // the half-width of an interval at which to stop; 0 for none
 	Layouts          int           // the most code layouts: 0 or 1 for one, or else an even number such as UsualLayouts
+	Limits           result.Limits // those of the gate, if there is one
 
 	Arguments []string  // to record
 	Progress  io.Writer // gets a bar if it is a terminal
