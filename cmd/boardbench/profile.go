@@ -6,19 +6,19 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/measure/rounds"
+	"github.com/boardbench/boardbench/internal/measure/profiling"
 )
 
 type profileCommand struct {
-	Game     string      `arg:"" help:"newgame (17780), newgame2 (17837) or king (1063)."`
-	Engine   string      `placeholder:"NAME" help:"The engine to profile (default: that of --package)."`
-	Packages []string    `name:"package" sep:"none" placeholder:"PATH" help:"Add the engine of this Go package."`
-	Workload string      `placeholder:"NAME" help:"The workload (default: endless, or random for the king)."`
-	Input    string      `placeholder:"FILE" help:"Use the cases in this file as the workload."`
-	Mode     rounds.Mode `default:"cpu" enum:"cpu,alloc,trace" help:"What to record: cpu, alloc or trace."`
-	Quick    bool        `help:"Take 50 CPU samples instead of 300."`
-	Seed     uint64      `default:"1" placeholder:"S" help:"The seed of the workload (default: 1)."`
-	Out      string      `placeholder:"DIR" help:"The result folder, new or empty (default: a new one)."`
+	Game     string         `arg:"" help:"newgame (17780), newgame2 (17837) or king (1063)."`
+	Engine   string         `placeholder:"NAME" help:"The engine to profile (default: that of --package)."`
+	Packages []string       `name:"package" sep:"none" placeholder:"PATH" help:"Add the engine of this Go package."`
+	Workload string         `placeholder:"NAME" help:"The workload (default: endless, or random for the king)."`
+	Input    string         `placeholder:"FILE" help:"Use the cases in this file as the workload."`
+	Mode     profiling.Mode `default:"cpu" enum:"cpu,alloc,trace" help:"What to record: cpu, alloc or trace."`
+	Quick    bool           `help:"Take a short CPU profile."`
+	Seed     uint64         `default:"1" placeholder:"S" help:"The seed of the workload (default: 1)."`
+	Out      string         `placeholder:"DIR" help:"The result folder, new or empty (default: a new one)."`
 }
 
 func (*profileCommand) Help() string {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/profiling"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/ui"
 )
@@ -74,7 +75,10 @@ func inSession(ctx context.Context, o Options, work func(*session) error) (dir s
 func Run(ctx context.Context, o Options) (dir string, err error) {
 	return inSession(ctx, o, func(s *session) (err error) {
 		if o.Base != "" {
-			return s.MeasureAgainst(ctx, o.Base, s)
+			if err := s.MeasureAgainst(ctx, o.Base, s); err != nil {
+				return err
+			}
+			return s.profileEngines(ctx)
 		}
 		started := time.Now()
 		var trials []*rounds.Trial
@@ -86,13 +90,16 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 		if err != nil {
 			return err
 		}
-		return s.Measure(ctx, trials, started)
+		if err := s.Measure(ctx, trials, started); err != nil {
+			return err
+		}
+		return s.profileEngines(ctx)
 	})
 }
 
 // Profile records the one engine of the options, or of their first package, on the named workload, or on the
 // first if that is "". The reference is recorded too, for the differential graph.
-func Profile(ctx context.Context, o Options, name string, mode rounds.Mode) (dir string, err error) {
+func Profile(ctx context.Context, o Options, name string, mode profiling.Mode) (dir string, err error) {
 	subject := o.Subjects[0]
 	if o.Input == "" {
 		var names []string
@@ -108,7 +115,7 @@ func Profile(ctx context.Context, o Options, name string, mode rounds.Mode) (dir
 	return inSession(ctx, o, func(s *session) error {
 		engine := append(o.Engines, subject.usableOutside()...)[0]
 		s.options.Engines = []string{engine}
-		if engine != subject.reference && mode == rounds.CPU {
+		if engine != subject.reference && mode == profiling.CPU {
 			s.options.Engines = []string{subject.reference, engine}
 		}
 		trials, err := s.Trials(ctx, nil)
@@ -122,6 +129,6 @@ func Profile(ctx context.Context, o Options, name string, mode rounds.Mode) (dir
 		if len(t.Declined) > 0 {
 			return fmt.Errorf("%s declines %s, at %s", engine, t.Title(), t.Declined[0].Reason)
 		}
-		return s.Profile(ctx, t, mode)
+		return profiling.Untimed(ctx, s.Session, t, mode)
 	})
 }

@@ -116,13 +116,6 @@ func TestDiffGreysWhatIsWithinNoise(t *testing.T) {
 	assert.Empty(t, coloured(1, 105, 0.1), "noisy rounds")
 }
 
-func TestDropSetUpKeepsTheLoop(t *testing.T) {
-	whole := sampled(stack{"h.run;bench;load;parse", 310}, stack{"h.run;bench;load;rare", 2}, stack{"gc", 20},
-		stack{"h.run;bench;work;parse", 49}, stack{"h.run;bench;work;rare", 1})
-	DropSetUp(whole, sampled(stack{"h.run;bench;load;parse", 280}, stack{"gc", 25}), "h.")
-	assert.Equal(t, "all=50(bench=50(work=50(parse=49 rare=1)))", outline(Tree(Scaled{Measured(whole, "h."), 50})))
-}
-
 func TestBoxesLieSideBySideAndNamesStayText(t *testing.T) {
 	p := sampled(stack{"<b>&", 750}, stack{"small", 249}, stack{"small;deep;invisible", 1})
 	graph := Graph{Root: Tree(Scaled{p, 100}), Unit: "ns"}
@@ -149,20 +142,13 @@ func TestAnEmptyProfileDrawsNothing(t *testing.T) {
 	assert.Empty(t, HotLines(sampled()))
 }
 
-func TestHotLinesAndTheirSource(t *testing.T) {
+func TestHotLines(t *testing.T) {
 	p := sampled(stack{"run;ab", 1}, stack{"run+a", 2}, stack{"other;ab", 4}, stack{"past the end", 1})
-	file := filepath.Join(t.TempDir(), "pkg", "file.go")
-	require.NoError(t, os.Mkdir(filepath.Dir(file), 0o777))
-	require.NoError(t, os.WriteFile(file, []byte("one\n\ttwo   words\n"), 0o666))
-	for _, function := range p.Function {
-		function.Filename = filepath.ToSlash(file)
-	}
 	var lines []string
 	for _, line := range HotLines(p) {
 		lines = append(lines, fmt.Sprint(line.Place, " ", line.Share))
 	}
 	assert.Equal(t, []string{"pkg/file.go:2 0.625", "pkg/file.go:1 0.25", "pkg/file.go:12 0.125"}, lines)
-	assert.Equal(t, map[string]string{"pkg/file.go:1": "one", "pkg/file.go:2": "two words"}, ReadSource(p))
 }
 
 func TestPageHoldsTheStacksAndLeavesTheProfileAlone(t *testing.T) {

@@ -31,8 +31,8 @@ func Page(p *profile.Profile, title string) ([]byte, error) {
 		function.Name = ShortName(function.Name)
 		function.SystemName = function.Name
 	}
-	// By function: a stack for every address would double the page.
-	if err := p.Aggregate(true, true, true, false, false, false); err != nil {
+	// By function, since a stack for every address would double the page. The files' names may hold a home folder.
+	if err := p.Aggregate(true, true, false, false, false, false); err != nil {
 		return nil, fmt.Errorf("pprof cannot draw %s: %w", title, err)
 	}
 	p = p.Compact()

@@ -1,7 +1,11 @@
 package flame
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -76,4 +80,33 @@ func compiledName(location *profile.Location) string {
 		return ""
 	}
 	return location.Line[len(location.Line)-1].Function.Name
+}
+
+const hotLines = 6
+
+// A Line is a line of source and the share of a profile that was spent on it.
+type Line struct {
+	Place    string // such as "queue/queue.go:12"
+	Function string
+	Share    float64
+}
+
+// HotLines returns the hottest lines, hottest first.
+func HotLines(p *profile.Profile) []Line {
+	lines, total := map[string]Line{}, max(1, Total(p))
+	for _, sample := range p.Sample {
+		if len(sample.Location) == 0 || len(sample.Location[0].Line) == 0 {
+			continue
+		}
+		leaf := sample.Location[0].Line[0]
+		function := leaf.Function
+		file := function.Filename
+		place := fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(file)), path.Base(file), leaf.Line)
+		share := lines[place].Share + float64(sample.Value[valueIndex(p)])/total
+		lines[place] = Line{place, ShortName(function.Name), share}
+	}
+	sorted := slices.SortedFunc(maps.Values(lines), func(a, b Line) int {
+		return cmp.Or(cmp.Compare(b.Share, a.Share), strings.Compare(a.Place, b.Place))
+	})
+	return sorted[:min(hotLines, len(sorted))]
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/profiling"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
@@ -42,9 +43,14 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 		env := &s.Record.Environment
 		env.Go, env.Clock, env.ClockStep, env.Seeds = version, "wall", float64(clock.WallStep()), []uint64{}
 		if o.Base != "" {
-			return s.MeasureAgainst(ctx, o.Base, s)
+			err = s.MeasureAgainst(ctx, o.Base, s)
+		} else {
+			err = s.measureByKey(ctx)
 		}
-		return s.measureByKey(ctx)
+		if err != nil {
+			return err
+		}
+		return profiling.Differences(ctx, core, core.Trials)
 	})
 }
 

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/blocks"
+	"github.com/boardbench/boardbench/internal/measure/profiling"
+	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
@@ -19,13 +21,14 @@ const fewest = 2
 
 // output runs a benchmark, and returns the file that it writes for the given flag, and its iterations.
 func (a *arena) output(ctx context.Context, c *rounds.Contender, binary, benchtime, flag string,
+	more ...string,
 ) (data []byte, iterations int64, err error) {
 	dir, err := os.MkdirTemp(a.Scratch, "output-")
 	if err != nil {
 		return nil, 0, err
 	}
 	file := filepath.Join(dir, "output")
-	sample, err := a.run(ctx, c, binary, benchtime, flag+"="+file)
+	sample, err := a.run(ctx, c, binary, benchtime, append(more, flag+"="+file)...)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -33,19 +36,19 @@ func (a *arena) output(ctx context.Context, c *rounds.Contender, binary, benchti
 	return data, int64(sample.Ops), nil
 }
 
-// Profile records CPU time, whatever the mode. The testing package profiles the set-up too,
-// so a slow one is recorded again on its own, to be told apart.
-func (a *arena) Profile(ctx context.Context, _ *rounds.Trial, c *rounds.Contender, _ rounds.Job,
-	_ rounds.Mode, length time.Duration,
-) (raw rounds.Raw, err error) {
-	const flag = "-test.cpuprofile"
-	b := a.benchmarkOf(c)
-	iterations := int(math.Ceil(float64(length) / b.nsPerOp))
-	raw.Harness = "testing.(*B).run"
-	raw.Data, raw.Moves, err = a.output(ctx, c, c.Program.Path, b.benchtime(iterations), flag)
-	if err == nil && c.Overhead > length/10 && iterations > 20*fewest {
-		raw.SetUp, _, err = a.output(ctx, c, c.Program.Path, exactCount(fewest), flag)
+// Record has package testing profile the benchmark.
+func (a *arena) Record(ctx context.Context, t *rounds.Trial, c *rounds.Contender, mode profiling.Mode,
+	length time.Duration,
+) (raw profiling.Raw, err error) {
+	flags := []string{"-test.cpuprofile"}
+	if mode == profiling.Alloc {
+		flags = []string{"-test.memprofile", "-test.memprofilerate=1"}
+		raw.Frame = "testing.(*B).run"
+		length /= 10
 	}
+	iterations := int(math.Ceil(float64(length) / t.Typical(&c.Series, result.TimeUnit)))
+	raw.Harness = "testing.(*B).run"
+	raw.Data, raw.Work, err = a.output(ctx, c, c.Program.Path, a.benchmarkOf(c).benchtime(iterations), flags[0], flags[1:]...)
 	return raw, err
 }
 
@@ -60,7 +63,7 @@ func (a *arena) CountBlocks(ctx context.Context, t *rounds.Trial, c *rounds.Cont
 	const tolerance = 0.002
 	extra := 1000
 	for _, other := range t.Contenders {
-		for extra > 1 && time.Duration(extra)*other.PoolTime > a.sampleLength() {
+		for extra > 1 && float64(extra)*t.Typical(&other.Series, result.TimeUnit) > float64(10*time.Millisecond) {
 			extra /= 10
 		}
 	}

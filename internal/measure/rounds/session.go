@@ -1,4 +1,4 @@
-// Package rounds times contenders in interleaved rounds, profiles them, and saves
+// Package rounds times contenders in interleaved rounds, and saves
 // the raw data in a result folder. It does not know what they do: an Arena builds
 // them and plays them. docs/measuring.md gives the reasons for the method.
 package rounds
@@ -39,7 +39,8 @@ type Session struct {
 	Options
 	Record  result.Run
 	Folder  *result.Folder
-	Scratch string // a folder that is removed at the end
+	Scratch string   // a folder that is removed at the end
+	Trials  []*Trial // all that Measure was given
 
 	bar   *progress.Bar
 	trees []string // copies of revisions, to remove at the end
@@ -81,7 +82,7 @@ func (s *Session) Describe(activity string) { s.bar.Describe(activity) }
 // Note gives the user a warning, clear of the progress bar.
 func (s *Session) Note(text string) { s.bar.Aside(func() { s.Warn(text) }) }
 
-// Measure checks the trials, times them and profiles their contenders, within a
+// Measure checks the trials and times them, within a
 // budget that counts from started.
 func (s *Session) Measure(ctx context.Context, trials []*Trial, started time.Time) error {
 	return s.measureUntil(ctx, trials, started.Add(s.budget()))
@@ -103,10 +104,9 @@ func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline ti
 		}
 		deadline = deadline.Add(time.Since(began))
 	}
-	profiling := s.profilingTime(s.chooseRecordings(trials))
-	deadline = deadline.Add(-profiling)
+	s.Trials = append(s.Trials, trials...)
 	s.bar.Stop()
-	s.bar = progress.Start(s.Progress, "timing", int64(time.Duration(len(trials))*trialWeight+profiling))
+	s.bar = progress.Start(s.Progress, "timing", int64(time.Duration(len(trials))*trialWeight))
 
 	for i, t := range trials {
 		// Planning late lets a slow or busy machine catch up. No plan depends on a verdict.
@@ -118,7 +118,7 @@ func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline ti
 			deadline = deadline.Add(time.Since(began))
 		}
 	}
-	return s.recordAll(ctx, s.chooseRecordings(trials), profiling)
+	return nil
 }
 
 // Check has the trial's arena check its contenders, and passes on the warnings.

@@ -1,10 +1,11 @@
-// Package why explains a CPU profile: it sets the source of the hot functions
-// beside their machine code, with the samples and the compiler's decisions, and
-// says which decisions differ between two builds.
+// Package why explains profiles. Of one build it says which functions and lines take the time and allocate the
+// memory, and sets their source beside their machine code. Of two builds it says which edit made the difference.
 //
-// Decisions are read from the binary that was profiled, so they are those that
-// were measured, and stand on the line that caused them even where it was inlined.
-// The compiler's own messages add the names and the reasons.
+// Whatever it says of the compiler's decisions is read from the binaries that were profiled. The compiler's own
+// messages add only names and reasons.
+//
+// Throughout, "own" code is all that is not in the standard library. A sample belongs to the innermost line of own
+// code on its stack, so the time of an allocation or a copy stands on the line that asked for it.
 package why
 
 import (
@@ -22,9 +23,15 @@ import (
 type Findings struct {
 	Samples   int        `json:"samples"`             // in the whole profile
 	Functions []Function `json:"functions,omitempty"` // the hottest, hottest first
-	// Compared says that the decisions were set against the baseline's, and Changes are those that differ.
-	Compared bool     `json:"compared,omitempty"`
-	Changes  []Change `json:"changes,omitempty"`
+	Hot       *Hot       `json:"hot,omitempty"`
+
+	// Compared says that the build was set against the baseline's, and Changes are the compiler's decisions that
+	// differ. Difference is nil if no machine code differs on the measured path. It is nil too in the findings of
+	// release e715e79, whose Changes were not checked against both binaries.
+	Compared   bool        `json:"compared,omitempty"`
+	Difference *Difference `json:"difference,omitempty"`
+	Changes    []Change    `json:"changes,omitempty"`
+
 	// Blocks is how many blocks of Go source one op executes, or 0 if they were not counted.
 	Blocks float64 `json:"blocks_per_op,omitempty"`
 	// Countable is how many of the samples fell in such source: not in assembly, tests or the standard library.
@@ -34,9 +41,6 @@ type Findings struct {
 }
 
 // A Function is a compiled function, with the lines of whatever was inlined into it.
-//
-// A sample belongs to the innermost instruction outside the standard library, so
-// the time of an allocation stands on the line that asked for it.
 type Function struct {
 	Name    string `json:"name"`
 	Samples int    `json:"samples"`
@@ -45,7 +49,7 @@ type Function struct {
 
 // A Place is a line of source.
 type Place struct {
-	File     string `json:"file"` // from the root of its module
+	File     string `json:"file"` // from the top of the repository; in a dependency, from its import path
 	Line     int    `json:"line"`
 	Function string `json:"function,omitempty"` // the declaration that holds it, such as "engine.Run"
 	Source   string `json:"source,omitempty"`
@@ -94,6 +98,68 @@ type Change struct {
 	Gone bool `json:"gone,omitempty"`
 	// Share is the part of its build's samples that fell on the line, or in what it calls.
 	Share float64 `json:"share"`
+}
+
+// Hot says where the time of a CPU profile goes, or the bytes of an allocation profile. The costliest come first.
+type Hot struct {
+	Functions []Cost `json:"functions,omitempty"`
+	Lines     []Cost `json:"lines,omitempty"`
+	// Collector is the share of the time that the garbage collector took in the background, which is on no line.
+	Collector float64 `json:"collector_share,omitempty"`
+}
+
+// A Cost is a line's or a function's part of a profile. A function stands at its first line.
+type Cost struct {
+	Place
+	Share float64 `json:"share"`
+	// Within is the function of the standard library in which most of a line's time goes, if there is one.
+	Within string `json:"within,omitempty"`
+}
+
+// A Difference says where the time of an op went from the baseline's build to this one. Every figure is this
+// build's less the baseline's, for one op, so a gain is negative.
+type Difference struct {
+	Ns     float64 `json:"ns_per_op"`
+	Causes []Cause `json:"functions,omitempty"` // those that point the way of Ns first, and the largest first
+	// Collector is the change in the garbage collector's background work, or 0 if that is within noise.
+	Collector   float64 `json:"collector_ns_per_op,omitempty"`
+	Unexplained float64 `json:"unexplained_ns_per_op"` // Ns less the Causes and the Collector
+	// Edited are the functions on the measured path whose source and machine code both differ, the costliest first.
+	Edited      []string           `json:"edited,omitempty"`
+	Allocations []AllocationChange `json:"allocations,omitempty"`
+}
+
+// A Cause is a function that gained or lost time. An edited function answers for all that it calls, down to the
+// next edited function. A function that was not edited answers only for its own lines.
+type Cause struct {
+	Function string  `json:"function"`
+	File     string  `json:"file"`
+	Ns       float64 `json:"ns_per_op"`
+	Margin   float64 `json:"margin_ns_per_op"` // half of the 95% interval that the number of samples leaves
+
+	// Edit is a changed line of the function, or nil if it has none. Through says that the time comes through that
+	// line. Otherwise the time is on unchanged lines, and Edit is the nearest change.
+	Edit    *Spot `json:"edit,omitempty"`
+	Through bool  `json:"through,omitempty"`
+	// Within is the function beneath this one whose own lines hold most of Ns, if there is one.
+	Within string `json:"within,omitempty"`
+	// Hottest is the line other than Edit that holds the largest part of Ns, if it stands out.
+	Hottest *Spot `json:"hottest,omitempty"`
+}
+
+// A Spot is a line in one of two builds.
+type Spot struct {
+	Place
+	Gone bool    `json:"gone,omitempty"` // the place is in the baseline's source
+	Ns   float64 `json:"ns_per_op,omitempty"`
+}
+
+// An AllocationChange is a line that allocates more or less than it did.
+type AllocationChange struct {
+	Spot
+	Bytes float64 `json:"bytes_per_op"`
+	// Count is 0 where it is not known: Go's profile misses objects under 16 bytes that share a block.
+	Count float64 `json:"allocs_per_op,omitempty"`
 }
 
 func fileBeside(profile string) string { return strings.TrimSuffix(profile, ".pprof") + ".why.json" }

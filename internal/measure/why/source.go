@@ -1,59 +1,84 @@
 package why
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/measure/flame"
 )
 
 // A sourceFile is a file that the line table names.
 type sourceFile struct {
-	name      string   // for people, and the same in every checkout
-	pkg       string   // its import path, if the go command listed it
-	own       bool     // it is not part of the standard library
-	lines     []string // none if it is not on this machine
-	functions map[int]string
+	name         string     // for people, and the same in every checkout
+	pkg          *goPackage // nil if the go command did not list it
+	own          bool       // it is not part of the standard library
+	lines        []string   // none if it cannot be read
+	tokens       []string   // of each line, without comments and spacing
+	declarations []*declaration
+}
+
+// A declaration is the source of one function, with the function literals in it.
+type declaration struct {
+	id          string // the same in every revision, whichever file of the package holds the function
+	name        string // such as "engine.Run"
+	file        *sourceFile
+	first, last int // its lines
 }
 
 var moduleVersion = regexp.MustCompile(`@[^/]*`)
 
-// file finds and reads a file, once. With -trimpath its name starts with an
-// import path, and otherwise with a folder.
+// file finds and reads a file, once. With -trimpath its name starts with an import path, and otherwise with a folder.
 func (p *Program) file(name string) *sourceFile {
-	f := p.files[name]
-	if f != nil {
+	if f := p.files[name]; f != nil {
 		return f
 	}
 	dir, base := path.Dir(name), path.Base(name)
-	f = &sourceFile{name: path.Base(dir) + "/" + base, own: !p.isStandard(name)}
-	p.files[name] = f
-
-	onDisk := name
 	importPath := moduleVersion.ReplaceAllString(dir, "")
-	for _, pkg := range p.packages {
-		if pkg.ImportPath != importPath && filepath.ToSlash(pkg.Dir) != dir {
-			continue
-		}
-		onDisk, f.pkg, f.own = filepath.Join(pkg.Dir, base), pkg.ImportPath, true
-		f.name = pkg.ImportPath + "/" + base
-		if pkg.Module != nil {
-			f.name = strings.TrimPrefix(f.name, pkg.Module.Path+"/")
-		}
+	i := slices.IndexFunc(p.packages, func(pkg *goPackage) bool {
+		return pkg.ImportPath == importPath || filepath.ToSlash(pkg.Dir) == dir
+	})
+	f := &sourceFile{name: path.Base(dir) + "/" + base, own: !p.isStandard(name)}
+	onDisk := name
+	if i >= 0 {
+		pkg := p.packages[i]
+		f = &sourceFile{name: path.Join(pkg.name, base), pkg: pkg, own: true}
+		onDisk = filepath.Join(pkg.Dir, base)
 	}
-	if !f.own {
-		return f
-	}
-	text, err := os.ReadFile(onDisk)
-	if err == nil {
-		f.lines, f.functions = strings.Split(string(text), "\n"), declarations(text)
+	p.files[name] = f
+	if f.own {
+		f.parse(p.readSource(onDisk, f.name))
 	}
 	return f
+}
+
+// readSource returns the text from which the program was built, or "" if that cannot be had.
+func (p *Program) readSource(onDisk, name string) string {
+	if p.Target != nil && p.Target.Overlay[onDisk] != "" {
+		return p.Target.Overlay[onDisk]
+	}
+	info, err := os.Stat(onDisk)
+	if err != nil {
+		return ""
+	}
+	if info.ModTime().After(p.built) {
+		note := name + " was saved after the program was built, so its lines are not shown."
+		if !slices.Contains(p.notes, note) {
+			p.notes = append(p.notes, note)
+		}
+		return ""
+	}
+	text, _ := os.ReadFile(onDisk) // the findings can do without source
+	return string(text)
 }
 
 // isStandard tells the standard library's files by their names alone.
@@ -65,45 +90,132 @@ func (p *Program) isStandard(file string) bool {
 	return !strings.Contains(first, ".")
 }
 
-func (p *Program) place(at position) Place {
-	f := p.file(at.file)
-	place := Place{File: f.name, Line: at.line, Function: f.functions[at.line]}
-	if 0 < at.line && at.line <= len(f.lines) {
-		place.Source = strings.TrimRight(f.lines[at.line-1], " \t\r")
+// parse fills in the file's lines, tokens and declarations. Go's scanner serves for assembly too.
+func (f *sourceFile) parse(text string) {
+	if text == "" {
+		return
+	}
+	f.lines = strings.Split(text, "\n")
+	f.tokens = make([]string, len(f.lines))
+	positions := token.NewFileSet().AddFile("", -1, len(text))
+	var s scanner.Scanner
+	s.Init(positions, []byte(text), nil, 0)
+	for at, kind, literal := s.Scan(); kind != token.EOF; at, kind, literal = s.Scan() {
+		if kind != token.SEMICOLON {
+			f.tokens[positions.PositionFor(at, false).Line-1] += kind.String() + literal + " "
+		}
+	}
+	if strings.HasSuffix(f.name, ".s") {
+		f.declareAssembly()
+	} else {
+		f.declareGo(text)
+	}
+}
+
+func (f *sourceFile) declare(pkgName, name string, first, last int) {
+	id := fmt.Sprintf("%s %s.%s", path.Dir(f.name), pkgName, name)
+	f.declarations = append(f.declarations, &declaration{id, name, f, first, last})
+}
+
+func (f *sourceFile) declareGo(text string) {
+	positions := token.NewFileSet()
+	file, err := parser.ParseFile(positions, "", text, parser.SkipObjectResolution)
+	if err != nil {
+		return
+	}
+	declare := func(name string, node ast.Node) {
+		first, last := positions.PositionFor(node.Pos(), false), positions.PositionFor(node.End(), false)
+		f.declare(file.Name.Name, name, first.Line, last.Line)
+	}
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			name := node.Name.Name
+			if node.Recv.NumFields() > 0 {
+				name = plainName(types.ExprString(node.Recv.List[0].Type) + "." + name)
+			}
+			if node.Body != nil {
+				declare(name, node)
+			}
+			return false
+		case *ast.ValueSpec: // whose value may hold function literals
+			declare(node.Names[0].Name, node)
+			return false
+		}
+		return true
+	})
+}
+
+var assemblyFunction = regexp.MustCompile(`^TEXT\s+\S*?·?(\w+)(<\w*>)?\(SB\)`)
+
+func (f *sourceFile) declareAssembly() {
+	for i, line := range f.lines {
+		found := assemblyFunction.FindStringSubmatch(line)
+		if found == nil {
+			continue
+		}
+		if n := len(f.declarations); n > 0 {
+			f.declarations[n-1].last = i
+		}
+		f.declare("", found[1], i+1, len(f.lines))
+	}
+}
+
+// declarationAt returns the declaration that holds a line, or nil.
+func (f *sourceFile) declarationAt(line int) *declaration {
+	for _, d := range f.declarations {
+		if d.first <= line && line <= d.last {
+			return d
+		}
+	}
+	return nil
+}
+
+func (f *sourceFile) place(line int) Place {
+	place := Place{File: f.name, Line: line}
+	if d := f.declarationAt(line); d != nil {
+		place.Function = d.name
+	}
+	if 0 < line && line <= len(f.lines) {
+		place.Source = strings.TrimRight(f.lines[line-1], " \t\r")
 	}
 	return place
 }
 
-// declarations names the function that holds each line of a Go file. Assembly has none.
-func declarations(text []byte) map[int]string {
-	names, positions := map[int]string{}, token.NewFileSet()
-	file, err := parser.ParseFile(positions, "", text, parser.SkipObjectResolution)
-	if err != nil {
-		return names
+func (p *Program) place(at position) Place { return p.file(at.file).place(at.line) }
+
+// counterpart returns this program's version of another program's declaration, or nil if it has none.
+func (p *Program) counterpart(d *declaration) *declaration {
+	i := slices.IndexFunc(p.packages, func(pkg *goPackage) bool { return pkg.name == path.Dir(d.file.name) })
+	if i < 0 {
+		return nil
 	}
-	for _, declaration := range file.Decls {
-		function, ok := declaration.(*ast.FuncDecl)
-		if !ok {
-			continue
-		}
-		name := function.Name.Name
-		if function.Recv.NumFields() > 0 {
-			name = plainName(types.ExprString(function.Recv.List[0].Type) + "." + name)
-		}
-		for line := positions.Position(function.Pos()).Line; line <= positions.Position(function.End()).Line; line++ {
-			names[line] = name
+	pkg := p.packages[i]
+	if pkg.declarations == nil {
+		pkg.declarations = map[string]*declaration{}
+		for _, base := range slices.Concat(pkg.GoFiles, pkg.CgoFiles, pkg.SFiles, pkg.TestGoFiles, pkg.XTestGoFiles) {
+			for _, found := range p.file(path.Join(filepath.ToSlash(pkg.Dir), base)).declarations {
+				pkg.declarations[found.id] = found
+			}
 		}
 	}
-	return names
+	return pkg.declarations[d.id]
+}
+
+// tokens returns the tokens of each line of the declaration. Those of a comment or a blank line are "".
+func (d *declaration) tokens() []string { return d.file.tokens[d.first-1 : d.last] }
+
+// has reports whether some line of the declaration has these tokens. Lines are matched between revisions by what
+// they say, since an edit shifts the numbers of all the lines below it.
+func (d *declaration) has(tokens string) bool { return d != nil && slices.Contains(d.tokens(), tokens) }
+
+// sameAs reports whether two declarations differ only in comments, spacing and line breaks.
+func (d *declaration) sameAs(other *declaration) bool {
+	return strings.Join(d.tokens(), "") == strings.Join(other.tokens(), "")
 }
 
 var decoration = regexp.MustCompile(`\[.*\]|[(*)]`)
 
 // plainName spells a function alike for the linker, the compiler and the parser:
 // "(*list[int]).push" becomes "list.push".
-func plainName(name string) string { return path.Base(decoration.ReplaceAllString(name, "")) }
-
-// sameFunction reports whether a symbol is the function that its own package calls name.
-func sameFunction(symbol, name string) bool {
-	return symbol == name || strings.HasSuffix(symbol, "."+name)
-}
+func plainName(name string) string { return decoration.ReplaceAllString(flame.ShortName(name), "") }

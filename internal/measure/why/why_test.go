@@ -1,7 +1,6 @@
 package why
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/pprof/profile"
 	"github.com/stretchr/testify/assert"
@@ -67,26 +67,27 @@ func Sum(data []byte) (total int) {
 }
 `
 
-// edited replaces each old text by the new one that follows it.
-func edited(t *testing.T, pairs ...string) string {
+// built builds a program around the given package.
+func built(t *testing.T, source string) Build {
 	t.Helper()
-	for i := 0; i < len(pairs); i += 2 {
-		require.Contains(t, before, pairs[i])
+	if !testutil.CanBuild() || runtime.GOOS == "windows" {
+		t.Skip("it builds programs for Unix, which the race detector does not see into")
 	}
-	return strings.NewReplacer(pairs...).Replace(before)
-}
-
-// profiled builds and profiles a program around the given package.
-func profiled(t *testing.T, source string) (Build, *profile.Profile) {
-	t.Helper()
 	dir := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "sum"), 0o777))
 	files := map[string]string{"go.mod": "module planted\ngo 1.26\n", "main.go": mainFile, "sum/sum.go": source}
 	for name, text := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	build := Build{filepath.Join(dir, "program"), "main.", &builds.Target{Dir: dir, Package: "."}}
+	build := Build{Binary: filepath.Join(dir, "program"), Harness: "main.", Target: &builds.Target{Dir: dir, Package: "."}}
 	require.NoError(t, build.Target.Build(t.Context(), build.Binary, "-ldflags=-w"))
+	return build
+}
+
+// profiled builds and profiles a program around the given package.
+func profiled(t *testing.T, source string) (Build, *profile.Profile) {
+	t.Helper()
+	build := built(t, source)
 	data, err := exec.CommandContext(t.Context(), build.Binary).Output()
 	require.NoError(t, err)
 	recorded, err := flame.Parse(data)
@@ -96,8 +97,9 @@ func profiled(t *testing.T, source string) (Build, *profile.Profile) {
 
 func open(t *testing.T, build Build, recorded *profile.Profile) *Program {
 	t.Helper()
-	program, err := Open(t.Context(), build, recorded)
+	program, err := Open(t.Context(), build)
 	require.NoError(t, err)
+	program.AskCompiler(t.Context(), recorded)
 	return program
 }
 
@@ -107,19 +109,8 @@ func explain(program *Program, recorded *profile.Profile) *Findings {
 	return findings
 }
 
-func outline(changes []Change) (lines []string) {
-	for _, c := range changes {
-		sign := map[bool]string{false: "+", true: "-"}[c.Gone]
-		words := strings.Fields(fmt.Sprintln(sign+string(c.Kind), c.Place, c.Function, c.Callee, c.Detail))
-		lines = append(lines, strings.Join(words, " "))
-	}
-	return lines
-}
-
 func TestPrograms(t *testing.T) {
-	if !testutil.CanBuild() || runtime.GOOS == "windows" {
-		t.Skip("it builds programs for Unix, which the race detector does not see into")
-	}
+	t.Parallel()
 	baseBuild, baseProfile := profiled(t, before)
 	base := open(t, baseBuild, baseProfile)
 
@@ -150,33 +141,20 @@ func TestPrograms(t *testing.T) {
 		assert.Equal(t, *findings, stored)
 	})
 
-	t.Run("planted", func(t *testing.T) {
-		build, recorded := profiled(t, edited(t,
-			"func mix", "//go:noinline\nfunc mix",
-			"table [256]int", "table = make([]int, 256)",
-			"	return last[0]", "	kept = &last\n	return last[0]"))
-		work := open(t, build, recorded)
-		assert.ElementsMatch(t, []string{
-			"+bounds check sum/sum.go:14 look",
-			"+allocation sum/sum.go:19 Sum moved to heap: last",
-			"+not inlined sum/sum.go:21 Sum sum.mix marked go:noinline",
-		}, outline(Changes(base, baseProfile, work, recorded)))
-		assert.ElementsMatch(t, []string{
-			"-bounds check sum/sum.go:14 look",
-			"-allocation sum/sum.go:19 Sum moved to heap: last",
-			"-not inlined sum/sum.go:21 Sum sum.mix marked go:noinline",
-		}, outline(Changes(work, recorded, base, baseProfile)))
+	t.Run("loaded anywhere", func(t *testing.T) {
+		moved := baseProfile.Copy()
+		for _, location := range moved.Location {
+			location.Address += 0x55_0000_3000
+		}
+		assert.Equal(t, explain(base, baseProfile), explain(base, moved))
 	})
 
-	t.Run("moved and renamed", func(t *testing.T) {
-		build, recorded := profiled(t, edited(t, "//go:noinline", "\n\n// Sum moves down.\n//\n//go:noinline",
-			"last", "recent", "	for i,", "\n	for i,"))
-		for _, location := range recorded.Location {
-			location.Address += 0x55_0000_3000 // as where a program is loaded at random
-		}
-		work := open(t, build, recorded)
-		assert.Empty(t, outline(Changes(base, baseProfile, work, recorded)))
-		assert.Equal(t, "sum.Sum", explain(work, recorded).Functions[0].Name, "wherever it was loaded")
+	t.Run("saved since", func(t *testing.T) {
+		program := open(t, baseBuild, new(profile.Profile))
+		program.built = program.built.Add(-time.Hour)
+		findings := explain(program, baseProfile)
+		assert.Contains(t, findings.Notes, "sum/sum.go was saved after the program was built, so its lines are not shown.")
+		assert.Empty(t, findings.Hot.Lines[0].Source)
 	})
 
 	t.Run("no toolchain", func(t *testing.T) {
@@ -185,6 +163,7 @@ func TestPrograms(t *testing.T) {
 			build := Build{Binary: baseBuild.Binary, Harness: baseBuild.Harness, Target: target}
 			findings := explain(open(t, build, baseProfile), baseProfile)
 			assert.Contains(t, strings.Join(findings.Notes, " "), note)
+			assert.NotContains(t, strings.Join(findings.Notes, " "), filepath.Dir(gone.Dir))
 			assert.True(t, slices.ContainsFunc(findings.Functions[0].Lines, func(line Line) bool {
 				return line.Line == 21 && slices.Contains(line.Decisions, Decision{Kind: BoundsCheck})
 			}))
@@ -218,47 +197,16 @@ func TestDecoders(t *testing.T) {
 	}
 }
 
-// written makes up one side from lines of the form "function: source", with a "!" for each bounds check.
-func written(lines ...string) *side {
-	var function []*compiledLine
-	for i, text := range lines {
-		name, source, _ := strings.Cut(strings.TrimRight(text, "!"), ": ")
-		line := &compiledLine{Line: Line{Place: Place{File: "a.go", Line: i + 1, Function: name, Source: source}}}
-		for range strings.Count(text, "!") {
-			line.sites = append(line.sites, site{Decision: Decision{Kind: BoundsCheck}})
-		}
-		function = append(function, line)
-	}
-	return newSide([][]*compiledLine{function}, tally{})
-}
-
-func TestLinesAreMatchedByWhatTheySay(t *testing.T) {
-	base := []string{"f: x = a[i]!", "f: y = b[i]", "f: return x"}
-	for name, c := range map[string]struct{ work, want []string }{
-		"reordered":        {work: []string{"f: y = b[i]", "f:   x  = a[i]!", "f: return x"}},
-		"edited":           {work: []string{"f: z = a[i]!", "f: y = b[i]", "f: return z"}},
-		"another function": {work: []string{"g: x = a[i]!", "f: y = b[i]", "f: return x"}},
-		"a second on a line": {
-			[]string{"f: x = a[i]!!", "f: y = b[i]"}, []string{"+bounds check a.go:1 f"},
-		},
-		"one for another": {
-			[]string{"f: x = a[i]", "f: y = b[i]!"}, []string{"-bounds check a.go:1 f", "+bounds check a.go:2 f"},
-		},
-		"a new line above": {
-			[]string{"f: w = c[i]!", "f: x = a[i]!"}, []string{"+bounds check a.go:1 f"},
-		},
-	} {
-		assert.ElementsMatch(t, c.want, outline(difference(written(base...), written(c.work...))), name)
-	}
-}
-
 func TestFilesAreFoundUnderTrimpath(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "sum.go"), []byte(before), 0o666))
-	pkg := goPackage{ImportPath: "example.com/m/sum", Dir: dir, Module: &struct{ Path string }{"example.com/m"}}
-	p := &Program{packages: []goPackage{pkg}, files: map[string]*sourceFile{}}
+	pkg := &goPackage{ImportPath: "example.com/m/sum", Dir: dir}
+	p := &Program{Build: Build{Root: filepath.Dir(dir)}, packages: []*goPackage{pkg}, files: map[string]*sourceFile{}}
+	p.built = time.Now()
+	pkg.name = p.folderName(pkg)
+	want := Place{filepath.Base(dir) + "/sum.go", 13, "look", "\treturn table[b]"}
 	for _, file := range []string{"example.com/m/sum/sum.go", "example.com/m@v1.2.3/sum/sum.go"} {
-		assert.Equal(t, Place{"sum/sum.go", 13, "look", "\treturn table[b]"}, p.place(position{file, 13}))
+		assert.Equal(t, want, p.place(position{file, 13}))
 	}
 	assert.False(t, p.file("encoding/binary/binary.go").own)
 }
