@@ -16,6 +16,8 @@ type benchCommand struct {
 	Tags     string   `placeholder:"A,B" help:"Build tags."`
 
 	measuringFlags
+
+	testArgs []string // those after --
 }
 
 func (*benchCommand) Help() string {
@@ -24,6 +26,7 @@ func (*benchCommand) Help() string {
 	boardbench bench ./... --base main
 	boardbench bench ./parser --base HEAD --bench Decode --precision 1%
 	boardbench bench --by impl
+	boardbench bench --base HEAD -- -corpus big.txt
 	boardbench bench --base v1.4.0..main --bench 'Encode/large'
 	boardbench bench ./... --base origin/main --fail-over 5% --fail-unclear`
 }
@@ -41,6 +44,7 @@ func (c *benchCommand) Run(e *env) error {
 	return c.measure(e, func(o rounds.Options) (string, error) {
 		return gobench.Run(e.ctx, gobench.Options{
 			Options: o, Packages: c.Packages, Bench: c.Bench, Tags: c.Tags, Base: c.Base, By: c.By, Limit: c.Limit,
+			Args: c.testArgs,
 		})
 	})
 }

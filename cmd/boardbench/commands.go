@@ -21,7 +21,8 @@ type cli struct {
 	Worker  workerCommand  `cmd:"" hidden:""`
 }
 
-const description = `A performance lab for three board games: newgame (17780), newgame2 (17837) and king (1063).
+const description = `A performance lab for Go: is the code right, is it faster, why, and what is its worst case?
+It takes any Go benchmark or fuzz target, and engines for the games newgame, newgame2 and king.
 
 Examples:
 

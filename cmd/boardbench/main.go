@@ -1,8 +1,8 @@
-// Boardbench is a performance lab for three small board games: Baekjoon 17780
-// (newgame), 17837 (newgame2) and 1063 (king).
+// Boardbench is a performance lab for Go code. It tells whether a change made any benchmark
+// faster or slower and why, and searches for inputs that make code slow.
 //
-// It solves cases, compares engines, searches for worst cases, and checks
-// solutions written in any language. Run "boardbench --help" for the commands.
+// It also solves three small board games, Baekjoon 17780 (newgame), 17837 (newgame2) and 1063 (king),
+// compares engines for them, and checks solutions in any language. Run "boardbench --help" for the commands.
 //
 // The exit status is 0 if all is fine, 1 for a finding (a wrong answer, a
 // regression, a missed goal), 2 for bad usage, bad input or a failure to run,
@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -55,7 +56,11 @@ func execute(e *env, args []string) error {
 		args = []string{"--help"}
 		options = append(options, kong.Writers(e.stderr, e.stderr), kong.Exit(func(int) { os.Exit(exitFailure) }))
 	}
-	parsed, err := kong.Must(new(cli), options...).Parse(args)
+	commands := new(cli)
+	if end := slices.Index(args, "--"); end > 0 && args[0] == "bench" { // kong would take the rest for packages
+		args, commands.Bench.testArgs = args[:end], args[end+1:]
+	}
+	parsed, err := kong.Must(commands, options...).Parse(args)
 	if e.stdout.err() != nil { // of --help
 		return e.stdout.err()
 	}

@@ -72,9 +72,9 @@ func (f *measuringFlags) options(e *env) (o rounds.Options, err error) {
 		return o, err
 	}
 	switch {
-	case o.Layouts > 1 && (o.Layouts < rounds.FewestLayouts || o.Layouts%2 != 0):
+	case o.Layouts > 1 && (o.Layouts < result.FewestLayouts || o.Layouts%2 != 0):
 		err = fmt.Errorf("layouts come in twins: expected 1 or an even number from %d, found %d",
-			rounds.FewestLayouts, o.Layouts)
+			result.FewestLayouts, o.Layouts)
 	case f.Precision != "" && o.Precision == 0:
 		err = errors.New("expected --precision to be above zero")
 	case f.Time < 0:

@@ -46,58 +46,59 @@ func (t Timer[C, R]) Time(ctx context.Context, budget time.Duration, batches ...
 	}
 	p.Info = result.Info{Name: fmt.Sprint("finalists", len(s.Record.Measurements)+1), Kind: result.Input}
 	trial := s.engineTrials([]*pool{p})[0]
-	arena, engines := batchArena{trial.Arena, map[string]rounds.Job{}}, trial.Contenders
+	arena := batchArena{trial.Arena.(engineArena), map[string]job{}}
+	engines := trial.Contenders
 	trial.Arena, trial.Contenders = arena, nil
-	trial.Cases, trial.MinSlice = 1, 1 // to the rounds, a batch is one case
 	first := 0
 	for i, batch := range batches {
 		for j, engine := range engines {
-			label := fmt.Sprintf("%s-%d-%d", engine.Name, i, j)
-			trial.Enter(label, *engine)
-			arena.jobs[label] = rounds.Job{First: first, Count: len(batch)}
+			c := trial.Enter(fmt.Sprintf("%s-%d-%d", engine.Name, i, j), *engine)
+			arena.jobs[c.Label] = job{First: first, Count: len(batch), Passes: 1}
 		}
 		first += len(batch)
 	}
-	s.Time = budget
-	return trial.Measurement, s.Measure(ctx, []*rounds.Trial{trial}, time.Now())
+	return trial.Measurement, s.MeasureWithin(ctx, []*rounds.Trial{trial}, budget)
 }
 
 // A batchArena gives each contender a part of the pool of its own.
 type batchArena struct {
-	rounds.Arena
-	jobs map[string]rounds.Job // by the contender's label
+	engineArena
+	jobs map[string]job // by the contender's label
 }
 
-func (a batchArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
-	play, done, err := a.Arena.Open(ctx, t, process)
-	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
-		batch := a.jobs[c.Label]
-		if c.Control {
-			batch = a.jobs[c.Baseline]
-		}
-		batch.Passes = job.Passes
-		return play(c, batch)
-	}, done, err
+func (a batchArena) job(c *rounds.Contender, _ int) job { return a.jobs[c.Plays()] }
+
+// Open warms each contender up with one pass of its batch.
+func (a batchArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, rounds.Close, error) {
+	onePass := func(c *rounds.Contender, round int) job {
+		j := a.job(c, round)
+		j.Passes = 1
+		return j
+	}
+	return a.open(ctx, t, process, onePass, a.job)
 }
 
-func (a batchArena) Check(ctx context.Context, t *rounds.Trial) error {
-	if err := a.Arena.Check(ctx, t); err != nil {
+// Prepare checks the engines on all the batches, and then finds how many passes of its own batch each needs.
+func (a batchArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
+	if err := a.engineArena.Prepare(ctx, t, share); err != nil {
 		return err
 	}
 	if len(t.Declined) > 0 {
 		return fmt.Errorf("an engine declines a batch that it took before: %s", t.Declined[0].Reason)
 	}
-	play, done, err := a.Open(ctx, t, 0)
+	play, closeProcess, err := a.Open(ctx, t, 0)
 	if err != nil {
 		return err
 	}
-	defer done()
 	for _, c := range t.Contenders {
-		sample, err := play(c, rounds.Job{Passes: 1})
+		sample, err := play(c, 0)
 		if err != nil {
-			return err
+			return errors.Join(err, closeProcess())
 		}
-		c.PoolTime = time.Duration(sample.NsPerOp * float64(sample.Ops))
+		j := a.jobs[c.Label]
+		j.Passes += int(float64(shortestSample) / (sample.NsPerOp * float64(sample.Ops)))
+		a.jobs[c.Label] = j
 	}
-	return nil
+	t.PerProcess = 3
+	return closeProcess()
 }

@@ -48,6 +48,9 @@ type session struct {
 	warnOfPrinting sync.Once
 }
 
+// quickBudget leaves time within half a minute for building the engines, generating the pools and profiling.
+const quickBudget = 14 * time.Second
+
 // inSession calls work with a session whose worker is built, unless that waits for the revisions of Base.
 func inSession(ctx context.Context, o Options, work func(*session) error) (dir string, err error) {
 	if err := o.validate(); err != nil {
@@ -56,6 +59,9 @@ func inSession(ctx context.Context, o Options, work func(*session) error) (dir s
 	return rounds.Run(o.Options, func(core *rounds.Session) error {
 		s := &session{Session: core, options: o}
 		s.programs, s.examined = map[rounds.Revision]*builds.Program{}, map[string]bool{}
+		if o.Quick && o.Time == 0 && o.Precision == 0 {
+			s.Budget = quickBudget
+		}
 		env := &s.Record.Environment
 		env.Clock, env.ClockStep = clock.Name, float64(clock.Step(clock.Now))
 		if o.WallClock {
@@ -80,7 +86,6 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 			}
 			return s.profileEngines(ctx)
 		}
-		started := time.Now()
 		var trials []*rounds.Trial
 		if len(o.With) == 0 {
 			trials, err = s.Trials(ctx, nil)
@@ -90,7 +95,7 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 		if err != nil {
 			return err
 		}
-		if err := s.Measure(ctx, trials, started); err != nil {
+		if err := s.Measure(ctx, trials); err != nil {
 			return err
 		}
 		return s.profileEngines(ctx)
@@ -123,7 +128,7 @@ func Profile(ctx context.Context, o Options, name string, mode profiling.Mode) (
 			return err
 		}
 		t := trials[0]
-		if err := s.Check(ctx, t); err != nil {
+		if err := s.Prepare(ctx, t, 0); err != nil {
 			return err
 		}
 		if len(t.Declined) > 0 {

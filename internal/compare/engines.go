@@ -17,13 +17,15 @@ import (
 type engineArena struct {
 	*session
 	pool *pool
+	pace *pace
 }
 
 // engineTrials enters each engine of the working tree by its name, and each of a commit as NAME@LABEL.
 func (s *session) engineTrials(pools []*pool, revisions ...rounds.Revision) (trials []*rounds.Trial) {
 	for _, p := range pools {
-		t := p.trial(engineArena{s, p})
+		t := p.trial(engineArena{s, p, newPace()})
 		t.Revisions = len(revisions) > 0
+		stateEffort(t)
 		for _, name := range s.options.enginesFor(p.subject) {
 			c := rounds.Contender{Series: p.subject.series(name), Name: name, Program: s.program}
 			for _, r := range revisions {
@@ -81,8 +83,10 @@ func (w *workers) close() {
 func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w *workers, err error) {
 	w = &workers{a, ctx, t, process, map[host]*worker.Process{}}
 	cores.Current().Keep(func() {
-		for i := 0; i < len(t.Contenders) && err == nil; i++ {
-			_, err = w.of(t.Contenders[i])
+		for _, c := range t.StartOrder(process) {
+			if _, err = w.of(c); err != nil {
+				return
+			}
 		}
 	})
 	if err != nil {
@@ -91,28 +95,50 @@ func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w
 	return w, err
 }
 
-func (a engineArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, func(), error) {
+// Open starts the workers, and warms every engine up.
+func (a engineArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, rounds.Close, error) {
+	return a.open(ctx, t, process,
+		func(c *rounds.Contender, round int) job { return a.pace.warmUp(t, c, round) },
+		func(c *rounds.Contender, round int) job { return a.pace.job(t, c, round) })
+}
+
+// A jobFunc says what a contender is to play in a round.
+type jobFunc func(c *rounds.Contender, round int) job
+
+func (a engineArena) open(ctx context.Context, t *rounds.Trial, process int, warmUp, timed jobFunc,
+) (rounds.Play, rounds.Close, error) {
 	w, err := a.start(ctx, t, process)
-	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
-		p, _ := w.of(c) // it is running
-		reply, err := p.Play(workerJob(t, c, job))
-		return a.pool.sample(job, reply), err
-	}, w.close, err
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, c := range t.StartOrder(process) {
+		if j := warmUp(c, process*t.PerProcess); j.Count > 0 {
+			if _, err := w.play(c, j); err != nil {
+				w.close()
+				return nil, nil, err
+			}
+		}
+	}
+	play := func(c *rounds.Contender, round int) (result.Sample, error) { return w.play(c, timed(c, round)) }
+	return play, func() error { w.close(); return nil }, nil
 }
 
-func workerJob(t *rounds.Trial, c *rounds.Contender, job rounds.Job) worker.Job {
-	instance := slices.Index(t.Contenders, c)
-	return worker.Job{Engine: c.Name, Instance: instance, First: job.First, Count: job.Count, Passes: job.Passes}
+func (w *workers) play(c *rounds.Contender, j job) (result.Sample, error) {
+	p, _ := w.of(c) // it is running
+	instance := slices.Index(w.trial.Contenders, c)
+	reply, err := p.Play(worker.Job{Engine: c.Name, Instance: instance, First: j.First, Count: j.Count, Passes: j.Passes})
+	return w.pool.sample(j, reply), err
 }
 
-func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
+// Prepare has every engine play the whole pool, and compares its results with the reference's.
+func (a engineArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
 	began := time.Now()
 	w, err := a.start(ctx, t, 0)
 	if err != nil {
 		return err
 	}
 	defer w.close()
-	t.StartCost = time.Since(began) * time.Duration(len(w.running)+1) / time.Duration(len(w.running)) // and the control
+	a.pace.startCost = time.Since(began) * time.Duration(len(w.running)+1) / time.Duration(len(w.running)) // and the control
 
 	// An engine is checked once, so twins get the same number of passes and only chance tells them apart.
 	type engine struct {
@@ -149,10 +175,11 @@ func (a engineArena) Check(ctx context.Context, t *rounds.Trial) error {
 				return a.wrong(ctx, t, c, i)
 			}
 		}
-		c.PoolTime = got.Elapsed / time.Duration(got.Passes)
+		a.pace.poolTimes[c.Label] = got.Elapsed / time.Duration(got.Passes)
 		playing = append(playing, c)
 	}
 	t.Contenders = playing
+	a.pace.plan(t, a.pool.minSlice, share, a.clockStep())
 	return nil
 }
 

@@ -78,10 +78,10 @@ func (p *pool) trial(arena rounds.Arena) *rounds.Trial {
 		Group: p.subject.name, Info: p.Info, Cases: p.Cases(), Work: p.Moves(0, p.Cases()),
 		PerProcess: 1, Warnings: p.warnings,
 	}
-	return &rounds.Trial{Measurement: m, Arena: arena, MinSlice: p.minSlice}
+	return &rounds.Trial{Measurement: m, Arena: arena}
 }
 
-func (p *pool) sample(job rounds.Job, reply worker.Reply) result.Sample {
+func (p *pool) sample(job job, reply worker.Reply) result.Sample {
 	ops, elapsed := job.Count*job.Passes, float64(max(1, reply.Elapsed))
 	moves := float64(max(1, p.Moves(job.First, job.Count))) * float64(job.Passes)
 	return result.Sample{

@@ -22,6 +22,7 @@ import (
 type programArena struct {
 	*session
 	pool        *pool
+	pace        *pace
 	casesPerRun int
 	programs    map[string]*program.Program // by the contender's name
 }
@@ -82,9 +83,10 @@ func (s *session) startUpPool(ctx context.Context, subject *Subject) (*pool, err
 }
 
 func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Trial {
-	arena := programArena{s, p, casesPerRun, map[string]*program.Program{}}
+	arena := programArena{s, p, newPace(), casesPerRun, map[string]*program.Program{}}
 	t := p.trial(arena)
 	t.WholeProcess = true
+	stateEffort(t)
 	enter := func(label string, command ...string) {
 		name := fmt.Sprint(len(t.Contenders)) // a label may be taken
 		t.Enter(label, rounds.Contender{Name: name})
@@ -102,8 +104,10 @@ func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Tri
 	return t
 }
 
-func (a programArena) Open(ctx context.Context, t *rounds.Trial, _ int) (rounds.Play, func(), error) {
-	return func(c *rounds.Contender, job rounds.Job) (result.Sample, error) {
+// Open starts nothing, since each run is a new process.
+func (a programArena) Open(ctx context.Context, t *rounds.Trial, _ int) (rounds.Play, rounds.Close, error) {
+	return func(c *rounds.Contender, round int) (result.Sample, error) {
+		job := a.pace.job(t, c, round)
 		var total worker.Reply
 		for range job.Passes {
 			for first := job.First; first < job.First+job.Count; first += a.casesPerRun {
@@ -115,11 +119,11 @@ func (a programArena) Open(ctx context.Context, t *rounds.Trial, _ int) (rounds.
 			}
 		}
 		return a.pool.sample(job, total), nil
-	}, func() {}, nil
+	}, func() error { return nil }, nil
 }
 
-// Check compares every program's output with boardbench's, token by token.
-func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
+// Prepare compares every program's output with boardbench's, token by token.
+func (a programArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
 	step := a.casesPerRun
 	for first := 0; first < t.Cases; first += step {
 		var want [][]byte
@@ -129,7 +133,7 @@ func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
 			if err != nil {
 				return err
 			}
-			c.PoolTime += time.Since(began)
+			a.pace.poolTimes[c.Label] += time.Since(began)
 			got := bytes.Fields(output)
 			if want == nil {
 				want = got
@@ -146,6 +150,8 @@ func (a programArena) Check(ctx context.Context, t *rounds.Trial) error {
 			return a.disagree(t, a.pool, first+min(step-1, same*step/max(1, len(want))), what)
 		}
 	}
+	a.pace.plan(t, a.pool.minSlice, share, a.clockStep())
+	t.PerProcess = 1 // every sample is a process of its own
 	return nil
 }
 

@@ -5,123 +5,228 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/measure/report"
-	"github.com/boardbench/boardbench/internal/measure/stats"
-	"github.com/boardbench/boardbench/internal/simd"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+	"github.com/boardbench/boardbench/scripts/internal/script"
 )
 
-const laps, puregoTime, pairTime = 5, 600 * time.Millisecond, 2 * time.Second
+// A racer prints one table, a row for each workload.
+type racer struct {
+	*rounds.Session
+	table strings.Builder
+}
 
-// A contender is a command with its CPU times, in milliseconds.
-type contender struct {
+func (r *racer) path(program string) string { return filepath.Join(r.Scratch, program+".exe") }
+
+// printf adds to the table, and shows it at once.
+func (r *racer) printf(format string, values ...any) {
+	text := fmt.Sprintf(format, values...)
+	fmt.Print(text)
+	r.table.WriteString(text)
+}
+
+const (
+	headerAgainstC = "| Work | C | Default | Times as fast | `purego` | Times as fast | Noise floor |\n" +
+		"|---|--:|--:|---|--:|---|--:|\n"
+	headerAgainstBase = "| Work | Default | Times as fast as the base | `purego` | Times as fast as the base | Noise floor |\n" +
+		"|---|--:|---|--:|---|--:|\n"
+	headerOnTwoCores = "| Work | Two jobs | Times as fast as one | Times as fast as two processes | Noise floor |\n" +
+		"|---|--:|---|---|--:|\n"
+)
+
+func (r *racer) againstC(ctx context.Context, w workload) error {
+	input, err := r.generate(ctx, w, "cases.in")
+	if err != nil {
+		return err
+	}
+	c := entrant{label: "c", command: []string{r.path("c"), w.game}, inputs: []string{input}}
+	h, err := r.race(ctx, w, false, r.solver("default", w, 1, input), r.solver("purego", w, 1, input), c)
+	if err == nil {
+		r.printf("| %s | %s | %s | %s | %s | %s | %s |\n", w.title, h.time("c"),
+			h.time("default"), h.speedUp("default", "c"), h.time("purego"), h.speedUp("purego", "c"), h.floor())
+	}
+	return err
+}
+
+func (r *racer) againstBase(ctx context.Context, w workload) error {
+	input, err := r.generate(ctx, w, "cases.in")
+	if err != nil {
+		return err
+	}
+	var entrants []entrant
+	for _, name := range []string{"default", "base-default", "purego", "base-purego"} {
+		entrants = append(entrants, r.solver(name, w, 1, input))
+	}
+	h, err := r.race(ctx, w, false, entrants...)
+	if err == nil {
+		r.printf("| %s | %s | %s | %s | %s | %s |\n", w.title, h.time("default"), h.speedUp("default", "base-default"),
+			h.time("purego"), h.speedUp("purego", "base-purego"), h.floor())
+	}
+	return err
+}
+
+// onTwoCores also gives each of two processes half of the cases, which shows what the machine's two cores allow.
+func (r *racer) onTwoCores(ctx context.Context, w workload) error {
+	if w.count == 1 {
+		return nil
+	}
+	w.count /= 2
+	half, err := r.generate(ctx, w, "half.in")
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(half)
+	whole := filepath.Join(r.Scratch, "cases.in")
+	if err := errors.Join(err, os.WriteFile(whole, bytes.Repeat(text, 2), 0o600)); err != nil {
+		return err
+	}
+	two, one, apart := r.solver("default", w, 2, whole), r.solver("default", w, 1, whole), r.solver("default", w, 1, half)
+	two.label, one.label, apart.label = "two", "one", "apart"
+	apart.inputs = []string{half, half}
+	h, err := r.race(ctx, w, true, two, one, apart)
+	if err == nil {
+		r.printf("| %s | %s | %s | %s | %s |\n", w.title,
+			h.time("two"), h.speedUp("two", "one"), h.speedUp("two", "apart"), h.floor())
+	}
+	return err
+}
+
+func (r *racer) generate(ctx context.Context, w workload, name string) (path string, err error) {
+	file, err := os.Create(filepath.Join(r.Scratch, name))
+	if err != nil {
+		return "", err
+	}
+	args := append([]string{"gen", w.game, fmt.Sprint("--count=", w.count)}, strings.Fields(w.flags)...)
+	err = script.Run(ctx, file, r.path("default"), args...)
+	return file.Name(), errors.Join(err, file.Sync(), file.Close())
+}
+
+// An entrant is a command that runs once on each of its inputs, on all at the same time.
+type entrant struct {
+	label   string
 	command []string
-	rounds  []float64
-	laps    []float64 // the median of each lap's rounds
+	inputs  []string
 }
 
-// race runs laps. C takes ten times as long as the others, so it runs once a lap,
-// and all are paired with it by the lap. Most of a lap goes to rounds of the default
-// build and the release, which are paired by the round: their difference is the smallest.
-func (r *racer) race(ctx context.Context, w workload) error {
-	arguments := strings.Fields(w.gen)
-	input, err := r.generate(ctx, arguments)
+func (r *racer) solver(name string, w workload, jobs int, input string) entrant {
+	return entrant{name, []string{r.path(name), "solve", w.game, fmt.Sprint("--jobs=", jobs)}, []string{input}}
+}
+
+// run returns the CPU time of the runs together, and the wall time of the longest.
+// With nil outputs, what the runs print is discarded.
+func (e entrant) run(ctx context.Context, outputs []bytes.Buffer) (total program.Times, err error) {
+	p, err := program.New(e.command, 10*time.Minute)
 	if err != nil {
-		return err
+		return total, err
 	}
-	solver := func(name string) *contender {
-		return &contender{command: []string{r.path(name), "solve", arguments[0], "--jobs", "1"}}
+	times := make([]program.Times, len(e.inputs))
+	runOn := func(i int) error {
+		stdin, err := os.Open(e.inputs[i])
+		if err != nil {
+			return err
+		}
+		var stdout io.Writer
+		if outputs != nil {
+			stdout = &outputs[i]
+		}
+		var run program.Run
+		if run, times[i], err = p.Time(ctx, stdin, stdout, os.Stderr); err == nil && run.Ending != program.Finished {
+			err = fmt.Errorf("%q did not finish: %s", e.command, run.Cause)
+		}
+		return errors.Join(err, stdin.Close())
 	}
-	c := &contender{command: []string{r.path("baseline"), arguments[0]}}
-	plain, purego, release := solver("plain"), solver("purego"), solver("release")
-	// Where auto takes avx512, avx2 shows what other processors get.
-	paired, narrow := []*contender{plain, release}, solver("plain")
-	narrow.command = append(narrow.command, "--engine", "avx2")
-	if arguments[0] == "newgame2" && simd.MissingAVX512() == nil {
-		paired = append(paired, narrow)
+	var others errgroup.Group
+	for i := 1; i < len(e.inputs); i++ {
+		others.Go(func() error { return runOn(i) })
 	}
-	timeOfC, err := sameAnswers(ctx, input, c, append([]*contender{purego}, paired...)...)
-	if err != nil {
-		return err
+	err = errors.Join(runOn(0), others.Wait())
+	for _, took := range times {
+		total.CPU += took.CPU
+		total.Wall = max(total.Wall, took.Wall)
 	}
-	lapOfGo := func() error {
-		return errors.Join(lap(ctx, input, puregoTime, purego), lap(ctx, input, pairTime, paired...))
+	return total, err
+}
+
+// A heat is the entrants on one workload. It is a rounds.Arena.
+type heat struct {
+	*rounds.Trial
+	run      *result.Run
+	entrants []entrant
+	byWall   bool
+}
+
+func (r *racer) race(ctx context.Context, w workload, byWall bool, entrants ...entrant) (*heat, error) {
+	info := result.Info{Name: fmt.Sprint("BenchmarkRace", len(r.Trials)), Kind: result.Benchmark}
+	h := &heat{run: &r.Record, entrants: entrants, byWall: byWall}
+	h.Trial = &rounds.Trial{Measurement: &result.Measurement{Info: info}, Arena: h, Processes: *processes, Ranks: true}
+	for _, e := range entrants {
+		h.Enter(e.label, rounds.Contender{Name: e.label})
 	}
-	if *quick {
-		c.laps = []float64{timeOfC}
-		err = lapOfGo()
+	if err := r.Measure(ctx, []*rounds.Trial{h.Trial}); err != nil {
+		return nil, fmt.Errorf("%s: %w", w.title, err)
 	}
-	for err == nil && !*quick && len(c.laps) < laps {
-		err = errors.Join(lap(ctx, input, 0, c), lapOfGo())
+	return h, nil
+}
+
+// Prepare checks that every entrant prints what the first does.
+func (h *heat) Prepare(ctx context.Context, _ *rounds.Trial, _ time.Duration) error {
+	var want []byte
+	for i, e := range h.entrants {
+		outputs := make([]bytes.Buffer, len(e.inputs))
+		if _, err := e.run(ctx, outputs); err != nil {
+			return err
+		}
+		var got []byte
+		for _, output := range outputs {
+			got = append(got, output.Bytes()...)
+		}
+		if i == 0 {
+			want = got
+		} else if !bytes.Equal(got, want) {
+			return fmt.Errorf("%s and %s give different answers", e.label, h.entrants[0].label)
+		}
 	}
-	if err != nil {
-		return err
-	}
-	r.printf("| %s | default | %s | %s | %v | %s |\n", w.title, plain.time(),
-		r.judge(c.laps, plain.laps, w.overC), w.aim, r.judge(release.rounds, plain.rounds, w.overRelease))
-	if len(narrow.laps) > 0 {
-		r.printf("| | `--engine avx2` | %s | %s | | %s |\n", narrow.time(),
-			r.judge(c.laps, narrow.laps, 0), r.judge(release.rounds, narrow.rounds, 0))
-	}
-	r.printf("| | `purego` | %s | %s | | | |\n", purego.time(), r.judge(c.laps, purego.laps, w.puregoOverC))
-	r.printf("| | %s | %s | %s | | | |\n", releaseCommit, release.time(), r.judge(c.laps, release.laps, 0))
-	r.printf("| | C | %s | | | | | |\n", c.time())
 	return nil
 }
 
-// lap takes at least one round. Each starts one contender further on.
-func lap(ctx context.Context, input string, length time.Duration, contenders ...*contender) error {
-	first, began := len(contenders[0].rounds), time.Now()
-	for round := first; round == first || time.Since(began) < length; round++ {
-		for i := range contenders {
-			c := contenders[(round+i)%len(contenders)]
-			took, err := timeRun(ctx, c.command, input, nil)
-			if err != nil {
-				return err
-			}
-			c.rounds = append(c.rounds, milliseconds(took.CPU))
+// Open keeps the runs of a round on one core, unless the race is for two.
+func (h *heat) Open(ctx context.Context, _ *rounds.Trial, _ int) (rounds.Play, rounds.Close, error) {
+	core := cores.Current()
+	if h.byWall {
+		core = cores.Any
+	}
+	play := func(c *rounds.Contender, _ int) (sample result.Sample, err error) {
+		e := h.entrants[slices.IndexFunc(h.entrants, func(e entrant) bool { return e.label == c.Name })]
+		var took program.Times
+		core.Keep(func() { took, err = e.run(ctx, nil) })
+		if !h.byWall {
+			took.Wall = took.CPU
 		}
+		return result.Sample{Ops: 1, NsPerOp: float64(took.Wall), NsPerUnit: float64(took.Wall)}, err
 	}
-	for _, c := range contenders {
-		c.laps = append(c.laps, stats.Median(c.rounds[first:]))
-	}
-	return nil
+	return play, func() error { return nil }, nil
 }
 
-// sameAnswers checks that the others print what c does, and returns the time that c took.
-func sameAnswers(ctx context.Context, input string, c *contender, others ...*contender) (float64, error) {
-	var want bytes.Buffer
-	took, err := timeRun(ctx, c.command, input, &want)
-	if err != nil {
-		return 0, err
-	}
-	for _, other := range others {
-		var got bytes.Buffer
-		if _, err := timeRun(ctx, other.command, input, &got); err != nil {
-			return 0, err
-		}
-		if !bytes.Equal(got.Bytes(), want.Bytes()) {
-			return 0, fmt.Errorf("%q and %q give different answers", other.command, c.command)
-		}
-	}
-	return milliseconds(took.CPU), nil
+func (h *heat) time(label string) string {
+	return report.Number(h.Typical(h.Find(label), result.TimeUnit)/1e6) + " ms"
 }
 
-func milliseconds(d time.Duration) float64 { return 1000 * d.Seconds() }
-
-func (c *contender) time() string { return report.Number(stats.Median(c.laps)) + " ms" }
-
-// judge returns two cells: how many times faster ours is than theirs, and whether that is enough.
-func (r *racer) judge(theirs, ours []float64, must float64) string {
-	ratio := stats.Medians(theirs, ours, 1, 1).Ratio(1 - stats.Confidence)
-	cells := report.Number(ratio.Value)
-	if ratio.Bounded() {
-		cells += fmt.Sprintf(" [%s, %s]", report.Number(ratio.Low), report.Number(ratio.High))
-	}
-	if must == 0 {
-		return cells + " |"
-	}
-	return fmt.Sprintf("%s | %v: %s", cells, must, r.verdict(ratio.Low >= must, ratio.High < must))
+// speedUp words how many times as fast one entrant is as another, with the interval.
+func (h *heat) speedUp(of, over string) string {
+	r := h.run.Judge(h.Measurement).Estimate(h.Find(over), h.Find(of), result.TimeUnit).Ratio(0.05)
+	return fmt.Sprintf("%s [%s, %s]", report.Number(r.Value), report.Number(r.Low), report.Number(r.High))
 }
+
+func (h *heat) floor() string { return fmt.Sprintf("%.1f%%", 100*h.run.Floor(h.Measurement)) }

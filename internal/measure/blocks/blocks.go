@@ -56,9 +56,9 @@ func NewReader() (*Reader, error) {
 		return nil, fmt.Errorf("cannot count blocks: %w", err)
 	}
 	if err := r.decodeBlocks(r.buffer.Bytes()); err != nil {
- return nil, err
-}
-return r, nil
+		return nil, err
+	}
+	return r, nil
 }
 
 // Count returns how often each of r.Blocks runs during work. A count wraps round at 2³².

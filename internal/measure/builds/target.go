@@ -21,6 +21,7 @@ type Target struct {
 	Dir     string // where go runs
 	Package string
 	Test    bool
+	Command string            // the path of the go command; "" for the one on the PATH
 	Flags   []string          // for every go command, such as -tags
 	Env     []string          // added to this process's
 	Overlay map[string]string // the text of files that go is to see, by their absolute paths
@@ -41,7 +42,7 @@ func (t *Target) Go(ctx context.Context, verb string, args ...string) (stdout, s
 		}
 		flags = append(flags, "-overlay="+list)
 	}
-	return run(ctx, t.Dir, t.Env, "go", slices.Concat([]string{verb}, flags, args)...)
+	return run(ctx, t.Dir, t.Env, cmp.Or(t.Command, "go"), slices.Concat([]string{verb}, flags, args)...)
 }
 
 func (t *Target) writeOverlay(dir string) (list string, err error) {

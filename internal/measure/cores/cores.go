@@ -1,5 +1,6 @@
-// Package cores keeps the contenders of a round on one core, where the system allows: on Linux.
-// Two cores can differ in speed by half at the same moment, which would undo the pairing.
+// Package cores places processes on cores and tells what they had of the machine, where the system
+// allows: on Linux. The contenders of a round share one core, since two cores can differ in speed by
+// half at the same moment, which would undo the pairing.
 package cores
 
 // A Core is a logical processor, or Any.

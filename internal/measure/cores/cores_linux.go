@@ -1,11 +1,11 @@
 package cores
 
 import (
-	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
+	"strconv"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -34,27 +34,44 @@ func (c Core) Keep(start func()) {
 	start()
 }
 
-// SeesThreads says whether ParallelTime can tell.
-const SeesThreads = true
-
-// ParallelTime watches a process until it ends, and returns for how long more than one of its
-// threads wanted a core. Unlike its CPU time, that does not shrink on a busy machine.
-func ParallelTime(pid int) (parallel time.Duration) {
-	for last := time.Now(); ; time.Sleep(time.Millisecond) {
-		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", pid))
-		if len(threads) == 0 {
-			return parallel
-		}
-		runnable := 0
-		for _, path := range threads {
-			status, _ := os.ReadFile(path)
-			if bytes.Contains(status, []byte(") R ")) {
-				runnable++
-			}
-		}
-		if runnable > 1 {
-			parallel += time.Since(last)
-		}
-		last = time.Now()
+// Confine keeps a running process on the core from now on. Unlike Keep, it lets the process see every core as it starts.
+func (c Core) Confine(pid int) {
+	if c == Any {
+		return
 	}
+	var one unix.CPUSet
+	one.Set(int(c))
+	for _, thread := range threads(pid) {
+		_ = unix.SchedSetaffinity(thread, &one) // if it is refused, the rounds are only noisier
+	}
+}
+
+func threads(pid int) (ids []int) {
+	entries, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	for _, entry := range entries {
+		id, _ := strconv.Atoi(entry.Name())
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// Queued returns for how long the threads of a process have been ready to run but without a core, in all.
+func Queued(pid int) (total time.Duration) {
+	for _, thread := range threads(pid) {
+		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/schedstat", pid, thread))
+		var running, queued time.Duration
+		_, _ = fmt.Sscan(string(text), &running, &queued) // a thread that has ended adds nothing
+		total += queued
+	}
+	return total
+}
+
+// PeakBytes returns the most memory that a running process has held. The figure that the system
+// gives after a process has ended would include the memory of the process that started it.
+func PeakBytes(pid int) int64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int64
+	_, _ = fmt.Sscan(rest, &kibibytes) // 0 stands for unknown
+	return kibibytes << 10
 }

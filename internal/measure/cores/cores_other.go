@@ -7,11 +7,14 @@ import "time"
 // Current returns Any.
 func Current() Core { return Any }
 
-// Keep calls start.
+// Keep only calls start.
 func (Core) Keep(start func()) { start() }
 
-// SeesThreads says whether ParallelTime can tell.
-const SeesThreads = false
+// Confine does nothing.
+func (Core) Confine(int) {}
 
-// ParallelTime returns 0.
-func ParallelTime(int) time.Duration { return 0 }
+// Queued returns 0, as on an idle machine.
+func Queued(int) time.Duration { return 0 }
+
+// PeakBytes returns 0, which stands for unknown.
+func PeakBytes(int) int64 { return 0 }

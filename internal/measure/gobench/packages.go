@@ -20,9 +20,8 @@ type testPackage struct {
 	TestGoFiles, XTestGoFiles []string
 	Error                     *struct{ Err string }
 
-	key              string // the same in every revision, even if the module was renamed
-	callsRunParallel bool
-	program          *builds.Program
+	key     string // the same in every revision, even if the module was renamed
+	program *builds.Program
 }
 
 // listPackages returns the packages with benchmarks that the patterns name. An older revision may lack some.
@@ -54,7 +53,6 @@ func (s *session) listPackages(ctx context.Context, r rounds.Revision) (packages
 			isListed := slices.ContainsFunc(packages, func(other *testPackage) bool { return other.key == p.key })
 			switch {
 			case p.testsMention("func Benchmark") && !isListed: // this saves building the tests of the others
-				p.callsRunParallel = p.testsMention(".RunParallel(")
 				packages = append(packages, p) // building it names its faults
 			case p.Error != nil && isWork:
 				return nil, fmt.Errorf("no such package: %s: %s", pattern, p.Error.Err)

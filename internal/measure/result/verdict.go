@@ -130,6 +130,9 @@ func isRate(unit string) bool {
 	return strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")
 }
 
+// RestatesTime reports whether the unit is the time in other terms, as MB/s and ns/element are.
+func (c Comparison) RestatesTime() bool { return c.Unit != TimeUnit && restatesTime(c.Unit) }
+
 func restatesTime(unit string) bool { return isRate(unit) || strings.HasPrefix(unit, "ns/") }
 
 // risks returns the risk of the interval that is shown, and that of calling a difference where there is none.
@@ -227,7 +230,7 @@ func (j Judge) compareCounts(of, to *Series, unit string) Comparison {
 	switch {
 	case math.Abs(difference.Value) > least && difference.Excludes(countRisk*falseDifference):
 		c.Verdict = c.direction(difference.Value)
-	case -slack <= low && high <= slack:
+	case -slack <= low && high <= slack && (math.Abs(difference.Value) <= least || !difference.Excludes(shown/10)):
 		c.Verdict = stats.Same
 	}
 	return c

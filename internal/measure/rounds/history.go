@@ -55,15 +55,14 @@ func (s *Session) measureHistory(ctx context.Context, repository builds.Reposito
 	if err != nil {
 		return err
 	}
-	started := time.Now()
 	trials, err := source.Trials(ctx, revisions)
 	if err != nil {
 		return err
 	}
-	if err := s.Measure(ctx, trials, started); err != nil {
+	if err := s.Measure(ctx, trials); err != nil {
 		return err
 	}
-	share := s.budget() / time.Duration(len(trials))
+	share := s.Budget / time.Duration(len(trials))
 	for _, t := range trials {
 		for _, c := range h.changes(t) {
 			if err := h.narrow(ctx, c, t.Name, share); err != nil {
@@ -106,7 +105,7 @@ func (h *history) pick(ctx context.Context, from, to, count int) (revisions []Re
 
 // changes returns the differences that a measured trial shows between one commit and the one before.
 func (h *history) changes(t *Trial) (changes []change) {
-	if len(t.Contenders) == 0 || !t.budgeted() {
+	if len(t.Contenders) == 0 || t.Processes > 0 {
 		return nil
 	}
 	indexOf := func(c *Contender) int {
@@ -140,7 +139,7 @@ func (h *history) narrow(ctx context.Context, c change, workload string, share t
 	if t.Kind != result.Benchmark { // another engine may have changed in the same range
 		t.Name += "," + c.contender
 	}
-	if err := h.measureUntil(ctx, []*Trial{t}, time.Now().Add(share)); err != nil {
+	if err := h.MeasureWithin(ctx, []*Trial{t}, share); err != nil {
 		return err
 	}
 	for _, part := range h.changes(t) {

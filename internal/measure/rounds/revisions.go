@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 )
@@ -58,12 +57,11 @@ func (s *Session) MeasureAgainst(ctx context.Context, base string, source Source
 	if err != nil {
 		return fmt.Errorf("%s: %w", base, err)
 	}
-	started := time.Now()
 	trials, err := source.Trials(ctx, []Revision{old, work})
 	if err != nil {
 		return err
 	}
-	return s.Measure(ctx, trials, started)
+	return s.Measure(ctx, trials)
 }
 
 func (s *Session) buildCommit(ctx context.Context, repository builds.Repository, label, commit string, source Source,

@@ -4,9 +4,7 @@
 package rounds
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -24,33 +22,65 @@ type Options struct {
 	Time             time.Duration // 0 for the usual budget
 	Precision        float64       // the half-width of an interval at which to stop; 0 for none
 	Layouts          int           // the most code layouts: 0 or 1 for one, or else an even number such as UsualLayouts
-	Limits           result.Limits // those of the gate, if there is one
+	Limits           result.Limits // of the gate, which are questions to settle too
 
 	Arguments []string  // to record
 	Progress  io.Writer // gets a bar if it is a terminal
 	Warn      func(string)
 }
 
-// trialWeight is a trial's part of the progress bar: about how long one takes.
-const trialWeight = 5 * time.Second
+// The budgets leave time for building and profiling, within the half minute and the three minutes that --quick promises.
+const (
+	quickBudget     = 20 * time.Second
+	usualBudget     = 110 * time.Second
+	precisionBudget = 10 * time.Minute
+)
+
+func (o *Options) budget() time.Duration {
+	switch {
+	case o.Time > 0:
+		return o.Time
+	case o.Precision > 0:
+		return precisionBudget
+	case o.Quick:
+		return quickBudget
+	}
+	return usualBudget
+}
+
+// UsualLayouts returns the most layouts that suit the other options. Layouts are linked only as they are needed.
+func (o *Options) UsualLayouts() int {
+	switch {
+	case o.Time > 0 || o.Precision > 0:
+		return 96
+	case o.Quick:
+		return layoutsForSmall
+	}
+	return 48
+}
 
 // A Session is one run, which fills one result folder.
 type Session struct {
 	Options
+	Budget  time.Duration // for one call of Measure; a source may lower it if the user has set no time
 	Record  result.Run
 	Folder  *result.Folder
+	Trials  []*Trial // all that Measure has begun
 	Scratch string   // a folder that is removed at the end
-	Trials  []*Trial // all that Measure was given
 
 	bar   *progress.Bar
-	trees []string // copies of revisions, to remove at the end
+	now   func() time.Time // by which the budget is spent
+	trees []string         // copies of revisions, to remove at the end
 }
 
 // Run calls work with a new session, and returns the result folder. If work fails
 // after a round was saved, Run returns the folder as well as the error.
 func Run(o Options, work func(*Session) error) (dir string, err error) {
 	s := &Session{Options: o, Record: result.Run{Format: result.Format, Paired: true, Environment: result.Here(o.Seed)}}
-	s.Record.Environment.Arguments, s.Record.Precision = o.Arguments, o.Precision
+	s.Budget = o.budget()
+	s.now = time.Now
+	s.Record.Environment.Arguments = o.Arguments
+	s.Record.Precision = o.Precision
 	if s.Scratch, err = os.MkdirTemp("", "boardbench-"); err != nil {
 		return "", err
 	}
@@ -81,54 +111,3 @@ func (s *Session) Describe(activity string) { s.bar.Describe(activity) }
 
 // Note gives the user a warning, clear of the progress bar.
 func (s *Session) Note(text string) { s.bar.Aside(func() { s.Warn(text) }) }
-
-// Measure checks the trials and times them, within a
-// budget that counts from started.
-func (s *Session) Measure(ctx context.Context, trials []*Trial, started time.Time) error {
-	return s.measureUntil(ctx, trials, started.Add(s.budget()))
-}
-
-func (s *Session) measureUntil(ctx context.Context, trials []*Trial, deadline time.Time) error {
-	// Linking, the worst cases and the sweeps are outside the budget.
-	for _, t := range trials {
-		began := time.Now()
-		if err := s.Check(ctx, t); err != nil {
-			return err
-		}
-		t.pair()
-		if t.budgeted() {
-			began = time.Now()
-		}
-		if err := s.link(ctx, t, s.effort(t).processes); err != nil {
-			return err
-		}
-		deadline = deadline.Add(time.Since(began))
-	}
-	s.Trials = append(s.Trials, trials...)
-	s.bar.Stop()
-	s.bar = progress.Start(s.Progress, "timing", int64(time.Duration(len(trials))*trialWeight))
-
-	for i, t := range trials {
-		// Planning late lets a slow or busy machine catch up. No plan depends on a verdict.
-		began, share := time.Now(), s.shareOf(t, trials[i:], time.Until(deadline))
-		if err := s.time(ctx, t, s.planFor(t, share), began.Add(share)); err != nil {
-			return err
-		}
-		if !t.budgeted() {
-			deadline = deadline.Add(time.Since(began))
-		}
-	}
-	return nil
-}
-
-// Check has the trial's arena check its contenders, and passes on the warnings.
-func (s *Session) Check(ctx context.Context, t *Trial) error {
-	s.Describe("checking " + t.Title())
-	if err := t.Arena.Check(ctx, t); err != nil {
-		return err
-	}
-	for _, warning := range t.Warnings {
-		s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), warning))
-	}
-	return nil
-}

@@ -1,0 +1,271 @@
+package sampler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+)
+
+// An Arena plays the benchmarks of one trial, each contender in processes of its own.
+type Arena struct {
+	// Alone lets a benchmark be timed with nothing to compare it with.
+	Alone bool
+
+	benchmarks map[string]*Benchmark // by the contender's label
+	ops        map[*Benchmark]int    // in a slice
+	// The contenders are all played in the same way, so one that needs any of these decides for all.
+	usesWall, usesAllCores, subtracts bool
+}
+
+// Enter makes a benchmark a contender of the trial, or records why it cannot be one.
+func (a *Arena) Enter(t *rounds.Trial, series result.Series, b *Benchmark) {
+	if b.Declined != nil {
+		declined := *b.Declined
+		declined.Label = series.Label
+		t.Declined = append(t.Declined, declined)
+		return
+	}
+	c := t.Enter(series.Label, rounds.Contender{Series: series, Name: b.Name, Program: b.Binary.Program})
+	if a.benchmarks == nil {
+		a.benchmarks = map[string]*Benchmark{}
+	}
+	a.benchmarks[c.Label] = b
+	t.Least += shortestScout + rounds.FirstProcesses*(b.Took+shortestLife+10*time.Millisecond)*3/2
+}
+
+// Benchmark returns the benchmark that a contender plays.
+func (a *Arena) Benchmark(c *rounds.Contender) *Benchmark { return a.benchmarks[c.Plays()] }
+
+const (
+	// A scout watches for an eighth of its contender's share of the time, within these bounds.
+	// The longest is go test's usual time, so a scout then sees any rare cost that go test would.
+	shortestScout, longestScout = 100 * time.Millisecond, time.Second
+	// A process has luck of its own, of some percent for code that allocates, so many short
+	// lives give a narrower interval than a few long ones.
+	shortestLife, usualLife = 6 * sliceTime, 12 * sliceTime
+	// longestLife bounds what is played to span a rare cost.
+	longestLife = 2 * time.Second
+	mostRounds  = 32 // in a process; a longer life has longer slices
+)
+
+// Prepare scouts each contender, drops those that fail, and plans the rounds.
+func (a *Arena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
+	isLone := func() bool { return len(t.Contenders) == 1 && !a.Alone }
+	var playing []*rounds.Contender
+	for _, c := range t.Contenders {
+		if isLone() {
+			playing = t.Contenders
+			break
+		}
+		length := share / time.Duration(8*len(t.Contenders))
+		err := a.Benchmark(c).scout(ctx, min(max(length, shortestScout), longestScout))
+		if failed, ok := errors.AsType[*rounds.Failure](blame(c, err)); ok {
+			t.Declined = append(t.Declined, failed.Declined)
+		} else if err != nil {
+			return err
+		} else {
+			playing = append(playing, c)
+		}
+	}
+	t.Contenders = playing
+	if isLone() {
+		if len(t.Declined) == 0 {
+			t.Declined = []result.Declined{{Label: playing[0].Label, Reason: "there is nothing to compare it with"}}
+		}
+		t.Contenders = nil
+	}
+	if len(t.Contenders) > 0 {
+		a.plan(t, share)
+	}
+	return nil
+}
+
+// blame puts the contender's label on a failure.
+func blame(c *rounds.Contender, err error) error {
+	if failed, ok := errors.AsType[*rounds.Failure](err); ok {
+		failed.Label = c.Plays()
+	}
+	return err
+}
+
+// plan chooses the clock, the ops in a slice and the rounds in a process.
+func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
+	a.ops = map[*Benchmark]int{}
+	for _, c := range t.Contenders {
+		b := a.Benchmark(c)
+		h := b.habit
+		a.usesWall = a.usesWall || h.needsWall
+		a.usesAllCores = a.usesAllCores || h.needsAll
+		a.subtracts = a.subtracts || h.subtracts
+		t.NoTime = t.NoTime || h.noTime
+		c.PeakBytes = h.peakBytes
+		for _, caution := range h.cautions {
+			if !slices.Contains(t.Warnings, caution) {
+				t.Warnings = append(t.Warnings, caution)
+			}
+		}
+		// The time of an op may depend on their number, so contenders of at all the same speed get the same.
+		const alike = 4
+		a.ops[b] = h.ops
+		for _, other := range t.Contenders {
+			if ops := a.Benchmark(other).habit.ops; ops <= alike*h.ops {
+				a.ops[b] = max(a.ops[b], ops)
+			}
+		}
+	}
+	t.Clock = "cpu"
+	if a.usesWall {
+		t.Clock = "wall"
+	}
+
+	// The first processes are to take no more than half of the share. There is the control too.
+	affordable := share / 2 / time.Duration(rounds.FirstProcesses*(len(t.Contenders)+1))
+	wished, needed := math.Inf(1), 1.0
+	for b, ops := range a.ops {
+		wish, need := b.habit.life(ops, affordable)
+		wished, needed = min(wished, wish), max(needed, need)
+	}
+	life := math.Round(max(wished, needed))
+	t.PerProcess = int(min(life, mostRounds))
+	for b, ops := range a.ops {
+		a.ops[b] = int(min(mostOps, math.Round(float64(ops)*life/float64(t.PerProcess))))
+	}
+}
+
+// life returns how many slices of so many ops a process had best play, and how many it must.
+func (h *habit) life(ops int, affordable time.Duration) (wished, needed float64) {
+	perSlice := h.opTime*float64(ops) + float64(h.overhead)
+	// One collection more or less is to move a process's time by little.
+	wish := max(usualLife, 2*h.start, 25*h.collection)
+	wished = float64(max(shortestLife, min(wish, affordable))) / perSlice
+
+	// The processes begin at different phases of the collector, so together they span several of its cycles.
+	cycle, between := float64(h.cycle)/float64(ops), float64(h.between)/float64(ops)
+	switch share := float64(h.collection) / (float64(h.between) * h.opTime); {
+	case share > 0.1:
+		cycle = max(cycle, between)
+	case share > 0.01:
+		needed = between / 2
+	}
+	// A life of whole cycles holds the same number of rare costs wherever it begins.
+	if cycle > 0 {
+		needed = max(needed, cycle*max(1, math.Round(wished/cycle)))
+	}
+	return wished, min(needed, float64(longestLife)/perSlice)
+}
+
+// Open starts a process for each contender and warms it up. Only one runs at any time.
+func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Play, rounds.Close, error) {
+	core := cores.Current()
+	if a.usesAllCores {
+		core = cores.Any
+	}
+	running := map[*rounds.Contender]*process{}
+	finish := func() (err error) {
+		for c, p := range running {
+			c.PeakBytes = max(c.PeakBytes, cores.PeakBytes(p.command.Process.Pid))
+			err = cmp.Or(err, blame(c, p.finish()))
+		}
+		return err
+	}
+	for _, c := range t.StartOrder(index) {
+		p, err := a.Benchmark(c).serve(ctx, t.Binary(c, index))
+		if err == nil {
+			running[c] = p
+			err = a.warmUp(p, a.Benchmark(c), core, phase(index))
+		}
+		if err != nil {
+			_ = finish() // the first error is the cause
+			return nil, nil, blame(c, err)
+		}
+		freeze(p.command.Process)
+	}
+	play := func(c *rounds.Contender, _ int) (result.Sample, error) {
+		p := running[c]
+		thaw(p.command.Process)
+		defer freeze(p.command.Process)
+		sample, err := a.sample(p, a.Benchmark(c))
+		return sample, blame(c, err)
+	}
+	return play, finish, nil
+}
+
+// phase returns where in a cycle a process begins, from 0 to 1. Any 2ⁿ processes in a row are evenly spread.
+func phase(process int) float64 { return float64(bits.Reverse32(uint32(process))) / (1 << 32) }
+
+func (a *Arena) warmUp(p *process, b *Benchmark, core cores.Core, phase float64) error {
+	var orders []string
+	if a.usesWall {
+		orders = append(orders, "wall")
+	}
+	for _, order := range append(orders, "play 1") { // the set-up may use every core
+		if _, err := p.ask(order); err != nil {
+			return err
+		}
+	}
+	core.Confine(p.command.Process.Pid)
+	if b.habit.collection > 0 {
+		if _, err := p.ask(fmt.Sprint("litter ", phase)); err != nil {
+			return err
+		}
+	}
+	for left := b.habit.warmUp + int(phase*float64(b.habit.cycle)); left > 0; left -= a.ops[b] {
+		if _, err := p.play(min(left, a.ops[b])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sample plays one slice. Where the timer includes a set-up, a call of one op is played too and
+// subtracted, which leaves what an op costs in a call of any length.
+func (a *Arena) sample(p *process, b *Benchmark) (result.Sample, error) {
+	ops := a.ops[b]
+	s, err := p.play(ops)
+	if err == nil && a.subtracts && !s.Looping && ops > 1 {
+		var one slice
+		one, err = p.play(1)
+		ops--
+		// An upset in the short call must not leave a time of nothing.
+		s.Wall, s.CPU = max(s.Wall-one.Wall, s.Wall/4), max(s.CPU-one.CPU, s.CPU/4)
+		s.Allocs, s.Bytes = max(0, s.Allocs-one.Allocs), max(0, s.Bytes-one.Bytes)
+	}
+	elapsed := s.CPU
+	if a.usesWall {
+		elapsed = s.Wall
+	}
+	sample := result.Sample{
+		Ops:         ops,
+		NsPerOp:     float64(max(1, elapsed)) / float64(ops),
+		BytesPerOp:  float64(s.Bytes) / float64(ops),
+		AllocsPerOp: float64(s.Allocs) / float64(ops),
+	}
+	_, ownsRate := s.Metrics["MB/s"]
+	if processed := cmp.Or(s.Processed, b.processed); processed > 0 && !ownsRate {
+		sample.Custom = []result.Metric{{Unit: "MB/s", Value: 1000 * float64(processed) / sample.NsPerOp}}
+	}
+	for _, unit := range slices.Sorted(maps.Keys(s.Metrics)) {
+		switch value := s.Metrics[unit]; {
+		case unit == result.BytesUnit:
+			sample.BytesPerOp = value
+		case unit == result.AllocsUnit:
+			sample.AllocsPerOp = value
+		case unit != result.TimeUnit:
+			sample.Custom = append(sample.Custom, result.Metric{Unit: unit, Value: value})
+		case value > 0:
+			sample.NsPerOp = value
+		}
+	}
+	sample.NsPerUnit = sample.NsPerOp
+	return sample, err
+}

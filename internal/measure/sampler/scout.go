@@ -1,0 +1,431 @@
+package sampler
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/measure/rounds"
+	"github.com/boardbench/boardbench/internal/measure/stats"
+)
+
+// A habit is how a benchmark behaves, and so how it must be played for its steady state to show.
+type habit struct {
+	opTime   float64       // nanoseconds that an op takes, with whatever goes untimed between ops
+	ops      int           // in a slice
+	warmUp   int           // ops
+	start    time.Duration // until a new process has played its first op
+	overhead time.Duration // of each slice, besides its ops
+
+	// cycle is the ops from one rare cost to the next, such as a flush, or 0 if none was seen.
+	cycle int
+	// collection is the cost of a collection, if the collector matters, and between the ops from one to the next.
+	collection time.Duration
+	between    int
+
+	subtracts bool // each call pays for a set-up that the timer includes
+	needsWall bool // its CPU time would mislead
+	needsAll  bool // it would be the slower for being kept on one core
+	ownsTime  bool // it reports its own ns/op
+	noTime    bool // it reports an ns/op of 0, which is how a benchmark withholds its time
+
+	peakBytes int64
+	cautions  []string
+}
+
+const (
+	// sliceTime is how long a slice lasts if nothing speaks for more. The closer two contenders play in time,
+	// the more noise they share; in a much shorter slice, refilling the caches would count.
+	sliceTime = 2 * time.Millisecond
+	// parallelSliceTime leaves the waking of other cores a small part of the slice.
+	parallelSliceTime = 10 * time.Millisecond
+	// longestSlice bounds what is played to outweigh a slow set-up.
+	longestSlice = 250 * time.Millisecond
+	// mostOps is package testing's own bound on b.N.
+	mostOps = 1_000_000_000
+)
+
+// A scout plays one long-lived process of a benchmark, to learn its habit.
+type scout struct {
+	*process
+	habit
+	length time.Duration // for which to watch
+
+	one     probe // a call of one op, in a warm process
+	target  time.Duration
+	watched []probe
+	usesCPU bool // once it is known that the CPU clock suits
+}
+
+// A probe is a slice, and how long the process's threads stood in line for a core during it.
+type probe struct {
+	slice
+	queued time.Duration
+}
+
+// scout learns the benchmark's habit, in about the given time if the benchmark is a plain one.
+// A benchmark that fails may depend on any that go test runs before it, so it is tried again after them all.
+func (b *Benchmark) scout(ctx context.Context, length time.Duration) (err error) {
+	if b.habit != nil {
+		return nil
+	}
+	b.habit, err = b.scoutOnce(ctx, length)
+	if _, failed := errors.AsType[*rounds.Failure](err); failed && len(b.prelude) < len(b.earlier) {
+		b.prelude = b.earlier
+		b.habit, err = b.scoutOnce(ctx, length)
+	}
+	return err
+}
+
+func (b *Benchmark) scoutOnce(ctx context.Context, length time.Duration) (*habit, error) {
+	began := time.Now()
+	p, err := b.serve(ctx, b.Binary.Program.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer p.wait()
+	s := &scout{process: p, length: length}
+	if _, err := s.play(1); err != nil { // which holds any lazy start
+		return nil, err
+	}
+	s.start = time.Since(began)
+	for _, step := range []func() error{s.grow, s.watch, s.lengthen} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	s.peakBytes = cores.PeakBytes(p.command.Process.Pid)
+	if err := p.finish(); err != nil {
+		return nil, err
+	}
+	return &s.habit, nil
+}
+
+func (s *scout) probe(ops int) (probe, error) {
+	pid := s.command.Process.Pid
+	before := cores.Queued(pid)
+	played, err := s.play(ops)
+	return probe{played, max(0, cores.Queued(pid)-before)}, err
+}
+
+// unhindered returns about what a wall time would have been, had no other program wanted the core.
+func (p probe) unhindered(wall, cpu time.Duration) time.Duration {
+	return max(1, min(cpu, wall), wall-p.queued)
+}
+
+func (p probe) whole() time.Duration { return p.unhindered(p.WholeWall, p.WholeCPU) }
+
+func (s *scout) timed(p probe) time.Duration {
+	if s.usesCPU {
+		return max(1, p.CPU)
+	}
+	return p.unhindered(p.Wall, p.CPU)
+}
+
+// size returns how long a slice counts as. One that stops its timer all the time is mostly untimed.
+func (s *scout) size(p probe) time.Duration { return max(s.timed(p), (p.whole()-s.overhead)/4) }
+
+// least returns the shorter of two slices, if they are cheap, since an upset can only lengthen one.
+func (s *scout) least(ops int) (probe, error) {
+	first, err := s.probe(ops)
+	if err != nil || first.whole() > 10*sliceTime {
+		return first, err
+	}
+	second, err := s.probe(ops)
+	if s.size(second) < s.size(first) {
+		return second, err
+	}
+	return first, err
+}
+
+// grow finds how many ops make a slice, and whether each call of the benchmark pays for a set-up.
+//
+// From a call of one op alone, a slow op cannot be told from a set-up that the timer includes.
+// So the calls grow until their ops outweigh that first call.
+func (s *scout) grow() (err error) {
+	if s.one, err = s.least(1); err != nil {
+		return err
+	}
+	first := s.timed(s.one)
+	s.ops, s.target = 1, sliceTime
+	if s.one.RanParallel {
+		s.target = parallelSliceTime
+	}
+	own, ownsTime := s.one.Metrics[result.TimeUnit]
+	s.noTime, s.ownsTime = ownsTime && own <= 0, ownsTime && own > 0
+	goal := s.target
+	if !s.one.Looping {
+		s.overhead = max(0, s.one.whole()-first)
+		s.target = max(s.target, min(s.overhead, longestSlice))
+		if first < 2*longestSlice { // go test, too, takes a call of a second as it comes
+			goal = max(s.target, 3*first)
+		}
+	}
+
+	last := s.one
+	for s.size(last) < goal*3/4 {
+		if last.Ops == mostOps {
+			s.target = 0
+			s.cautions = append(s.cautions, "It seems to ignore b.N, so an op is one call of its function.")
+			return nil
+		}
+		factor := 100.0
+		if gained := s.size(last) - first; last.Ops == 1 {
+			factor = min(factor, math.Ceil(float64(goal)/float64(first)))
+		} else if gained > first/4 {
+			factor = min(factor, max(1.2, float64(goal-first)/float64(gained)))
+		}
+		if last, err = s.least(int(min(mostOps, math.Ceil(factor*float64(last.Ops))))); err != nil {
+			return err
+		}
+	}
+	s.ops = last.Ops
+	if s.one.Looping || last.Ops == 1 {
+		return nil
+	}
+
+	perOp := func(all, one int64) float64 { return float64(all-one) / float64(last.Ops-1) }
+	opTime := perOp(int64(s.timed(last)), int64(first))
+	takesTime := float64(first) > 2*opTime && first > s.target/200
+	allocates := float64(s.one.Allocs) > perOp(last.Allocs, s.one.Allocs)+0.5
+	if s.subtracts = takesTime || allocates && last.Ops > 3; s.subtracts {
+		s.overhead = s.one.whole()
+	} else if first >= s.target {
+		s.ops = 1 // it was a slow op
+	}
+	return nil
+}
+
+// watch plays slices for the scout's length of time, and for longer while they are not yet understood.
+func (s *scout) watch() error {
+	before, err := s.ask("inspect")
+	if err != nil {
+		return err
+	}
+	length := s.length
+	if !s.one.Looping {
+		length /= 2 // the rest goes to lengthen
+	}
+	if err := s.playFor(length); err != nil {
+		return err
+	}
+	after, err := s.ask("inspect")
+	if err != nil {
+		return err
+	}
+	s.chooseClock(after.Goroutines > 0 || after.Created != before.Created)
+
+	const doublings = 2
+	falls := 0
+	for doubled := 0; ; doubled++ {
+		if s.isFalling() {
+			falls++
+		} else if _, count := s.rareCosts(); count == 0 || count >= 3 {
+			break
+		}
+		if doubled == doublings {
+			break
+		}
+		if err := s.playFor(length << doubled); err != nil {
+			return err
+		}
+	}
+	if falls > doublings {
+		s.cautions = append(s.cautions, "The time of an op was still falling when the warm-up ended.")
+	}
+	s.cycle, _ = s.rareCosts()
+	steady := total(s.watched[s.settled():])
+	untimed := steady.whole() - s.overhead*time.Duration(len(s.watched)-s.settled())
+	s.opTime = float64(max(untimed, s.timed(steady))) / float64(steady.Ops)
+	s.warmUp = total(s.watched[:s.settled()]).Ops
+	if s.one.whole() < 5*sliceTime { // or else the first op, with its set-up, has warmed the process enough
+		s.warmUp = max(s.warmUp, min(s.ops, int(float64(sliceTime)/s.opTime)))
+	}
+	s.weighCollector(steady, after.state)
+	return nil
+}
+
+func (s *scout) playFor(length time.Duration) error {
+	const mostSlices = 2000 // of a benchmark that ignores b.N, and takes next to no time
+	for played := 0; length > 0 && played < mostSlices; played++ {
+		p, err := s.probe(s.ops)
+		if err != nil {
+			return err
+		}
+		s.watched = append(s.watched, p)
+		length -= p.whole()
+		if size := s.size(p); size < s.target/2 { // it has warmed up, or an upset ended its growth early
+			s.ops = int(min(mostOps, float64(s.ops)*min(10, float64(s.target)/float64(size))))
+		}
+	}
+	return nil
+}
+
+func total(probes []probe) (sum probe) {
+	for _, p := range probes {
+		sum.Ops += p.Ops
+		sum.Wall += p.Wall
+		sum.CPU += p.CPU
+		sum.WholeWall += p.WholeWall
+		sum.WholeCPU += p.WholeCPU
+		sum.Bytes += p.Bytes
+		sum.Stops += p.Stops
+		sum.queued += p.queued
+	}
+	return sum
+}
+
+// chooseClock takes CPU time, which leaves out other programs, for a benchmark that computes on one thread.
+func (s *scout) chooseClock(hasGoroutines bool) {
+	// A stretch shorter than this is mostly the reading of the CPU clock, which takes a system call.
+	const shortestStretch = 100 * time.Microsecond
+	all := total(s.watched)
+	wantedCores := float64(all.WholeCPU+all.queued) / float64(all.WholeWall)
+	isParallel := s.one.RanParallel || hasGoroutines && wantedCores > 1.3
+	waits := float64(all.unhindered(all.Wall, all.CPU)) > 1.15*float64(all.CPU) || all.Wall > 20*all.CPU
+	stutters := all.Stops > 2*len(s.watched) && all.Wall < shortestStretch*time.Duration(all.Stops)
+	s.needsAll = isParallel || waits
+	s.needsWall = s.needsAll || stutters || s.ownsTime || clock.Name == "wall"
+	s.usesCPU = !s.needsWall
+	if isParallel && s.target > 0 && s.target < parallelSliceTime {
+		s.ops = max(1, int(min(mostOps, float64(all.Ops)*float64(parallelSliceTime)/float64(s.timed(all)))))
+	}
+}
+
+// costs returns the time of an op in each watched slice.
+func (s *scout) costs() []float64 {
+	costs := make([]float64, len(s.watched))
+	for i, p := range s.watched {
+		costs[i] = float64(s.timed(p)) / float64(p.Ops)
+	}
+	return costs
+}
+
+// isFalling reports whether the last third of the slices is clearly faster than the third before it.
+func (s *scout) isFalling() bool {
+	costs := s.costs()
+	n, third := len(costs), len(costs)/3
+	return third > 0 && stats.Median(costs[n-third:]) < 0.9*stats.Median(costs[n-2*third:n-third])
+}
+
+// settled returns the first slice from which an op takes about as long as in the last third.
+func (s *scout) settled() int {
+	const window, tolerance = 3, 1.1
+	costs := s.costs()
+	lastThird := 2 * len(costs) / 3
+	steady := stats.Median(costs[lastThird:])
+	for i := range lastThird {
+		if next := costs[i:min(i+window, len(costs))]; max(next[0], stats.Median(next)) <= tolerance*steady {
+			return i
+		}
+	}
+	return lastThird
+}
+
+// rareCosts counts the slices that took several times as long as most, and returns the ops from
+// one to the next. If they add up to too little to matter, both are 0.
+func (s *scout) rareCosts() (cycle, count int) {
+	const times, share = 3, 0.05
+	from := s.settled()
+	costs, all := s.costs()[from:], total(s.watched[from:])
+	usual := stats.Median(costs)
+	var at []int // ops played before each
+	var ops int
+	var excess float64
+	for i, p := range s.watched[from:] {
+		if costs[i] > times*usual {
+			at = append(at, ops)
+			excess += (costs[i] - usual) * float64(p.Ops)
+		}
+		ops += p.Ops
+	}
+	switch {
+	case excess < share*float64(s.timed(all)):
+		return 0, 0
+	case len(at) < 3:
+		return ops / len(at), len(at)
+	}
+	return (at[len(at)-1] - at[0]) / (len(at) - 1), len(at)
+}
+
+// weighCollector records the collector's rhythm, if its work or the mapping of a new heap would show in the time.
+func (s *scout) weighCollector(steady probe, heap state) {
+	const (
+		share       = 0.002
+		mappingTime = 0.25    // nanoseconds for a byte that is touched for the first time
+		mostHeap    = 8 << 30 // with more headroom, the collector is as good as off
+	)
+	between := heap.Headroom * float64(steady.Ops) / float64(steady.Bytes)
+	cost := float64(heap.Collection) + mappingTime*heap.Headroom
+	if steady.Bytes > 0 && heap.Headroom > 0 && heap.Headroom < mostHeap && cost > share*between*s.opTime {
+		s.collection, s.between = max(1, heap.Collection), int(between)
+	}
+}
+
+// lengthen grows the slices of a b.N benchmark until an op takes as long in one as in a much longer call.
+// A cost that comes once in many iterations of one call, or grows with them, shows in no shorter slice.
+func (s *scout) lengthen() error {
+	if s.one.Looping || s.target == 0 {
+		return nil
+	}
+	for {
+		long := int(min(mostOps, float64(s.length)/2/s.opTime))
+		if long < 2*s.ops {
+			return nil
+		}
+		differs, err := s.differs(long)
+		if err != nil || !differs {
+			return err
+		}
+		s.ops = min(8*s.ops, long)
+		if s.ops == long {
+			s.cautions = append(s.cautions, "The time of an op depends on b.N, so go test may show another.")
+		}
+	}
+}
+
+// differs reports whether an op takes another time in a long call than in the slices. It takes two long
+// calls to show that, and each must differ from the slices before it and after it, since machines drift.
+func (s *scout) differs(long int) (bool, error) {
+	const tolerance = 1.07
+	var short, calls []float64
+	if steady := s.watched[s.settled():]; steady[len(steady)-1].Ops == s.ops {
+		short = append(short, s.perOp(steady))
+	}
+	for range 2 {
+		for _, ops := range []int{long, s.ops} {
+			var probes []probe
+			for total(probes).Ops <= long/2 {
+				p, err := s.probe(ops)
+				if err != nil {
+					return false, err
+				}
+				probes = append(probes, p)
+			}
+			if ops == long {
+				calls = append(calls, s.perOp(probes))
+			} else {
+				short = append(short, s.perOp(probes))
+			}
+			if len(short) > 0 && slices.Min(calls) < tolerance*slices.Max(short) &&
+				slices.Min(short) < tolerance*slices.Max(calls) {
+				return false, nil
+			}
+		}
+	}
+	return true, nil
+}
+
+// perOp returns the time of an op in some calls, without their set-up.
+func (s *scout) perOp(calls []probe) float64 {
+	all := total(calls)
+	if !s.subtracts {
+		return float64(s.timed(all)) / float64(all.Ops)
+	}
+	return float64(s.timed(all)-s.timed(s.one)*time.Duration(len(calls))) / float64(max(1, all.Ops-len(calls)))
+}
