@@ -22,8 +22,7 @@ type measuringFlags struct {
 	Layouts   *int          `placeholder:"N" help:"How many code layouts to link: 1, or an even number from 6."`
 	Base      string        `placeholder:"REV" help:"Compare with this git revision; A..B is a history."`
 
-	FailOver    string `placeholder:"5%" help:"Exit with status 1 if a slowdown of more than this is shown."`
-	FailUnclear bool   `help:"Also exit with status 1 if such a slowdown cannot be ruled out."`
+	gateFlags
 
 	Limit     time.Duration `default:"1m" placeholder:"D" help:"Give up on one run of your code (default: 1m)."`
 	NoProfile bool          `help:"Make no profiles."`
@@ -42,10 +41,11 @@ func (f *measuringFlags) measure(e *env, run func(rounds.Options) (dir string, e
 	if err != nil {
 		return err
 	}
-	limit, err := percentage("--fail-over", f.FailOver, math.Inf(1))
+	policy, err := f.policy()
 	if err != nil {
 		return err
 	}
+	options.Limits = policy.Limits
 	dir, err := run(options)
 	if err != nil {
 		if dir != "" {
@@ -53,11 +53,7 @@ func (f *measuringFlags) measure(e *env, run func(rounds.Options) (dir string, e
 		}
 		return asFinding(err)
 	}
-	r, err := showReport(e, dir, f.Verbose)
-	if err != nil {
-		return err
-	}
-	return applyGate(e, r, limit, f.FailUnclear)
+	return showReport(e, dir, policy, f.Verbose)
 }
 
 func (f *measuringFlags) options(e *env) (o rounds.Options, err error) {
@@ -81,8 +77,6 @@ func (f *measuringFlags) options(e *env) (o rounds.Options, err error) {
 		err = fmt.Errorf("expected --time to be above zero, found %v", f.Time)
 	case f.Limit <= 0:
 		err = fmt.Errorf("expected --limit to be above zero, found %v", f.Limit)
-	case f.FailUnclear && f.FailOver == "":
-		err = errors.New("--fail-unclear needs --fail-over, to say how large a slowdown must be ruled out")
 	case strings.Contains(f.Base, "..."):
 		err = errors.New("--base takes a revision, or a range with two dots such as v1.0..main")
 	}

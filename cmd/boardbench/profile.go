@@ -58,11 +58,11 @@ func (c *profileCommand) Run(e *env) error {
 // printProfile shows the last profile: the one before it is the reference's.
 func printProfile(e *env, r *analysis, dir string) {
 	file := asArgument(filepath.Join(dir, r.Profiles[len(r.Profiles)-1].File))
-	if len(r.Games) == 0 {
+	if len(r.Groups) == 0 {
 		e.printf("To see the trace: go tool trace %s\n", file)
 		return
 	}
-	flames := r.Games[0].Flames
+	flames := r.Groups[0].Flames
 	e.printf("%s\nFlame graphs: %s\n", flames[len(flames)-1].Text(), pageIn(dir))
 	e.printf("In pprof: go tool pprof -http=localhost: %s\n", file)
 }

@@ -95,7 +95,7 @@ func TestBaseNamesPlantedChanges(t *testing.T) {
 			require.Len(t, r.Why, 1)
 			assert.Len(t, r.Why[0].Changes, 3, "and nothing else")
 			assert.Greater(t, r.Why[0].Blocks, r.Why[0].BaselineBlocks, "onBoard has one more")
-			for _, f := range r.Games[0].Flames {
+			for _, f := range r.Groups[0].Flames {
 				assert.Empty(t, f.Findings.Notes)
 				assert.FileExists(t, filepath.Join(dir, f.Findings.Binary))
 			}

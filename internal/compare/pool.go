@@ -75,7 +75,7 @@ func (p *pool) thinned(count int) *pool {
 // trial returns a trial on this pool, as yet without contenders.
 func (p *pool) trial(arena rounds.Arena) *rounds.Trial {
 	m := &result.Measurement{
-		Group: p.subject.name, Info: p.Info, Cases: p.Cases(), Work: p.Moves(0, p.Cases()),
+		Group: p.subject.name, Info: described(p.Info), Cases: p.Cases(), Work: p.Moves(0, p.Cases()),
 		PerProcess: 1, Warnings: p.warnings,
 	}
 	return &rounds.Trial{Measurement: m, Arena: arena}

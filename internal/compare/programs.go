@@ -86,6 +86,7 @@ func (s *session) race(p *pool, programs []Program, casesPerRun int) *rounds.Tri
 	arena := programArena{s, p, newPace(), casesPerRun, map[string]*program.Program{}}
 	t := p.trial(arena)
 	t.WholeProcess = true
+	t.Terms = programTerms(t.Terms)
 	stateEffort(t)
 	enter := func(label string, command ...string) {
 		name := fmt.Sprint(len(t.Contenders)) // a label may be taken

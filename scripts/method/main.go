@@ -123,7 +123,7 @@ func (l *lab) measure(ctx context.Context, t *tally, args ...string) error {
 	if err != nil {
 		return err
 	}
-	for _, w := range r.Games[0].Workloads {
+	for _, w := range r.Groups[0].Workloads {
 		if len(w.Rows) != 2 {
 			return fmt.Errorf("%s has %d contenders, not two", w.Name, len(w.Rows))
 		}

@@ -22,7 +22,7 @@ func headline(r *report.Report) string {
 		Head:    []string{"Game", "Workload", "Reference, ns/move", "Fastest engine", "ns/move", "Verdict", "95%"},
 		Figures: []int{2, 4},
 	}
-	for _, g := range r.Games {
+	for _, g := range r.Groups {
 		for _, w := range g.Workloads {
 			if w.Kind != result.Typical {
 				continue
@@ -60,8 +60,8 @@ func chart(r *report.Report) []byte {
 	var svg strings.Builder
 	svg.WriteString(`<text x="12" y="22" font-size="15" font-weight="600">` +
 		`Speed as a multiple of the reference engine's, on one thread</text>`)
-	panel, rows := pictureWidth/len(r.Games), 0
-	for i, g := range r.Games {
+	panel, rows := pictureWidth/len(r.Groups), 0
+	for i, g := range r.Groups {
 		w, left := g.Workloads[0], i*panel
 		speeds, most := make([]float64, len(w.Rows)), 1.0
 		for j, row := range w.Rows {
@@ -88,7 +88,7 @@ func chart(r *report.Report) []byte {
 // flames shows the reference and the best engine of newgame2, where they differ most in kind.
 func flames(r *report.Report) []byte {
 	var shown []*report.Flame
-	for _, g := range r.Games {
+	for _, g := range r.Groups {
 		for _, f := range g.Flames {
 			if g.Name == "newgame2" && f.Label == g.Workloads[0].Best.Label && f.Base != nil {
 				shown = []*report.Flame{f.Base, f}

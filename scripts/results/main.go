@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/boardbench/boardbench/internal/compare"
 	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -55,6 +56,7 @@ func run(ctx context.Context, scratch string) error {
 	if err != nil {
 		return err
 	}
+	compare.AddSections(r)
 	r.OmitProfilePages()
 	if err := errors.Join(r.Write(ctx, dir), drawPictures(r, dir)); err != nil {
 		return err

@@ -71,7 +71,9 @@ func TestPageInABrowser(t *testing.T) {
 	assert.InDelta(t, widths[0], widths[2], 0.01, "zoomed out")
 
 	assertLegible(t, page, "engines")
-	others := map[string]*Report{"benchmarks": manyBenchmarks(), "history": history(), "programs": programs()}
+	gated := manyBenchmarks()
+	held(t, gated, Policy{Limits: fivePercent})
+	others := map[string]*Report{"benchmarks": gated, "history": history(), "programs": programs(), "sizes": sizes()}
 	for name, r := range others {
 		other := t.TempDir()
 		require.NoError(t, r.Write(t.Context(), other))

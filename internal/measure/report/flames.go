@@ -45,7 +45,7 @@ func (r *Report) readProfiles(dir string) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has no flame graph: %v.", p.File, err))
 			continue
 		}
-		g := r.game(p.Group)
+		g := r.group(p.Group)
 		f := g.newFlame(p, flame.Measured(parsed, p.Harness))
 		f.Findings, err = why.Read(file)
 		if err != nil {
@@ -54,7 +54,7 @@ func (r *Report) readProfiles(dir string) {
 		g.Flames = append(g.Flames, f)
 	}
 	for _, f := range r.flames() {
-		for _, base := range r.game(f.Group).Flames {
+		for _, base := range r.group(f.Group).Flames {
 			if base.Label == f.Baseline && base.Workload == f.Workload {
 				root := flame.Diff(base.scaled(), f.scaled(), f.margin(base))
 				f.Base, f.Diff = base, &flame.Graph{Root: root, Unit: f.Graph.Unit, Differential: true}
@@ -77,7 +77,7 @@ func readProfile(file string) (*profile.Profile, error) {
 }
 
 func (r *Report) flames() (all []*Flame) {
-	for _, g := range r.Games {
+	for _, g := range r.Groups {
 		all = append(all, g.Flames...)
 	}
 	return all
@@ -85,7 +85,7 @@ func (r *Report) flames() (all []*Flame) {
 
 // newFlame scales a CPU profile to the time of a move or an op: as the rounds measured it,
 // or else as the profile did.
-func (g *Game) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
+func (g *Group) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	f := &Flame{Profile: p, parsed: parsed, Page: strings.TrimSuffix(p.File, ".pprof") + ".html"}
 	total, unit := flame.Total(parsed), "bytes"
 	if flame.IsCPU(parsed) {

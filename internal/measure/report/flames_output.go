@@ -18,7 +18,7 @@ func (f *Flame) Text() string {
 }
 
 // profilesMarkdown returns each profile's three hottest lines, folded away.
-func (g *Game) profilesMarkdown() (md string) {
+func (g *Group) profilesMarkdown() (md string) {
 	if len(g.Flames) == 0 {
 		return ""
 	}
@@ -40,7 +40,7 @@ func (r *Report) writeProfilePages(ctx context.Context, dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := fileutil.Write(filepath.Join(dir, f.Page), page); err != nil {
+		if err := fileutil.Write(filepath.Join(dir, f.Page), r.private.Hide(page)); err != nil {
 			return err
 		}
 	}

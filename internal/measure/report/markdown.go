@@ -1,47 +1,161 @@
 package report
 
 import (
+	"fmt"
+	"html"
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/ui"
 )
 
-// markdown returns the report for a pull request: the answer, and the rest folded away.
+const (
+	// mostMarkdown keeps report.md within the 65,536 characters of a comment on GitHub,
+	// with room for the tags that close it and for a line that a workflow adds.
+	mostMarkdown = 62_000
+	// openingLines is the most that stands above the first fold.
+	openingLines = 15
+	// longestText is the most bytes of one cell or sentence.
+	longestText = 500
+)
+
+// markdown returns the report for a pull request: a short opening, and the rest folded away.
+// What does not fit is left out, the least important first.
 func (r *Report) markdown() string {
+	const mostFindings, mostLines = 100, 20
 	a := r.Answer()
-	md := "## " + paragraph(a.Headline) + paragraph("boardbench on "+r.Setting())
-	md += a.Table().Markdown() + paragraph(a.Note())
-	for _, s := range append(a.Sections, Section{"Warnings", r.Warnings}) {
-		if len(s.Lines) > 0 {
-			md += "**" + s.Title + "**\n\n" + list(s.Lines)
-		}
+	md := document{}
+	md.WriteString(a.opening())
+
+	summary := []string{paragraph("boardbench on " + r.Setting())}
+	var more string
+	a.Findings, more = cutMarkdown(a.Findings, mostFindings)
+	summary = append(summary, a.Table().Markdown()+paragraph(more)+paragraph(a.Note()))
+	sections := append(a.Sections, Section{Title: "Warnings", Lines: plainLines(r.Warnings...)})
+	if r.Gate != nil {
+		sections = append(r.Gate.sections(), sections...)
 	}
-	for _, g := range r.Games {
-		md += g.markdown()
+	for _, s := range withLines(sections) {
+		lines, more := cutMarkdown(texts(s.Lines), mostLines)
+		summary = append(summary, "**"+inert(s.Title)+"**\n\n"+list(lines)+paragraph(more))
 	}
-	return md + r.Legend() + "\n"
+	md.fold("The whole summary", append(summary, r.Legend()+"\n\n"))
+
+	for _, s := range r.sections {
+		md.fold(s.Title, gather(s.Details, Detail.markdown))
+	}
+	workloads := gather(r.Groups, func(g *Group) []*Workload { return g.Workloads })
+	slices.SortStableFunc(workloads, func(a, b *Workload) int { return a.concern() - b.concern() })
+	md.fold("Every table", gather(workloads, func(w *Workload) []string { return w.Detail().markdown() }))
+	for _, g := range r.Groups {
+		ideas := gather(g.Ideas(), func(idea Idea) []string { return []string{idea.Label + ": " + idea.Text} })
+		md.fold(g.Name+": what is compared", filter([]string{list(ideas)}, isGiven))
+		md.add(g.profilesMarkdown())
+	}
+	if md.leftOut > 0 {
+		fmt.Fprintf(&md, "To fit a comment, this leaves out %s. %s has them all.\n", plural(md.leftOut, "part"), PageFile)
+	}
+	return md.String()
 }
 
-func (g *Game) markdown() string {
-	var ideas []string
-	for _, idea := range g.Ideas() {
-		ideas = append(ideas, idea.Engine+": "+idea.Text)
+// concern orders the tables: those of a change come first, and then the contests.
+func (w *Workload) concern() int {
+	switch {
+	case w.report.OfChanges() && slices.ContainsFunc(slices.Concat(w.pairs(), w.Units), Pair.differs):
+		return 0
+	case w.Role == result.Contest:
+		return 1
 	}
-	var md strings.Builder
-	md.WriteString("### " + paragraph(g.Name) + list(ideas))
-	if len(g.measured) > 0 {
-		md.WriteString("<details><summary>Every table</summary>\n\n")
-		for _, d := range g.details() {
-			md.WriteString("#### " + paragraph(d.title) + paragraph(d.about))
-			for _, t := range d.tables {
-				md.WriteString(t.Markdown())
-			}
-			md.WriteString(list(d.lines))
+	return 2
+}
+
+// opening returns at most openingLines lines: the verdict, what changed, what to blame, and counts of the rest.
+func (a Answer) opening() string {
+	const mostLeads = 3
+	const aroundLeads, aroundTable = 4, 3 // the headline, the counts and blank lines; the head and a blank line
+	r := a.report
+	var leads, counts []string
+	if r.Gate != nil {
+		leads = append(leads, r.Gate.Sentence())
+	}
+	for _, s := range a.Sections {
+		shown := 0
+		if s.Title == failedTitle || s.Title == whyTitle {
+			leads, shown = append(leads, s.Title+": "+s.Lines[0].Text), 1
+		} else if s.Headline == a.Headline {
+			shown = min(len(s.Lines), mostLeads)
+			leads = append(leads, texts(s.Lines[:shown])...)
 		}
-		md.WriteString("</details>\n\n")
+		if len(s.Lines) > shown {
+			counts = append(counts, fmt.Sprintf("%s (%d)", strings.ToLower(s.Title), len(s.Lines)-shown))
+		}
 	}
-	return md.String() + g.profilesMarkdown()
+	all := len(a.Findings)
+	if r.OfChanges() {
+		a.Findings = filter(a.Findings, func(f Finding) bool { return f.Pair.differs() })
+	}
+	a.Findings = a.Findings[:min(len(a.Findings), max(0, openingLines-aroundLeads-aroundTable-len(leads)))]
+	if all > len(a.Findings) {
+		counts = slices.Insert(counts, 0, plural(all-len(a.Findings), "more result"))
+	}
+	if len(counts) > 0 {
+		leads = append(leads, "Folded below: "+strings.Join(counts, ", ")+".")
+	}
+	return "## " + paragraph(a.Headline) + a.Table().Markdown() + list(leads)
+}
+
+// A document is Markdown that never grows past mostMarkdown.
+type document struct {
+	strings.Builder
+	leftOut int
+}
+
+// add appends a block, wholly or not at all.
+func (d *document) add(block string) {
+	if d.Len()+len(block) > mostMarkdown {
+		d.leftOut++
+		return
+	}
+	d.WriteString(block)
+}
+
+// fold appends the blocks that fit, folded away under a title.
+func (d *document) fold(title string, blocks []string) {
+	const end = "</details>\n\n"
+	start := "<details><summary>" + html.EscapeString(shortened(ui.Printable(title), longestText)) + "</summary>\n\n"
+	for _, block := range blocks {
+		before := d.Len()
+		if d.add(start + block); d.Len() > before {
+			start = ""
+		}
+	}
+	if start == "" {
+		d.WriteString(end)
+	}
+}
+
+func cutMarkdown[T any](items []T, most int) (kept []T, more string) {
+	if len(items) <= most {
+		return items, ""
+	}
+	return items[:most], fmt.Sprintf("… and %d more in %s.", len(items)-most, PageFile)
+}
+
+func (d Detail) markdown() []string {
+	md := "#### " + paragraph(d.Title) + paragraph(d.About)
+	for _, t := range d.Tables {
+		md += t.Markdown()
+	}
+	md += list(d.Lines)
+	if d.Code != "" {
+		fence := "```"
+		for strings.Contains(d.Code, fence) {
+			fence += "`"
+		}
+		md += fence + "\n" + strings.TrimRight(ui.PrintableLines(d.Code), "\n") + "\n" + fence + "\n\n"
+	}
+	return []string{md}
 }
 
 func paragraph(text string) string {
@@ -83,10 +197,10 @@ func (t Table) Markdown() string {
 	return md + "\n" + paragraph(t.Note)
 }
 
-// inert keeps text from being read as Markdown or HTML.
+// inert keeps text from being read as Markdown or HTML, and shortens it to longestText.
 func inert(text string) string {
 	var escaped strings.Builder
-	for _, r := range ui.Printable(text) {
+	for _, r := range shortened(ui.Printable(text), longestText) {
 		if strings.ContainsRune("\\`*_[]<>|&~#$", r) {
 			escaped.WriteByte('\\')
 		}

@@ -67,7 +67,7 @@ func TestColumnsEqualBenchstats(t *testing.T) {
 	r, err := Read(oldFolder, result.Undescribed)
 	require.NoError(t, err)
 	var ours []string
-	for _, cells := range r.Games[0].Workloads[0].Benchstat().Rows {
+	for _, cells := range r.Groups[0].Workloads[0].Benchstat().Rows {
 		ours = append(ours, cells[1], "±", cells[2], cells[3], cells[4])
 	}
 	assert.Equal(t, strings.Fields(string(theirs[1])), strings.Fields(strings.Join(ours, " ")))
@@ -76,7 +76,7 @@ func TestColumnsEqualBenchstats(t *testing.T) {
 func TestDifferentialGraphIsPerMove(t *testing.T) {
 	r, err := Read(oldFolder, result.Undescribed)
 	require.NoError(t, err)
-	w, f := r.Games[0].Workloads[0], r.Games[0].Flames[1]
+	w, f := r.Groups[0].Workloads[0], r.Groups[0].Flames[1]
 	assert.InEpsilon(t, w.Row("bitboard").NsPerUnit, f.Graph.Root.Width, 1e-9)
 	assert.InEpsilon(t, w.Row("bitboard").NsPerUnit-w.Row("grid").NsPerUnit, f.Diff.Root.Change, 1e-9)
 	assert.Contains(t, f.Graph.Root.Children[0].Name, "bitboard.", "the harness is cut away")
@@ -96,14 +96,14 @@ func TestOneRoundGivesNoIntervalAndBreaksNothing(t *testing.T) {
 	assert.Contains(t, r.Text(), "× slower, from too few samples")
 }
 
-// swept makes a sweep with a point at 1, 10, 100..., for each of the times of the engine "b". That of "a" is 30.
+// swept makes a sweep with a point at 1, 10, 100..., for each of the times of "b". That of "a" is 30.
 func swept(times ...float64) *Sweep {
 	var points []*result.Measurement
 	for i, ns := range times {
 		info := result.Info{Kind: result.Scale, Axis: "height", X: int(math.Pow10(i))}
 		points = append(points, measured(info, timing{"b", ns}, timing{"a", 30}))
 	}
-	return analysed(points...).Games[0].Sweeps[0]
+	return NewSweep(analysed(points...).Groups[0].All)
 }
 
 func TestSweepFindsGrowthAndCrossover(t *testing.T) {
@@ -114,26 +114,43 @@ func TestSweepFindsGrowthAndCrossover(t *testing.T) {
 }
 
 func TestSentencesAgreeWithTheDrawnCurves(t *testing.T) {
-	assert.Equal(t, []string{"No two engines' curves cross."}, swept(1, 2, 3).Sentences())
-	assert.Equal(t, []string{"Not named: 1 crossing where one side shows no lead of 10%."}, swept(10, 31).Sentences())
+	assert.Equal(t, []string{"No two curves cross."}, swept(1, 2, 3).Sentences())
+	doubtful := swept(10, 31)
+	require.Len(t, doubtful.Sentences(), 1)
+	assert.Regexp(t, `^a and b cross near height = 9, but neither is shown to lead by 10% at 10 \(a's time: -3.\d% to -3.\d%\)`,
+		doubtful.Sentences()[0])
+	assert.Equal(t, 2, strings.Count(string(doubtful.chart(doubtful.Curves[0])), `class="spread"`), "intervals")
 	assert.InDelta(t, 100, swept(1, 29, 29.9, 90).Crossovers[0].Near, 5, "not halfway between the clear points")
 
 	back := swept(10, 90, 29).Sentences()
 	assert.Equal(t, []string{"a overtakes b near height = 3; from about 93 on, neither is shown to be ahead."}, back)
 }
 
-func TestTheWorstIsOverEveryWorkload(t *testing.T) {
-	r := analysed(
-		measured(result.Info{Name: "endless", Kind: result.Typical}, timing{"queue", 10}, timing{"avx2", 1}),
-		measured(result.Info{Name: "worst-avx2", Kind: result.Worst, Against: "avx2"},
-			timing{"queue", 5}, timing{"avx2", 20}),
-		measured(result.Info{Name: "worst-other", Kind: result.Worst}, timing{"avx2", 30}),
-		measured(result.Info{Name: "height9", Kind: result.Scale, Axis: "height", X: 9}, timing{"queue", 70}))
-	assert.Equal(t, [][]string{
-		{"queue", "10.0", "endless", "70.0", "height9", "7.00×", "10.0× slower than avx2 on endless"},
-		{"avx2", "1.00", "endless", "30.0", "worst-other", "30.0×", "4.00× slower than queue on worst-avx2"},
-	}, r.Games[0].WorstCases().Rows)
-	assert.Equal(t, "worst-other", r.Summary().WorstCases[1].Workload)
+func TestReportsHideTheFoldersOfTheMachine(t *testing.T) {
+	home := filepath.Join(t.TempDir(), "o'neil_x+y")
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	here, err := os.Getwd()
+	require.NoError(t, err)
+	failure := result.Declined{Label: "work", Failed: true, Reason: "open " + filepath.Join(home, "data.json") +
+		" by postgres://me:hunter2@db\n\t/home/ann_lee/x.go:1\n\tC:\\Users\\ann_lee\\y.go " + filepath.Join(here, "z.go")}
+	kept := benchmark("Get/home/index/page", 0, 100)
+	kept.Series[1].Idea = "-pgo=/srv/client/default.pgo API_KEY=hunter2"
+	r, dir := againstBase(absent("Open", failure), kept), t.TempDir()
+	r.Warnings, r.Settings = []string{"in /Users/ann_lee/w.go"}, []string{"GOFLAGS=-overlay=/srv/client/o.json"}
+	r.Environment.Arguments = []string{"--out", "/srv/client/run", "--bench", "/a/b", "--", "-token", "hunter2"}
+	require.NoError(t, r.Write(t.Context(), dir))
+	for _, name := range []string{PageFile, MarkdownFile, result.SummaryFile} {
+		text := string(read(t, dir, name))
+		assert.NotRegexp(t, `neil|ann\\?_lee|hunter2|srv|client`, text, name)
+		assert.NotContains(t, text, here, name)
+		for _, want := range []string{"data.json", "x.go:1", "z.go", "o.json", "Get/home/index/page"} {
+			assert.Contains(t, strings.ReplaceAll(text, "<wbr>", ""), want, name)
+		}
+	}
+	var s Summary
+	require.NoError(t, json.Unmarshal(read(t, dir, result.SummaryFile), &s))
+	assert.Equal(t, []string{"--out", "…/run", "--bench", "/a/b", "--", "-token", "…"}, s.Environment.Arguments)
 }
 
 func TestNamesStayText(t *testing.T) {

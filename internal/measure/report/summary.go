@@ -19,16 +19,20 @@ type Summary struct {
 	Confidence  float64            `json:"confidence"`
 	Margin      float64            `json:"margin"`
 	Precision   *Precision         `json:"precision,omitempty"`
+	Settings    []string           `json:"settings,omitempty"`
 	Cautions    []string           `json:"cautions,omitempty"`
 	Warnings    []string           `json:"warnings,omitempty"`
 
-	Comparisons []Comparison  `json:"comparisons"`
-	Workloads   []Standing    `json:"workloads"`
-	StartUp     []StartUp     `json:"start_up,omitempty"`
-	WorstCases  []WorstCase   `json:"worst_cases,omitempty"`
-	Scaling     []*Sweep      `json:"scaling,omitempty"`
-	History     *History      `json:"history,omitempty"`
-	Why         []Explanation `json:"why,omitempty"`
+	Comparisons []Comparison     `json:"comparisons"`
+	Units       []UnitComparison `json:"units"`
+	Workloads   []Standing       `json:"workloads"`
+	NotReached  []Place          `json:"not_reached,omitempty"`
+	Unexecuted  []string         `json:"unexecuted,omitempty"`
+	StartUp     []StartUp        `json:"start_up,omitempty"`
+	WorstCases  []WorstCase      `json:"worst_cases,omitempty"`
+	Scaling     []*Sweep         `json:"scaling,omitempty"`
+	History     *History         `json:"history,omitempty"`
+	Why         []Explanation    `json:"why,omitempty"`
 }
 
 // Precision is what --precision asked for, and whether every comparison got there.
@@ -39,7 +43,7 @@ type Precision struct {
 
 // A Place names a workload.
 type Place struct {
-	Game      string `json:"game"`
+	Group     string `json:"game"`
 	Workload  string `json:"workload"`
 	Package   string `json:"package,omitempty"`
 	Benchmark string `json:"benchmark,omitempty"`
@@ -47,7 +51,7 @@ type Place struct {
 
 // An Estimate is a Pair for programs. Low and High are null if there were too few samples.
 type Estimate struct {
-	Engine         string        `json:"engine"`
+	Label          string        `json:"engine"`
 	Baseline       string        `json:"baseline"`
 	Ratio          float64       `json:"ratio"`
 	Low            *float64      `json:"low"`
@@ -57,31 +61,52 @@ type Estimate struct {
 	SecondsToClear float64       `json:"seconds_to_clear,omitempty"`
 }
 
-// A Comparison is an engine's time over its baseline's.
+// A Comparison is a contender's time over its baseline's.
 type Comparison struct {
 	Place
 	Estimate
 }
 
-// A Standing is what holds for a workload as a whole. Its maps are by engine.
+// A UnitComparison is a Comparison in a unit other than time. The verdict "slower" means worse.
+type UnitComparison struct {
+	Comparison
+	Ratio         *float64 `json:"ratio"` // hides the Comparison's, to be null if only the baseline's value is 0
+	Unit          string   `json:"unit"`
+	Value         float64  `json:"value"`
+	BaselineValue float64  `json:"baseline_value"`
+}
+
+// A Standing is what holds for a workload as a whole. Its maps are by label.
 type Standing struct {
 	Place
 	Layouts    int                           `json:"layouts"`
+	Clock      string                        `json:"clock,omitempty"`
 	NoiseFloor *float64                      `json:"noise_floor"`
 	Winners    []string                      `json:"winners"`
 	Best       string                        `json:"best,omitempty"`
 	Lead       *Estimate                     `json:"lead,omitempty"`
 	Ranking    []Estimate                    `json:"ranking,omitempty"`
-	NsPerMove  map[string]float64            `json:"ns_per_move,omitzero"`
+	NsPerUnit  map[string]float64            `json:"ns_per_move,omitzero"`
 	NsPerOp    map[string]float64            `json:"ns_per_op"`
 	Metrics    map[string]map[string]float64 `json:"metrics,omitempty"`
+	PeakBytes  map[string]int64              `json:"peak_bytes,omitempty"`
 	Declined   []result.Declined             `json:"declined,omitempty"`
 }
 
 // A StartUp is what a whole process takes for next to no work.
 type StartUp struct {
-	Engine  string  `json:"engine"`
+	Label   string  `json:"engine"`
 	Seconds float64 `json:"seconds"`
+}
+
+// A WorstCase is where a contender's time for a unit of work is highest, of all that it played in the run.
+type WorstCase struct {
+	Group     string  `json:"game"`
+	Label     string  `json:"engine"`
+	Workload  string  `json:"workload"`
+	NsPerUnit float64 `json:"ns_per_move"`
+	Declined  int     `json:"declined,omitempty"` // how many workloads it did not play
+	Command   string  `json:"command,omitempty"`  // that writes the workload's cases
 }
 
 // A History is a range of commits, and the changes in it.
@@ -90,7 +115,7 @@ type History struct {
 	Changes []Narrowed      `json:"changes"`
 }
 
-// Narrowed is a Change for programs. Commit and Subject are set if one commit is left.
+// Narrowed is a change for programs. Commit and Subject are set if one commit is left.
 type Narrowed struct {
 	Comparison
 	From     string `json:"from"`
@@ -106,7 +131,11 @@ func (r *Report) Summary() Summary {
 		Format: result.Format, Headline: r.headline(), Complete: r.Complete, Paired: r.Paired,
 		Environment: r.Environment, Layouts: max(1, r.Layouts), Confidence: stats.Confidence, Margin: r.Margin(),
 		Cautions: r.Cautions(), Warnings: r.Warnings, Comparisons: []Comparison{}, Workloads: []Standing{},
-		Why: r.Why,
+		Units: []UnitComparison{}, Settings: shownArguments(r.Settings), Unexecuted: r.Unexecuted, Why: r.Why,
+	}
+	s.Environment.Arguments = r.Arguments()
+	for _, p := range r.NotReached {
+		s.NotReached = append(s.NotReached, Place{p.Package, p.Benchmark, p.Package, p.Benchmark})
 	}
 	if r.Precision > 0 {
 		s.Precision = &Precision{r.Precision, len(r.imprecise()) == 0}
@@ -117,25 +146,29 @@ func (r *Report) Summary() Summary {
 			s.History.Changes = append(s.History.Changes, c.narrowed())
 		}
 	}
-	for _, g := range r.Games {
-		s.Scaling = append(s.Scaling, g.Sweeps...)
-		s.WorstCases = append(s.WorstCases, g.worstCases()...)
+	for _, g := range r.Groups {
 		for _, w := range g.Workloads {
 			s.add(w)
+		}
+	}
+	for _, section := range r.sections {
+		if section.Summarize != nil {
+			section.Summarize(&s)
 		}
 	}
 	return s
 }
 
 func (s *Summary) add(w *Workload) {
-	if w.Kind == result.StartUp {
-		for _, row := range w.Rows {
-			s.StartUp = append(s.StartUp, StartUp{row.Label, row.NsPerOp / 1e9})
-		}
-		return
-	}
 	for _, p := range w.pairs() {
 		s.Comparisons = append(s.Comparisons, Comparison{w.place(), p.estimate()})
+	}
+	for _, p := range w.Units {
+		c := UnitComparison{Comparison{w.place(), p.estimate()}, nil, p.Unit, p.Value, p.BaselineValue}
+		if !math.IsInf(p.Ratio.Value, 0) {
+			c.Ratio = &p.Ratio.Value
+		}
+		s.Units = append(s.Units, c)
 	}
 	s.Workloads = append(s.Workloads, w.standing())
 }
@@ -144,53 +177,57 @@ func (w *Workload) place() Place { return Place{w.Group, w.Name, w.Package, w.Be
 
 func (p Pair) estimate() Estimate {
 	e := Estimate{
-		Engine: p.Of.Label, Baseline: p.To.Label, Ratio: p.Ratio.Value, Verdict: p.Verdict,
-		MayBeLayout: p.mayBeLayout(),
+		Label: p.Of.Label, Baseline: p.To.Label, Ratio: p.Ratio.Value, Verdict: p.Verdict, MayBeLayout: p.MayBeLayout,
 	}
 	if p.Ratio.Bounded() {
 		e.Low, e.High = &p.Ratio.Low, &p.Ratio.High
 	}
-	times := p.timesLonger()
-	if times > 0 && !math.IsInf(times, 0) && p.Workload.report.Paired {
-		e.SecondsToClear = math.Ceil(times * p.Workload.report.seconds())
+	if seconds := p.secondsToClear(); !math.IsInf(seconds, 0) {
+		e.SecondsToClear = math.Ceil(seconds)
 	}
 	return e
 }
 
 func (w *Workload) standing() Standing {
 	s := Standing{
-		Place: w.place(), Layouts: max(1, w.Layouts), Declined: w.Declined, Winners: []string{},
-		NsPerMove: map[string]float64{}, NsPerOp: map[string]float64{}, Metrics: map[string]map[string]float64{},
+		Place: w.place(), Layouts: max(1, w.Layouts), Clock: w.Clock, Declined: w.Declined, Winners: []string{},
+		NsPerUnit: map[string]float64{}, NsPerOp: map[string]float64{},
+		Metrics: map[string]map[string]float64{}, PeakBytes: map[string]int64{},
 	}
 	if w.hasFloor() {
 		s.NoiseFloor = &w.Floor
 	}
 	for _, row := range w.Winners {
-		s.Winners, s.Best = append(s.Winners, row.Label), w.Best.Label
+		s.Winners = append(s.Winners, row.Label)
+		s.Best = w.Best.Label
 	}
 	if w.Next != nil {
 		s.Lead = new(w.Versus(w.Next, w.Best).estimate())
 	}
 	for i, row := range w.Ranking {
-		if i > 0 && w.WholeProcess {
+		if i > 0 && (w.Terms.Ladder || w.hasPeaks() && !w.report.OfChanges()) {
 			s.Ranking = append(s.Ranking, w.Versus(row, w.Ranking[i-1]).estimate())
 		}
-		s.NsPerMove[row.Label], s.NsPerOp[row.Label] = row.NsPerUnit, row.NsPerOp
+		s.NsPerUnit[row.Label] = row.NsPerUnit
+		s.NsPerOp[row.Label] = row.NsPerOp
 	}
 	for _, row := range slices.Concat(w.Rows, w.Untimed) {
 		figures := map[string]float64{}
 		for _, m := range row.Metrics {
-			figures[m.Unit] = m.median()
+			figures[m.Unit] = m.Value
 			s.Metrics[row.Label] = figures
 		}
+		if row.PeakBytes > 0 {
+			s.PeakBytes[row.Label] = row.PeakBytes
+		}
 	}
-	if w.Kind == result.Benchmark {
-		s.NsPerMove = nil
+	if w.Terms.Unit == w.Terms.Op {
+		s.NsPerUnit = nil
 	}
 	return s
 }
 
-func (c Change) narrowed() Narrowed {
+func (c Step) narrowed() Narrowed {
 	commits, suspects := c.track.commits, c.suspects()
 	n := Narrowed{Comparison: Comparison{c.track.Workload.place(), c.estimate()}}
 	n.From, n.To, n.Suspects = commits[c.from].ID, commits[c.to].ID, len(suspects)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/perf/benchmath"
 	"golang.org/x/perf/benchunit"
@@ -40,45 +41,41 @@ func (t Table) withoutEmptyColumns() Table {
 	return kept
 }
 
-// MetricsTable gives each row's figures beside the time, with a column for each unit.
-func (w *Workload) MetricsTable() Table {
-	t := Table{Head: []string{w.report.ContenderNoun()}}
-	for _, row := range w.Rows {
-		for _, m := range row.Metrics {
-			if !slices.Contains(t.Head[1:], m.Unit) {
-				t.Head, t.Figures = append(t.Head, m.Unit), append(t.Figures, len(t.Head))
-			}
-		}
-	}
-	for _, row := range w.All() {
-		cells := []string{row.Label}
-		for _, unit := range t.Head[1:] {
-			cells = append(cells, row.metric(unit).String())
-		}
-		t.add(cells...)
-	}
-	return t
-}
-
-// Table adds each row's time and verdict to MetricsTable.
+// Table gives each row's time and verdict.
 func (w *Workload) Table() Table {
-	t := w.MetricsTable()
-	t.Figures = append(t.Figures, len(t.Head))
-	t.Head = append(t.Head, "median time", "verdict", "95% interval", "")
-	for i, row := range w.All() {
-		verdict := row.Sentence()
-		if row.Control {
-			verdict = row.Says()
-		}
-		t.Rows[i] = append(t.Rows[i], w.Time(row), verdict, row.Interval(), row.Needs())
+	t := Table{Head: []string{w.Terms.Contender, "time", "peak memory", "verdict", "95% interval", ""}}
+	t.Figures = []int{1, 2}
+	for _, row := range w.All() {
+		t.add(row.Label, w.Time(row), row.Peak(), row.Sentence(), row.Interval(), row.Needs())
 	}
 	return t.withoutEmptyColumns()
 }
 
-// EveryPair sets each outside program against each faster one. It has no rows for engines, or for only two programs.
+// UnitsTable gives each row's figure and verdict in every other unit. It has no rows if every figure is 0.
+func (w *Workload) UnitsTable() Table {
+	t := Table{Head: []string{w.Terms.Contender, "figure", "unit", "verdict", "95% interval"}, Figures: []int{1}}
+	rows := slices.Concat(w.Rows, w.Untimed)
+	metrics := gather(rows, func(row *Row) []result.Metric { return row.Metrics })
+	if !slices.ContainsFunc(metrics, func(m result.Metric) bool { return m.Value != 0 }) {
+		return t
+	}
+	for _, row := range rows {
+		for _, m := range row.Metrics {
+			var p Pair
+			if i := slices.IndexFunc(w.Units, func(p Pair) bool { return p.Of == row && p.Unit == m.Unit }); i >= 0 {
+				p = w.Units[i]
+			}
+			t.add(row.Label, amount(m.Value), m.Unit, p.Sentence(), p.Interval())
+		}
+	}
+	slices.SortStableFunc(t.Rows, func(a, b []string) int { return strings.Compare(a[2], b[2]) })
+	return t.withoutEmptyColumns()
+}
+
+// EveryPair sets each row of a ladder against each faster one. It has no rows otherwise, or for only two.
 func (w *Workload) EveryPair() Table {
-	t := Table{Head: []string{"program", "against", "verdict", "95% interval"}}
-	if !w.WholeProcess || len(w.Rows) < 3 {
+	t := Table{Head: []string{w.Terms.Contender, "against", "verdict", "95% interval"}}
+	if !w.Terms.Ladder || len(w.Rows) < 3 {
 		return t
 	}
 	for i, row := range w.Ranking {
@@ -93,13 +90,13 @@ func (w *Workload) EveryPair() Table {
 // Benchstat has the cells that benchstat prints for sec/op.
 func (w *Workload) Benchstat() Table {
 	t := Table{
-		Head: []string{w.report.ContenderNoun(), "sec/op", "±", "vs base", ""}, Figures: []int{1, 2, 3},
+		Head: []string{w.Terms.Contender, "sec/op", "±", "vs base", ""}, Figures: []int{1, 2, 3},
 		Note: "benchstat divides two medians and takes no account of rounds, layouts or the control, " +
 			"so its change can differ from the verdict above, even in sign. Go by the verdict.",
 	}
 	var centers []float64
 	for _, row := range w.All() {
-		centers = append(centers, row.NsPerOp/1e9)
+		centers = append(centers, benchmath.AssumeNothing.Summary(row.seconds(), stats.Confidence).Center)
 	}
 	scaler := benchunit.CommonScale(centers, benchunit.Decimal)
 	for _, row := range w.All() {
@@ -107,7 +104,8 @@ func (w *Workload) Benchstat() Table {
 		var delta, p string
 		if row.To != nil {
 			test := benchmath.AssumeNothing.Compare(row.To.seconds(), row.seconds())
-			delta, p = test.FormatDelta(row.To.NsPerOp/1e9, own.Center), "("+test.String()+")"
+			base := benchmath.AssumeNothing.Summary(row.To.seconds(), stats.Confidence)
+			delta, p = test.FormatDelta(base.Center, own.Center), "("+test.String()+")"
 		}
 		t.add(row.Label, scaler.Format(own.Center), own.PctRangeString(), delta, p)
 	}
@@ -120,26 +118,14 @@ func (row *Row) seconds() *benchmath.Sample {
 	return benchmath.NewSample(values, &benchmath.DefaultThresholds)
 }
 
-// A detail is a part of the long report, for the terminal and for Markdown.
-type detail struct {
-	title  string
-	about  string // prose that the terminal leaves out
-	tables []Table
-	lines  []string
+// Detail returns the workload's tables. The page draws them in a way of its own.
+func (w *Workload) Detail() Detail {
+	return Detail{
+		ID: w.ID, Title: w.Title() + ": " + w.Facts(), About: w.Why,
+		Tables: []Table{w.Table(), w.EveryPair(), w.UnitsTable()}, Lines: slices.Concat(w.Absences(), w.Warnings),
+	}
 }
 
-func (g *Game) details() (details []detail) {
-	for _, w := range g.Workloads {
-		tables, lines := []Table{w.Table(), w.EveryPair()}, slices.Concat(w.Absences(), w.Warnings)
-		details = append(details, detail{w.Title() + ": " + w.Facts(), w.Why, tables, lines})
-	}
-	worst := g.WorstCases()
-	if len(worst.Rows) > 0 {
-		details = append(details, detail{title: g.Name + ", worst beside typical", tables: []Table{worst}})
-	}
-	for _, s := range g.Sweeps {
-		title := g.Name + ", time of a move against the " + s.Title()
-		details = append(details, detail{title: title, tables: []Table{s.Table()}, lines: s.Sentences()})
-	}
-	return details
+func (r *Report) sectionDetails() []Detail {
+	return gather(r.sections, func(s Section) []Detail { return s.Details })
 }

@@ -62,7 +62,7 @@ func (r *Report) explain() {
 	given := map[string]bool{}
 	for _, reason := range reasons {
 		if !given[reason.text] || reason.rank == counts {
-			r.Reasons = append(r.Reasons, reason.flame.subject()+": "+reason.text)
+			r.Reasons = append(r.Reasons, Line{reason.flame.subject() + ": " + reason.text, reason.flame.ID()})
 		}
 		given[reason.text] = true
 	}

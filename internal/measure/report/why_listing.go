@@ -78,7 +78,7 @@ func (*Flame) Percent(share float64) string {
 func (f *Flame) Heat(samples int) int { return 100 * samples / max(1, f.Findings.Samples) }
 
 // Unfolded reports whether a profile is open when the page loads: where there is little else, or it explains a change.
-func (g *Game) Unfolded(f *Flame) bool {
+func (g *Group) Unfolded(f *Flame) bool {
 	if len(g.Workloads) == 0 {
 		return f == g.Flames[len(g.Flames)-1]
 	}

@@ -35,8 +35,8 @@ func TestADamagedProfileCostsOnlyItsOwnGraph(t *testing.T) {
 		"missing": os.Remove,
 	} {
 		r, page := rewritten(t, func(dir string) { require.NoError(t, damage(filepath.Join(dir, gridProfile))) })
-		require.Len(t, r.Games[0].Flames, 1, name)
-		assert.Nil(t, r.Games[0].Flames[0].Diff)
+		require.Len(t, r.Groups[0].Flames, 1, name)
+		assert.Nil(t, r.Groups[0].Flames[0].Diff)
 		require.Len(t, r.Warnings, 1)
 		assert.Contains(t, page, gridProfile+" has no flame graph")
 		assert.Contains(t, page, `class="box"`)
@@ -47,7 +47,7 @@ func TestDamagedFindingsCostOnlyTheListing(t *testing.T) {
 	r, _ := rewritten(t, func(dir string) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "profiles/king-input-grid.why.json"), []byte("{"), 0o666))
 	})
-	assert.Len(t, r.Games[0].Flames, 2)
+	assert.Len(t, r.Groups[0].Flames, 2)
 	require.Len(t, r.Warnings, 1)
 	assert.Contains(t, r.Warnings[0], "has no listing")
 }
@@ -90,7 +90,7 @@ func TestFindingsReachEveryOutput(t *testing.T) {
 		subject + "new inlining of a.step at a.go:5 of the base",
 		subject + "the work of an op differs: 200 → 120 executed blocks",
 		subject + "new bounds check at a.go:7",
-	}, r.Reasons, "bitboard is faster, so what it has shed comes first")
+	}, texts(r.Reasons), "bitboard is faster, so what it has shed comes first")
 	assert.Contains(t, r.Text(), "removed bounds check at a.go:9, 3")
 	assert.Contains(t, r.markdown(), "removed bounds check at a.go:9, 3")
 	assert.Equal(t, findings.Changes, r.Summary().Why[0].Changes)

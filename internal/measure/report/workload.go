@@ -2,7 +2,7 @@ package report
 
 import (
 	"cmp"
-	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,86 +13,104 @@ import (
 // A Workload is a measurement, analysed.
 type Workload struct {
 	*result.Measurement
-	ID      string // for links
-	Rows    []*Row // the baseline first; without the control
+	ID      string // of its table on the page
+	Rows    []*Row // the timed ones: the baseline first, and without the control
+	Untimed []*Row // stands in for Rows if the benchmark reports no time
 	Control *Row
-	Floor   float64
+	Floor   float64 // the noise floor; 0 without a control
+	// Units holds each row against its baseline, in every unit other than time.
+	Units []Pair
 
-	// Ranking is Rows by their median times, the fastest first.
+	// Ranking is Rows by their times, the fastest first.
 	Ranking []*Row
 	// Winners are the fastest row and those that are not shown to be slower than it.
 	Winners []*Row
-	// Best is the winner that gets the credit. It is auto only if auto wins alone.
+	// Best is the winner that gets the credit. A row that delegates to others is Best only if it wins alone.
 	Best *Row
-	// Next is the fastest engine that is shown to be slower than Best, if any.
+	// Next is the fastest row that is shown to be slower than Best, if any.
 	Next *Row
 
 	Tracks []*Track // in a history
-	// Untimed stands in for Rows if an imported benchmark reports other figures only.
-	Untimed []*Row
+	Sweep  *Sweep   // if the rows are sizes of one job, among which nobody wins
 
 	report *Report
 }
 
-// A Row is one contender on one workload. The figures are medians.
+// A Row is one contender on one workload. Its figures are those of result.Measurement.Typical.
 type Row struct {
 	*result.Series
-	Pair // against its baseline; zero if it has none
+	Pair // its time against its baseline's; zero if it has none
 
 	NsPerOp, NsPerUnit, BytesPerOp, AllocsPerOp float64
-	Metrics                                     []*Metric
+	Metrics                                     []result.Metric // in every unit other than time
+}
+
+// A Pair is one row against another, in one unit. Every verdict in every output is that of a Pair.
+type Pair struct {
+	Workload *Workload
+	Of, To   *Row
+	result.Comparison
 }
 
 func (r *Report) analyse(m *result.Measurement) *Workload {
 	w := &Workload{Measurement: m, report: r}
 	for _, series := range m.Series {
-		median := func(figure func(result.Sample) float64) float64 { return stats.Median(series.Values(figure)) }
-		row := &Row{
-			Series:      series,
-			NsPerUnit:   stats.Median(series.Times()),
-			NsPerOp:     median(func(s result.Sample) float64 { return s.NsPerOp }),
-			BytesPerOp:  median(func(s result.Sample) float64 { return s.BytesPerOp }),
-			AllocsPerOp: median(func(s result.Sample) float64 { return s.AllocsPerOp }),
-			Metrics:     w.metrics(series),
-		}
-		if series.Control {
+		if row := w.newRow(series); series.Control {
 			w.Control = row
 		} else {
 			w.Rows = append(w.Rows, row)
 		}
 	}
-	if slices.ContainsFunc(w.Rows, func(row *Row) bool { return slices.Contains(row.Times(), 0) }) {
-		w.Rows, w.Untimed = nil, w.Rows
-	}
-	if w.Control != nil { // first, since the other verdicts need its floor
-		w.Control.Pair = w.compare(w.Control, w.Row(w.Control.Baseline))
-		w.Floor, w.Control.Verdict = stats.Floor(w.Control.Ratio), ""
-	}
 	for _, row := range w.Rows {
-		if row.Baseline != "" {
-			row.Pair = w.compare(row, w.Row(row.Baseline))
+		if to := w.Row(row.Baseline); row.Baseline != "" && to != nil {
+			w.Units = append(w.Units, w.compareUnits(row, to)...)
+			if !m.NoTime {
+				row.Pair = w.compare(row, to)
+			}
 		}
+	}
+	if m.NoTime {
+		w.Untimed = w.Rows
+		w.Rows, w.Control = nil, nil
+	}
+	if w.Control != nil {
+		w.Control.Pair = w.compare(w.Control, w.Row(w.Control.Baseline))
+		w.Control.Verdict = ""
+		w.Floor = r.Run.Floor(m)
 	}
 	w.rank()
 	return w
 }
 
-func (w *Workload) compare(of, to *Row) Pair {
-	p := Pair{Workload: w, Of: of, To: to}
-	c := w.report.Compare(w.Measurement, of.Series, to.Series)
-	p.Ratio, p.Verdict, p.isLayoutDoubt = c.Ratio, c.Verdict, c.MayBeLayout
-	return p
+func (w *Workload) newRow(series *result.Series) *Row {
+	row := &Row{
+		Series:      series,
+		NsPerOp:     w.Typical(series, result.TimeUnit),
+		NsPerUnit:   w.TypicalPerUnit(series),
+		BytesPerOp:  w.Typical(series, result.BytesUnit),
+		AllocsPerOp: w.Typical(series, result.AllocsUnit),
+	}
+	for _, unit := range w.report.Run.Units(w.Measurement, series) {
+		row.Metrics = append(row.Metrics, result.Metric{Unit: unit, Value: w.Typical(series, unit)})
+	}
+	return row
 }
 
-// Versus compares any two rows. A row and its baseline have the one ratio that
-// they have everywhere. Other rows were picked after seeing the data, so their
-// interval is corrected for every pair that might have been picked.
+func (w *Workload) compare(of, to *Row) Pair {
+	return Pair{w, of, to, w.report.Compare(w.Measurement, of.Series, to.Series)}
+}
+
+func (w *Workload) compareUnits(of, to *Row) (pairs []Pair) {
+	for _, c := range w.report.CompareUnits(w.Measurement, of.Series, to.Series) {
+		pairs = append(pairs, Pair{w, of, to, c})
+	}
+	return pairs
+}
+
+// Versus compares the times of any two rows. A row and its baseline have the one ratio that they have everywhere.
 func (w *Workload) Versus(of, to *Row) Pair {
-	switch {
-	case of.To == to:
+	if of.To == to {
 		return of.Pair
-	case to.To == of:
-		return to.reversed()
 	}
 	return w.compare(of, to)
 }
@@ -111,12 +129,12 @@ func (w *Workload) rank() {
 	})
 }
 
-// tied returns the engines that share the win with Best. That auto does is no news.
+// tied returns the rows that share the win with Best. That a row which delegates does so is no news.
 func (w *Workload) tied() []*Row {
 	return filter(w.Winners, func(row *Row) bool { return row != w.Best && !row.Delegates })
 }
 
-// pairs returns each row that has a baseline against it.
+// pairs returns the time of each row that has a baseline against it.
 func (w *Workload) pairs() (pairs []Pair) {
 	for _, row := range w.Rows {
 		if row.To != nil {
@@ -126,7 +144,7 @@ func (w *Workload) pairs() (pairs []Pair) {
 	return pairs
 }
 
-// All returns the rows and the control.
+// All returns the timed rows and the control.
 func (w *Workload) All() []*Row {
 	if w.Control == nil {
 		return w.Rows
@@ -134,9 +152,19 @@ func (w *Workload) All() []*Row {
 	return append(slices.Clip(w.Rows), w.Control)
 }
 
-// Row returns the named contender's row, or nil.
-func (w *Workload) Row(engine string) *Row {
-	return find(w.Rows, func(row *Row) bool { return row.Label == engine })
+// Row returns the named contender's row, or nil if it was not timed.
+func (w *Workload) Row(label string) *Row {
+	return find(w.Rows, func(row *Row) bool { return row.Label == label })
+}
+
+func (w *Workload) hasFloor() bool { return w.Control != nil && !math.IsInf(w.Floor, 0) }
+
+func (w *Workload) hasPeaks() bool {
+	return slices.ContainsFunc(w.Rows, func(row *Row) bool { return row.PeakBytes > 0 })
+}
+
+func (w *Workload) failed() bool {
+	return slices.ContainsFunc(w.Declined, func(d result.Declined) bool { return d.Failed })
 }
 
 // withoutRevision is the row's name less "@base" or its commit. For a benchmark's commit that leaves nothing.
@@ -148,76 +176,38 @@ func (row *Row) withoutRevision() string {
 	return name
 }
 
-// Title names the workload within the whole run.
-func (w *Workload) Title() string {
-	if w.Kind == result.Benchmark && len(w.report.Games) == 1 {
-		return w.Name
-	}
-	return w.report.shortName(w.Group) + " " + w.Name
+func (p Pair) isTime() bool { return p.Unit == result.TimeUnit }
+
+func (p Pair) differs() bool { return p.Verdict.Differs() }
+
+func (p Pair) isUnclear() bool { return p.Verdict == stats.Unclear }
+
+// isNews reports whether a pair in another unit shows a difference that the time has not shown already.
+func (p Pair) isNews() bool {
+	restatesTime := strings.HasSuffix(p.Unit, "/s") || strings.HasPrefix(p.Unit, "ns/")
+	return p.differs() && !(restatesTime && !p.Workload.NoTime && p.Workload.Versus(p.Of, p.To).Verdict == p.Verdict)
 }
 
-// Unit is that of Row.NsPerMove.
-func (w *Workload) Unit() string {
-	if w.Kind == result.Benchmark {
-		return "ns/op"
+// secondsToClear returns about the --time at which an unclear time would get a verdict, or 0 if none is known.
+func (p Pair) secondsToClear() float64 {
+	r := p.Workload.report
+	if !p.isUnclear() || !p.isTime() || !r.Paired {
+		return 0
 	}
-	return "ns/move"
+	return r.forecast.SecondsToClear(p.Workload.Measurement, p.Of.Series, p.To.Series)
 }
 
-// Time writes a row's median time with its unit.
-func (w *Workload) Time(row *Row) string {
-	switch {
-	case w.Kind == result.Benchmark:
-		return duration(row.NsPerOp) + "/op"
-	case w.WholeProcess:
-		return duration(row.NsPerOp) + "/case"
-	}
-	return Number(row.NsPerUnit) + " ns/move"
-}
-
-func (w *Workload) hasFloor() bool { return w.Control != nil && w.Control.Ratio.Bounded() }
-
-// Facts says how a workload was measured.
-func (w *Workload) Facts() string {
-	if len(w.Rows) == 0 {
-		return "not timed"
-	}
-	rounds := len(w.Rows[0].Samples)
-	if !w.report.Paired {
-		return plural(rounds, "run") + " of " + w.Rows[0].Label + ", not paired; noise floor unknown"
-	}
-	var facts string
-	if w.Slice < w.Cases {
-		facts = fmt.Sprintf("%s in slices of %d, ", plural(w.Cases, "case"), w.Slice)
-	} else if w.Kind != result.Benchmark {
-		facts = plural(w.Cases, "case") + ", "
-	}
-	facts += plural(rounds, "round")
-	if rounds < w.Rounds {
-		facts += fmt.Sprintf(" of the %d planned", w.Rounds)
-	}
-	if w.WholeProcess {
-		facts += " of whole processes"
-	} else {
-		processes := (rounds + w.PerProcess - 1) / w.PerProcess
-		facts += fmt.Sprintf(" in %s and %s", plural(processes, "process"), plural(max(1, w.Layouts), "layout"))
-	}
-	if !w.hasFloor() {
-		return facts + "; noise floor unknown"
-	}
-	return facts + "; noise floor " + percent(w.Floor)
-}
-
-// Absences says who did not play, and why.
-func (w *Workload) Absences() (lines []string) {
-	for _, d := range w.Declined {
-		verb := "declined"
-		if d.Failed {
-			verb = "failed"
-		} else if w.Kind == result.Benchmark {
-			verb = "was not timed"
+// byConcern puts losses first, then gains, doubts and the rest. Within each, times come before
+// other units, and then the largest first.
+func byConcern(a, b Pair) int {
+	class := func(p Pair) int {
+		class := 2 * slices.Index([]stats.Verdict{stats.Slower, stats.Faster, stats.Unclear, stats.Same}, p.Verdict)
+		if !p.isTime() {
+			class++
 		}
-		lines = append(lines, fmt.Sprintf("%s %s: %s", d.Label, verb, d.Reason))
+		return class
 	}
-	return lines
+	return cmp.Or(class(a)-class(b), cmp.Compare(b.Ratio.Size(), a.Ratio.Size()))
 }
+
+func worstFirst(pairs []Pair) []Pair { return slices.SortedStableFunc(slices.Values(pairs), byConcern) }

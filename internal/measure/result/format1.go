@@ -39,6 +39,12 @@ type lineName struct{ pkg, name string }
 
 func (m *Measurement) isPool() bool { return m.Kind != Benchmark }
 
+// countsAllocations reports whether Sample.BytesPerOp and Sample.AllocsPerOp were measured. In an imported
+// benchmark they are custom figures, since go test gives them only if it is asked to.
+func (run *Run) countsAllocations(m *Measurement) bool {
+	return !m.WholeProcess && (run.Paired || m.isPool())
+}
+
 func (m *Measurement) lineName(series *Series) lineName {
 	if m.isPool() {
 		return lineName{poolPackage, fmt.Sprintf(poolName, m.Group, escape(m.Name), escape(series.Label))}

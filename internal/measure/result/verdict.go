@@ -349,8 +349,7 @@ func reciprocals(values []float64) []float64 {
 
 // Units returns the units other than time in which a series was measured.
 func (run *Run) Units(m *Measurement, s *Series) (units []string) {
-	isImported := m.Kind == Benchmark && !run.Paired // then even allocations are custom: go test gives them if asked
-	if !m.WholeProcess && !isImported && len(s.Samples) > 0 {
+	if run.countsAllocations(m) && len(s.Samples) > 0 {
 		units = []string{BytesUnit, AllocsUnit}
 	}
 	for _, sample := range s.Samples {
@@ -407,25 +406,41 @@ func (run *Run) TimesLonger(m *Measurement, of, to *Series) float64 {
 	return max(2, narrower*narrower)
 }
 
+// A Forecast says how long unclear comparisons need. It holds each measurement's own need,
+// because working that out again for every comparison would take minutes in a large suite.
+type Forecast struct {
+	run   *Run
+	needs map[*Measurement]float64 // in seconds
+}
+
+// Forecast returns the forecast for the run as it stands.
+func (run *Run) Forecast() *Forecast { return &Forecast{run, map[*Measurement]float64{}} }
+
 // SecondsToClear returns about the --time at which an unclear comparison of times would get a verdict,
 // or 0 where TimesLonger is. Every measurement that is still unclear shares in the added time.
-func (run *Run) SecondsToClear(m *Measurement, of, to *Series) (total float64) {
-	needed := run.TimesLonger(m, of, to) * m.spent()
+func (f *Forecast) SecondsToClear(m *Measurement, of, to *Series) (total float64) {
+	needed := f.run.TimesLonger(m, of, to) * m.spent()
 	if needed == 0 {
 		return 0
 	}
-	for _, other := range run.Measurements {
-		wanted := other.spent()
-		for _, s := range other.Series {
-			if other == m {
-				wanted = needed
-			} else if s.Baseline != "" && !s.Control {
-				wanted = max(wanted, min(needed, other.spent()*run.TimesLonger(other, s, other.Find(s.Baseline))))
+	for _, other := range f.run.Measurements {
+		if other != m {
+			total += max(other.spent(), min(needed, f.need(other)))
+		}
+	}
+	return total + needed
+}
+
+func (f *Forecast) need(m *Measurement) float64 {
+	if _, isKnown := f.needs[m]; !isKnown {
+		f.needs[m] = 0
+		for _, s := range m.Series {
+			if s.Baseline != "" && !s.Control && !m.NoTime {
+				f.needs[m] = max(f.needs[m], m.spent()*f.run.TimesLonger(m, s, m.Find(s.Baseline)))
 			}
 		}
-		total += wanted
 	}
-	return total
+	return f.needs[m]
 }
 
 // spent returns the seconds that the rounds took. Where a folder does not say, its samples add up to nearly that.

@@ -130,7 +130,7 @@ func TestTheAdvisedTimeGivesAVerdict(t *testing.T) {
 		arena := pretendArena{slowness: 1, noise: 0.1}
 		run := pretend(t, Options{Time: 2 * time.Second, Seed: seed}, arena)
 		m := run.Measurements[0]
-		seconds := run.SecondsToClear(m, m.Find("work"), m.Find("base"))
+		seconds := run.Forecast().SecondsToClear(m, m.Find("work"), m.Find("base"))
 		require.Positive(t, seconds)
 		assert.Less(t, seconds, 60.0, "about 15 s is enough")
 		advised++
