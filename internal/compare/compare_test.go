@@ -219,14 +219,25 @@ func TestBaseFindsARegressionAndLeavesTheCheckoutAlone(t *testing.T) {
 	assert.Greater(t, c.Ratio, 3.0)
 }
 
-func TestALargeInputIsSampled(t *testing.T) {
-	o := options(t, "grid")
-	o.Input, o.Time = filepath.Join(t.TempDir(), "many.in"), time.Millisecond
-	require.NoError(t, os.WriteFile(o.Input, bytes.Repeat([]byte("A1 A2 1\nT\n"), 2*mostInputCases), 0o666))
-	dir, err := Run(t.Context(), o)
-	require.NoError(t, err)
-	run, err := result.Read(dir, result.Undescribed)
-	require.NoError(t, err)
-	assert.Equal(t, mostInputCases, run.Measurements[0].Cases)
-	assert.Contains(t, run.Measurements[0].Warnings[0], "has 32768 cases")
+func TestALargeInputIsSampledByItsWork(t *testing.T) {
+	light := bytes.Repeat([]byte("A1 A2 1\nT\n"), 2*enoughCases)
+	heavy := append([]byte("A1 A2 100000\n"), bytes.Repeat([]byte("T\nB\n"), 50_000)...)
+	measure := func(text []byte) *result.Measurement {
+		o := options(t, "grid")
+		o.Input, o.Time = filepath.Join(t.TempDir(), "many.in"), time.Millisecond
+		require.NoError(t, os.WriteFile(o.Input, text, 0o666))
+		dir, err := Run(t.Context(), o)
+		require.NoError(t, err)
+		run, err := result.Read(dir, result.Undescribed)
+		require.NoError(t, err)
+		return run.Measurements[0]
+	}
+	even := measure(light)
+	assert.Equal(t, enoughCases, even.Cases)
+	assert.Contains(t, even.Warnings[0], "has 32768 cases")
+
+	// One case holds three quarters of the work, so every sample must play it, and no more than its share of the rest.
+	uneven := measure(append(light, heavy...))
+	assert.Equal(t, uneven.Cases, uneven.Slice)
+	assert.InEpsilon(t, float64(100_000+2*enoughCases)/(2*enoughCases+1), float64(uneven.Work)/float64(uneven.Cases), 0.02)
 }

@@ -1,56 +1,92 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
-// A file with more cases or moves than this is sampled. Every engine must play the whole pool
-// to be checked, and the reference takes about a second for so many moves.
 const (
-	mostInputCases = 1 << 14
-	mostInputMoves = 50_000_000
+	// mostInputCases is the most cases of a file that are read. Of a larger file, a random sample is.
+	mostInputCases = 1 << 18
+	// A file with more cases or moves than these is thinned, if a part of it can stand for the whole.
+	// Every engine plays the whole pool in every round, and the reference takes a fifth of a second for so many moves.
+	enoughCases, enoughMoves = 1 << 14, 10_000_000
 )
 
+// readInput makes a pool of the cases of --input. A sample is the whole pool, so
+// that the ranking is by total time even if a few cases hold most of the work.
 func (s *session) readInput(ctx context.Context, subject *Subject) (*pool, error) {
 	s.Describe("reading the input and counting its moves")
 	p, total, err := subject.read(ctx, &s.options, s.Note)
 	if err != nil {
 		return nil, err
 	}
-	fitting := int64(p.Cases()) * mostInputMoves / max(1, p.Moves(0, p.Cases()))
-	if keep := max(fitting, 2*workload.FullLanes); keep < int64(p.Cases()) {
-		p = p.thinned(int(keep))
-	}
-	if int64(p.Cases()) < total {
-		p.warnings = []string{fmt.Sprintf("The file has %d cases. To keep to the time, a sample of %d is measured.",
-			total, p.Cases())}
+	read := p.Cases()
+	fitting := int(min(enoughCases, int64(read)*enoughMoves/max(1, p.Moves(0, read))))
+	p = p.thinned(max(fitting, 2*workload.FullLanes))
+	switch {
+	case int64(read) < total:
+		const text = "The file has %d cases. Only %d, drawn at random, were weighed, so a rare heavy case may be missing. " +
+			"A sample of %d is measured."
+		p.warnings = []string{fmt.Sprintf(text, total, read, p.Cases())}
+	case p.Cases() < read:
+		const text = "The file has %d cases. To keep to the time, a sample of %d with the same mix of work is measured."
+		p.warnings = []string{fmt.Sprintf(text, total, p.Cases())}
 	}
 	name := strings.ToValidUTF8(filepath.Base(s.options.Input), "\uFFFD")
 	if s.options.Input == "-" {
 		name = "stdin"
 	}
-	const sliceMoves = 25 * workload.Unlearnable // 500 full-length games
-	cases, moves := p.Cases(), p.Moves(0, p.Cases())
-	p.minSlice = int(min(int64(cases), 1+sliceMoves*int64(cases)/max(1, moves)))
+	p.minSlice = p.Cases()
 	p.Info = result.Info{Name: name, Kind: result.Input, Why: "The cases of a file, given with --input."}
 
-	var effects []string
-	if moves < workload.Unlearnable {
-		effects = append(effects, "the branch predictor learns them, which flatters engines that branch")
+	if len(s.options.With) > 0 {
+		return p, nil
 	}
-	if cases < workload.FullLanes {
-		effects = append(effects, "SIMD lanes sit idle")
+	if moves := p.Moves(0, p.Cases()); moves < workload.Unlearnable {
+		const text = "The file has so few moves (%d) that the branch predictor learns them, " +
+			"which flatters engines that branch. Give %d or more for figures that carry over."
+		p.warnings = append(p.warnings, fmt.Sprintf(text, moves, workload.Unlearnable))
 	}
-	if len(effects) > 0 && len(s.options.With) == 0 {
-		const warning = "So few cases (%d, with %d moves) that %s. Give %d or more cases for figures that carry over."
-		text := fmt.Sprintf(warning, cases, moves, strings.Join(effects, ", and "), workload.FullLanes)
-		p.warnings = append(p.warnings, text)
+	if p.Cases() < workload.FullLanes {
+		const text = "The file has so few cases (%d) that SIMD lanes sit idle. Give %d or more for figures that carry over."
+		p.warnings = append(p.warnings, fmt.Sprintf(text, p.Cases(), workload.FullLanes))
 	}
 	return p, nil
+}
+
+// thinned returns at least count of the cases, in their order, and as many more as it takes for a case to have the
+// same moves and the same length of text as in the whole pool, on average. A few heavy cases can force it to keep all.
+func (p *pool) thinned(count int) *pool {
+	const tolerance = 0.02
+	byWork := make([]int, p.Cases())
+	for i := range byWork {
+		byWork[i] = i
+	}
+	slices.SortStableFunc(byWork, func(a, b int) int {
+		return cmp.Or(cmp.Compare(p.Moves(a, 1), p.Moves(b, 1)), len(p.slice(a, 1))-len(p.slice(b, 1)))
+	})
+	for ; count < p.Cases(); count += count/4 + 1 {
+		chosen := make([]int, count)
+		for i := range chosen {
+			chosen[i] = byWork[(2*i+1)*p.Cases()/(2*count)]
+		}
+		slices.Sort(chosen)
+		thin := p.choose(chosen)
+		isAlike := func(part, whole int64) bool {
+			return math.Abs(float64(part)*float64(p.Cases())/float64(count)-float64(whole)) <= tolerance*float64(whole)
+		}
+		if isAlike(thin.Moves(0, count), p.Moves(0, p.Cases())) && isAlike(int64(len(thin.text)), int64(len(p.text))) {
+			return thin
+		}
+	}
+	return p
 }

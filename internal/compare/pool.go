@@ -60,16 +60,15 @@ func (p *pool) part(first, count int) *pool {
 	return part
 }
 
-// thinned returns a pool of count evenly spaced cases.
-func (p *pool) thinned(count int) *pool {
-	thin := &pool{subject: p.subject, Tally: workload.Tally{0}, offsets: []int{0}, forJudge: p.forJudge}
-	for i := range count {
-		index := i * p.Cases() / count
-		thin.text = append(thin.text, p.slice(index, 1)...)
-		thin.offsets = append(thin.offsets, len(thin.text))
-		thin.Tally = append(thin.Tally, thin.Tally[i]+p.Moves(index, 1))
+// choose returns a pool of the cases with the given indexes.
+func (p *pool) choose(indexes []int) *pool {
+	chosen := &pool{Info: p.Info, subject: p.subject, Tally: workload.Tally{0}, offsets: []int{0}, forJudge: p.forJudge}
+	for i, index := range indexes {
+		chosen.text = append(chosen.text, p.slice(index, 1)...)
+		chosen.offsets = append(chosen.offsets, len(chosen.text))
+		chosen.Tally = append(chosen.Tally, chosen.Tally[i]+p.Moves(index, 1))
 	}
-	return thin
+	return chosen
 }
 
 // trial returns a trial on this pool, as yet without contenders.

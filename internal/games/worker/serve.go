@@ -205,7 +205,7 @@ func (s *server[C, R]) time(ctx context.Context, engine engines.Engine[C, R], jo
 	reply.Bytes = after.TotalAlloc - before.TotalAlloc
 	reply.Allocs = after.Mallocs - before.Mallocs
 	if reply.Bytes > 1<<16 {
-		runtime.GC() // no engine pays for the garbage of the one before
+		reply.Elapsed += collect(after.HeapAlloc)
 	}
 	return reply, err
 }
@@ -335,4 +335,16 @@ func (s *server[C, R]) countOne(ctx context.Context, engine engines.Engine[C, R]
 	})
 	count.Packed = packCounts(counts)
 	return count, err
+}
+
+// collect removes an engine's garbage, so that the next engine does not pay for it. It returns the engine's due:
+// the time of a collection, times the part of the way to the next collection that this garbage had gone.
+func collect(heapBefore uint64) time.Duration {
+	start := clock.Now()
+	runtime.GC()
+	took := clock.Now() - start
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	part := (float64(heapBefore) - float64(heap.HeapAlloc)) / max(1, float64(heap.NextGC)-float64(heap.HeapAlloc))
+	return time.Duration(float64(took) * min(1, max(0, part)))
 }

@@ -189,7 +189,7 @@ const (
 	leastBytes  = 0.01  // an op
 	bytesShare  = 0.001 // of the baseline's bytes: the two sides run in folders whose names differ in length
 	// strays bounds the runtime's own allocations in one process, and strayBytes their size.
-	strays, strayBytes = 8, 512
+	strays, strayBytes = 8, 1024
 	// countMargin is the fraction within which two counts that vary by themselves are the same.
 	countMargin = 0.01
 	// countRisk is the part of a comparison's risk that goes to each of its counts.
@@ -383,7 +383,7 @@ func (s *Series) Figures(unit string) (values []float64) {
 // TimesLonger returns about how many times the measuring that it has had an unclear comparison of times
 // needs for a verdict. It is 0 if the verdict is clear, or if more of the same would not help.
 //
-// An interval narrows with the root of the time. An estimate that is within its own error of 1 is taken
+// An interval narrows with the root of the time. An estimate whose interval includes 1 is taken
 // for 1, and the verdict in reach is then "same". Any other estimate is taken for the truth.
 func (run *Run) TimesLonger(m *Measurement, of, to *Series) float64 {
 	j := run.Judge(m)
@@ -395,7 +395,7 @@ func (run *Run) TimesLonger(m *Measurement, of, to *Series) float64 {
 	shown, falseDifference := j.risks(of, to)
 	distance := math.Abs(estimate.Value)
 	if !estimate.Excludes(shown) {
-		distance = max(0, distance-estimate.Error)
+		distance = 0
 	}
 	// A longer run knows its error better, and its estimate will be off too, by about one such error.
 	later := stats.Estimate{Error: estimate.Error, Freedom: max(estimate.Freedom, 15)}

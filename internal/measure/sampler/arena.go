@@ -139,6 +139,9 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 	t.PerProcess = int(min(life, mostRounds))
 	for b, ops := range a.ops {
 		a.ops[b] = int(min(mostOps, math.Round(float64(ops)*life/float64(t.PerProcess))))
+		if b.habit.ignoresN {
+			a.ops[b] = 1
+		}
 	}
 }
 

@@ -28,6 +28,7 @@ type habit struct {
 	collection time.Duration
 	between    int
 
+	ignoresN  bool // a call takes the same time whatever b.N is
 	subtracts bool // each call pays for a set-up that the timer includes
 	needsWall bool // its CPU time would mislead
 	needsAll  bool // it would be the slower for being kept on one core
@@ -170,6 +171,7 @@ func (s *scout) grow() (err error) {
 	last := s.one
 	for s.size(last) < goal*3/4 {
 		if last.Ops == mostOps {
+			s.ignoresN = true
 			s.target = 0
 			s.cautions = append(s.cautions, "It seems to ignore b.N, so an op is one call of its function.")
 			return nil
@@ -292,7 +294,7 @@ func (s *scout) chooseClock(hasGoroutines bool) {
 	s.needsAll = isParallel || waits
 	s.needsWall = s.needsAll || stutters || s.ownsTime || clock.Name == "wall"
 	s.usesCPU = !s.needsWall
-	if isParallel && s.target > 0 && s.target < parallelSliceTime {
+	if isParallel && !s.ignoresN && s.target < parallelSliceTime {
 		s.ops = max(1, int(min(mostOps, float64(all.Ops)*float64(parallelSliceTime)/float64(s.timed(all)))))
 	}
 }
@@ -370,7 +372,7 @@ func (s *scout) weighCollector(steady probe, heap state) {
 // lengthen grows the slices of a b.N benchmark until an op takes as long in one as in a much longer call.
 // A cost that comes once in many iterations of one call, or grows with them, shows in no shorter slice.
 func (s *scout) lengthen() error {
-	if s.one.Looping || s.target == 0 {
+	if s.one.Looping || s.ignoresN {
 		return nil
 	}
 	for {
