@@ -322,8 +322,10 @@ func (w *Workload) Outcome() Finding {
 	}
 	f.Says = f.Pair.Sentence()
 	var remarks []string
-	for _, p := range filter(w.compareUnits(w.Best, f.Pair.To), Pair.isNews) {
-		remarks = append(remarks, p.figures())
+	for _, p := range w.compareUnits(w.Best, f.Pair.To) {
+		if p.isNews() && w.Terms.Shown == w.Terms.Op { // beside a time for another unit of work, it would mislead
+			remarks = append(remarks, p.figures())
+		}
 	}
 	for _, row := range w.tied() {
 		if row != f.Pair.To {

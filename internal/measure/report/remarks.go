@@ -58,7 +58,11 @@ func (r *Report) unitLines() (lines []Line) {
 		units[count] = append(units[count], alike[0].Unit)
 	}
 	for _, count := range counts {
-		lines = append(lines, Line{Text: strings.Join(units[count], ", ") + ": " + count})
+		text := strings.Join(units[count], ", ") + ": " + count
+		if len(units[count]) > 1 {
+			text += ", in each"
+		}
+		lines = append(lines, Line{Text: text})
 	}
 	return lines
 }

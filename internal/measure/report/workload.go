@@ -185,7 +185,10 @@ func (p Pair) isUnclear() bool { return p.Verdict == stats.Unclear }
 // isNews reports whether a pair in another unit shows a difference that the time has not shown already.
 func (p Pair) isNews() bool {
 	restatesTime := strings.HasSuffix(p.Unit, "/s") || strings.HasPrefix(p.Unit, "ns/")
-	return p.differs() && !(restatesTime && !p.Workload.NoTime && p.Workload.Versus(p.Of, p.To).Verdict == p.Verdict)
+	if !p.differs() || p.Value == p.BaselineValue { // medians can be equal though the means differ
+		return false
+	}
+	return !restatesTime || p.Workload.NoTime || p.Workload.Versus(p.Of, p.To).Verdict != p.Verdict
 }
 
 // secondsToClear returns about the --time at which an unclear time would get a verdict, or 0 if none is known.
