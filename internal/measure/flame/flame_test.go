@@ -116,6 +116,13 @@ func TestDiffGreysWhatIsWithinNoise(t *testing.T) {
 	assert.Empty(t, coloured(1, 105, 0.1), "noisy rounds")
 }
 
+func TestDropSetUpKeepsTheLoop(t *testing.T) {
+	whole := sampled(stack{"h.run;bench;load;parse", 310}, stack{"h.run;bench;load;rare", 2}, stack{"gc", 20},
+		stack{"h.run;bench;work;parse", 49}, stack{"h.run;bench;work;rare", 1})
+	DropSetUp(whole, sampled(stack{"h.run;bench;load;parse", 280}, stack{"gc", 25}), "h.")
+	assert.Equal(t, "all=50(bench=50(work=50(parse=49 rare=1)))", outline(Tree(Scaled{Measured(whole, "h."), 50})))
+}
+
 func TestBoxesLieSideBySideAndNamesStayText(t *testing.T) {
 	p := sampled(stack{"<b>&", 750}, stack{"small", 249}, stack{"small;deep;invisible", 1})
 	graph := Graph{Root: Tree(Scaled{p, 100}), Unit: "ns"}

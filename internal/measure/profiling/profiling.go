@@ -43,9 +43,6 @@ type Raw struct {
 	Work    int64         // the units of work that it covers
 	CPU     time.Duration // that it covers, or 0 if that is not known
 	Harness string        // as in result.Profile
-
-	// Earlier is an allocation profile of the same process, to be subtracted from Data. It may be nil.
-	Earlier []byte
 	// Frame, if not "", is part of the name of the function below which allocations count.
 	Frame string
 }

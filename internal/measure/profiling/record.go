@@ -151,16 +151,6 @@ func (raw Raw) parse() (*profile.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if raw.Earlier != nil {
-		earlier, err := flame.Parse(raw.Earlier)
-		if err != nil {
-			return nil, err
-		}
-		earlier.Scale(-1)
-		if parsed, err = profile.Merge([]*profile.Profile{parsed, earlier}); err != nil {
-			return nil, err
-		}
-	}
 	if raw.Frame != "" {
 		parsed.FilterSamplesByName(regexp.MustCompile(regexp.QuoteMeta(raw.Frame)), nil, nil, nil)
 	}

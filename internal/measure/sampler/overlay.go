@@ -55,7 +55,11 @@ func Instrument(ctx context.Context, target *builds.Target, scratch string) erro
 	files, _ := hookFiles.ReadDir("hook") // they are embedded
 	for _, file := range files {
 		text, _ := hookFiles.ReadFile("hook/" + file.Name())
-		overlay[filepath.Join(dir, strings.TrimSuffix(file.Name(), ".txt"))] = string(text)
+		name := strings.TrimSuffix(file.Name(), ".txt")
+		if name == "boardbench_testdeps.go" {
+			name = filepath.Join("internal", "testdeps", name)
+		}
+		overlay[filepath.Join(dir, name)] = string(text)
 	}
 	calls := maps.Clone(hookCalls)
 	if strings.Contains(string(source), "b.loop.i") {
