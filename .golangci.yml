@@ -22,12 +22,6 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-  exclusions:
-    rules:
-      # Version 2.12 misses methods that are called only through a generic interface; 2.15 sees them.
-      - linters: [unused]
-        path: internal/hunt/
-        text: '\.(clone|fresh|mutate) is unused'
 
 formatters:
   enable:

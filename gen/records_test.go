@@ -13,12 +13,13 @@ import (
 
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/hunt"
+	"github.com/boardbench/boardbench/internal/hunt/exact"
 )
 
 var giants = flag.Bool("giants", false, "have the reference confirm even the longest records, which takes minutes")
 
 func replayRecords[C, R any](t *testing.T, g *game.Game[C, R],
-	newGoal func(*game.Game[C, R], hunt.Request) (*hunt.Goal[C], error),
+	newGoal func(*game.Game[C, R], hunt.Request, int64) (*exact.Goal[C], error),
 ) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join("records", g.Name, "*.in"))
@@ -39,7 +40,7 @@ func replayRecords[C, R any](t *testing.T, g *game.Game[C, R],
 			require.True(t, strings.HasSuffix(string(text), "\n"+string(g.AppendCase(&cases[i], nil))))
 			name, score := found[1], found[2]
 
-			goal, err := newGoal(g, hunt.Request{Goal: name})
+			goal, err := newGoal(g, hunt.Request{Goal: name}, 0)
 			require.NoError(t, err)
 			record, err := goal.Assess(t.Context(), cases[i])
 			require.NoError(t, err)
@@ -52,7 +53,7 @@ func replayRecords[C, R any](t *testing.T, g *game.Game[C, R],
 }
 
 func TestRecordsReplayToTheirScores(t *testing.T) {
-	replayRecords(t, game.NewGame(), hunt.ForStack)
-	replayRecords(t, game.NewGame2(), hunt.ForStack)
-	replayRecords(t, game.KingGame(), hunt.ForKing)
+	replayRecords(t, game.NewGame(), exact.ForStack)
+	replayRecords(t, game.NewGame2(), exact.ForStack)
+	replayRecords(t, game.KingGame(), exact.ForKing)
 }

@@ -28,14 +28,14 @@ add() {
 	: >"$work/commands"
 	if [[ -f $record ]]; then
 		grep '^# command: ' "$record" >"$work/commands"
-		grep -v '^#' "$record" >"$work/best.in"
+		cp "$record" "$work/best.in"
 		flags+=(--from best.in)
 	fi
 	flags+=(--out best.in)
 	hunt "${flags[@]}" 2>&1 | tee "$work/log" >&2
 	local score
 	score=$(sed -n 's/^boardbench: the best case \(.*\) (.*)$/\1/p' "$work/log")
-	if [[ -f $record ]] && grep -v '^#' "$record" | cmp -s - "$work/best.in"; then
+	if [[ -f $record ]] && cmp -s "$record" "$work/best.in"; then
 		echo "records.sh: $record stands" >&2
 		return
 	fi
@@ -43,7 +43,7 @@ add() {
 		cat "$work/commands"
 		echo "# command: boardbench hunt ${flags[*]}"
 		echo "# score: $score"
-		cat "$work/best.in"
+		grep -v '^#' "$work/best.in"
 	} >"$work/record"
 	mkdir -p "$(dirname "$record")"
 	mv "$work/record" "$record"
@@ -61,7 +61,7 @@ regenerate() {
 		while read -ra flags; do
 			hunt "${flags[@]}"
 		done < <(sed -n 's/^# command: boardbench hunt //p' "$record")
-		grep -v '^#' "$record" | cmp - "$work/best.in"
+		cmp <(grep -v '^#' "$record") <(grep -v '^#' "$work/best.in")
 	done
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/hunt"
+	"github.com/boardbench/boardbench/internal/hunt/exact"
+	"github.com/boardbench/boardbench/internal/hunt/timed"
 )
 
 type huntCommand struct {
@@ -20,7 +22,7 @@ type huntCommand struct {
 	Time  *time.Duration `xor:"budget" placeholder:"D" help:"How long to search (default: 30s)."`
 	Evals *int64         `xor:"budget" placeholder:"N" help:"How many cases to score, in place of --time."`
 
-	Out  string   `placeholder:"FILE" help:"Keep the best case so far in this file. Only a beaten one is replaced."`
+	Out  string   `placeholder:"FILE" help:"Keep the best case in this file. It replaces only a beaten one of the same goal."`
 	From []string `sep:"none" placeholder:"FILE" help:"Go on from the cases in these files."`
 
 	Size   *int   `placeholder:"N" help:"The board's size (default: 12)."`
@@ -41,7 +43,7 @@ func (*huntCommand) Help() string {
 	period         the longest cycle
 	work=COUNTER   the most carried, reversals or bounces; for the king, pushes or blocked
 	slowest=E      engine E takes longest; names the source lines to blame. Needs Go
-	gap=A,B        engine A does worst against engine B
+	gap=A,B        engine A does worst against engine B. Needs Go
 
 Examples:
 
@@ -53,10 +55,10 @@ Examples:
 }
 
 func (c *huntCommand) Run(e *env) error {
-	o := hunt.Options{
+	o := timed.Options{Packages: c.Package, Pool: c.Pool}
+	o.Options = hunt.Options{
 		Request: hunt.Request{Goal: c.Goal}, Seed: c.Seed, From: append(c.From, c.More...), Out: c.Out,
-		Packages: c.Package, Pool: c.Pool,
-		Output: e.stdout, Progress: e.stderr, Notef: e.notef,
+		Output: e.stdout, Progress: e.stderr, Warnf: e.notef,
 	}
 	err := errors.Join(
 		takeFlag(&o.Evals, c.Evals, "--evals", 1, math.MaxInt64),
@@ -77,7 +79,14 @@ func (c *huntCommand) Run(e *env) error {
 	case c.Evals == nil:
 		o.Time = 30 * time.Second
 	}
-	err = hunt.Run(e.ctx, e.games, c.Game, o)
+	switch {
+	case o.IsTimed():
+		err = timed.Run(e.ctx, e.games, c.Game, o)
+	case o.Packages != nil || o.Pool != "" || o.Batch != 0:
+		err = fmt.Errorf("--package, --pool and --batch are for the goals slowest and gap, found --goal %s", c.Goal)
+	default:
+		err = exact.Run(e.ctx, e.games, c.Game, o.Options)
+	}
 	found, isFinding := errors.AsType[hunt.Finding](err)
 	if isFinding {
 		return finding(found)

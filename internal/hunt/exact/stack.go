@@ -1,15 +1,102 @@
-package hunt
+package exact
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/boardbench/boardbench/engines/stack"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/hunt"
 	"github.com/boardbench/boardbench/internal/rules"
 )
+
+// A stackHunt is what the goals of a stacking game have in common.
+type stackHunt struct {
+	game    *game.Stack
+	rule    stack.Rule
+	request hunt.Request
+	boards  *hunt.Boards
+}
+
+// ForStack returns the requested goal of a stacking game. Unless the request
+// has Turns, the goal longest looks at least as far as the ceiling.
+func ForStack(g *game.Stack, request hunt.Request, ceiling int64) (goal *Goal[stack.Case], err error) {
+	name, value, err := request.StackGoal(g)
+	if err != nil {
+		return nil, err
+	}
+	h := stackHunt{game: g, rule: g.Rule, request: request}
+	if h.boards, err = request.Boards(); err != nil {
+		return nil, err
+	}
+	switch name {
+	case "ends-at":
+		goal, err = h.endsAt(value)
+	case "longest":
+		goal, err = h.longest(ceiling)
+	case "period":
+		goal = h.period()
+	default:
+		goal, err = h.work(value)
+	}
+	if err == nil {
+		goal.dimensions = h.boards
+	}
+	return goal, err
+}
+
+// reference plays c for the given number of turns.
+func (h stackHunt) reference(ctx context.Context, c stack.Case, turns int64) (*stack.Result, error) {
+	c.Turns = turns
+	out := make([]stack.Result, 1)
+	return &out[0], errors.Join(c.Validate(), h.game.Reference().New().Run(ctx, []stack.Case{c}, out))
+}
+
+func (h stackHunt) work(name string) (*Goal[stack.Case], error) {
+	counter, err := chooseCounter(h.game.Name, name, []counter[rules.StackCounts]{
+		{"carried", "pieces carried", func(n rules.StackCounts) int64 { return n.Carried }},
+		{"reversals", "reversals", func(n rules.StackCounts) int64 { return n.Reversals }},
+		{"bounces", "bounces", func(n rules.StackCounts) int64 { return n.Bounces }},
+	})
+	if err != nil {
+		return nil, err
+	}
+	h.boards.Blank.Turns = cmp.Or(h.request.Turns, stack.JudgeTurns)
+	score := func(ctx context.Context, c *stack.Case, _, _ int64) (int64, int64, error) {
+		counts, err := rules.CountStack(ctx, h.rule, c)
+		return counter.of(counts), counts.Moves + int64(len(c.Cells)), err
+	}
+	return &Goal[stack.Case]{
+		Describe: counter.describe,
+		perfect:  math.MaxInt64,
+		strategies: []strategy[stack.Case]{
+			newClimber(h.boards, func() scorer[stack.Case] { return oneByOne(score) }),
+		},
+		assess:  assessWith(score),
+		confirm: h.confirmCounted,
+	}, nil
+}
+
+// confirmCounted checks that the game which was counted is the one that the
+// reference plays, since the reference keeps no counters.
+func (h stackHunt) confirmCounted(ctx context.Context, best Scored[stack.Case]) error {
+	want, err := h.reference(ctx, best.Case, best.Case.Turns)
+	if err != nil {
+		return err
+	}
+	var g rules.Stack
+	g.Reset(h.rule, &best.Case)
+	err = g.Play(ctx, nil)
+	got := stack.Result{Turn: g.Answer(), Pieces: g.AppendPosition(nil)}
+	if err == nil && !got.Equal(want) {
+		err = disagreement("ends in one position", "ends in another")
+	}
+	return err
+}
 
 // An ending is a goal about the turn on which the stack forms: the later the
 // better, up to turn aim. Its score is that turn.
@@ -18,10 +105,10 @@ type ending struct {
 	aim int64
 }
 
-func (h stackHunt) longest(string) (*Goal[stack.Case], error) {
-	h.boards.anyTurns = true
+func (h stackHunt) longest(ceiling int64) (*Goal[stack.Case], error) {
+	h.boards.KeepsTurns = true
 	const lowestCeiling = 10_000_000
-	e := ending{h, cmp.Or(h.request.Turns, max(h.request.ceiling, lowestCeiling))}
+	e := ending{h, cmp.Or(h.request.Turns, max(ceiling, lowestCeiling))}
 	goal, err := e.goal(newClimber(h.boards, e.newFollower))
 	if err == nil {
 		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) {
@@ -45,11 +132,11 @@ func (h stackHunt) endsAt(turn string) (*Goal[stack.Case], error) {
 	// Engines play short games faster, in batches; long ones need the follower's growing cap.
 	const longestBatched, batchCells = 4096, 256 * 144
 	if aim <= longestBatched {
-		blind.newScorer, blind.batch = e.newBatchScorer, max(1, min(taskEvals, batchCells/len(h.boards.open)))
+		blind.newScorer, blind.batch = e.newBatchScorer, max(1, min(taskEvals, batchCells/len(h.boards.Open)))
 	}
 	goal, err := e.goal(blind)
 	if err == nil {
-		goal.Exact = true
+		goal.isAllOrNothing = true
 		goal.assess = func(ctx context.Context, c *stack.Case) (int64, error) { return e.endOf(ctx, c, aim), nil }
 		goal.setLimit = func(s *Scored[stack.Case]) { s.Case.Turns = stack.JudgeTurns }
 	}
@@ -57,9 +144,9 @@ func (h stackHunt) endsAt(turn string) (*Goal[stack.Case], error) {
 }
 
 func (e ending) goal(blind *climber[stack.Case]) (*Goal[stack.Case], error) {
-	if e.boards.pieces < stack.JudgeStack {
+	if e.boards.Pieces < stack.JudgeStack {
 		return nil, fmt.Errorf("a game needs %d pieces to end, and this search has %d",
-			stack.JudgeStack, e.boards.pieces)
+			stack.JudgeStack, e.boards.Pieces)
 	}
 	blind.perfect = e.aim
 	goal := &Goal[stack.Case]{Describe: describeEnd, perfect: e.aim, confirm: e.confirm}
@@ -74,7 +161,7 @@ func (e ending) goal(blind *climber[stack.Case]) (*Goal[stack.Case], error) {
 }
 
 func (e ending) halvings() []halving {
-	return halvings(e.rule, e.boards.blank.Size, e.boards.fewest, e.boards.pieces)
+	return halvings(e.rule, e.boards.Blank.Size, e.boards.Fewest, e.boards.Pieces)
 }
 
 func describeEnd(turn int64) string {
@@ -123,7 +210,7 @@ func (e ending) newBatchScorer() scorer[stack.Case] {
 		for i := range cases {
 			scores[i] = endOrUnfit(results[i].Turn, e.aim)
 		}
-		return int64(len(cases)*e.boards.pieces) * e.aim, err
+		return int64(len(cases)*e.boards.Pieces) * e.aim, err
 	}
 }
 

@@ -1,4 +1,4 @@
-package hunt
+package timed
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/hunt"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/stats"
@@ -51,23 +52,34 @@ func (t timing) scores(pool int) []float64 {
 	return scores
 }
 
-func (t timing) ratio(of, to []float64) stats.Ratio {
-	return stats.Medians(of, to, t.PerProcess, 1).Ratio(1 - stats.Confidence)
+// compare has the measuring core judge one list of figures against another, as if each were a series of times.
+func (t timing) compare(of, to []float64) result.Comparison {
+	m := *t.Measurement
+	m.Series = []*result.Series{{Label: "to"}, {Label: "of", Baseline: "to"}}
+	for i, figures := range [][]float64{to, of} {
+		for _, figure := range figures {
+			m.Series[i].Samples = append(m.Series[i].Samples, result.Sample{Ops: 1, NsPerOp: figure, NsPerUnit: figure})
+		}
+	}
+	run := result.Run{Paired: true}
+	return run.Compare(&m, m.Series[1], m.Series[0])
 }
+
+func (t timing) ratio(of, to []float64) stats.Ratio { return t.compare(of, to).Ratio }
 
 // runOff times the finalists a few at a time, each group with the best so far. The
 // winner is then timed anew, so that its score owes nothing to its win.
 func (h *timedHunt[C, R]) runOff(ctx context.Context) (*outcome[C], error) {
 	const finalistCount, contenders = 9, 6
-	h.bar.Describe("making pools of the finalists")
+	h.Bar.Describe("making pools of the finalists")
 	finalists, err := h.search.Finalists(ctx, finalistCount)
 	if err == nil && len(finalists) == 0 {
-		err = Finding(fmt.Sprintf("no case for the goal %s in %d evaluations", h.Goal, h.search.Evals()))
+		err = h.NothingFound(h.search.Evals())
 	}
 	if err != nil {
 		return nil, err
 	}
-	h.bar.Describe("timing the finalists")
+	h.Bar.Describe("timing the finalists")
 	found := &outcome[C]{Finalist: finalists[0]}
 	for group := range slices.Chunk(finalists[1:], (contenders-1)/len(h.engines)) {
 		found.Finalist, err = h.slowestOf(ctx, append([]guided.Finalist[C]{found.Finalist}, group...))
@@ -81,7 +93,8 @@ func (h *timedHunt[C, R]) runOff(ctx context.Context) (*outcome[C], error) {
 	case err != nil:
 		return nil, err
 	case h.isGap():
-		found.score, found.ordinary = t.ratio(t.times(1, 0), t.times(1, 1)), t.ratio(t.times(0, 0), t.times(0, 1))
+		found.score = t.ratio(t.times(1, 0), t.times(1, 1))
+		found.ordinary = t.ratio(t.times(0, 0), t.times(0, 1))
 	default:
 		found.score = t.ratio(t.scores(1), t.scores(0))
 	}
@@ -117,41 +130,43 @@ func (h *timedHunt[C, R]) describe(found *outcome[C]) string {
 	}
 	distinct := map[string]bool{}
 	for i := range found.Pool {
-		distinct[string(h.game.AppendCase(&found.Pool[i], nil))] = true
+		distinct[string(h.Game.AppendCase(&found.Pool[i], nil))] = true
 	}
 	return fmt.Sprintf("takes %s %.2f times as long %s (%s, on %d distinct cases; %d evaluations; confirmed by %s)",
 		h.engines[0], found.score.Value, against, interval(found.score), len(distinct),
-		h.search.Evals(), h.game.ReferenceName)
+		h.search.Evals(), h.Game.ReferenceName)
 }
 
 // beats returns nil if the pool is slower, beyond doubt, than one made in the same way of what --out holds.
 func (h *timedHunt[C, R]) beats(ctx context.Context, pool, held []C) error {
-	isSingle := len(held) == 1 && h.Batch == 0
+	isSingle := len(held) == 1 && h.batch == 0
 	if !isSingle && len(held) != h.search.BatchSize {
-		return leftAlone("it holds %d cases, and a batch of this hunt has %d", len(held), h.search.BatchSize)
+		return hunt.LeftAlone("it holds %d cases, and a batch of this hunt has %d", len(held), h.search.BatchSize)
 	}
 	for i := range held {
-		if err := h.goal.fits(&held[i]); err != nil {
-			return leftAlone("%v", err)
+		if err := h.Fits(&held[i]); err != nil {
+			return hunt.LeftAlone("%v", err)
 		}
 	}
 	batch := h.fitted(held...)
-	if isSingle && h.isShortened(&held[0]) || !bytes.Equal(h.text(held), h.text(batch.Members)) {
-		return errOtherTerms
+	if isSingle && h.isShortened(&held[0]) || !bytes.Equal(h.Text(held...), h.Text(batch.Members...)) {
+		return hunt.ErrOtherTerms
 	}
 	heldPool, err := h.search.Pool(ctx, batch)
 	if len(heldPool) == 0 {
-		return cmp.Or(err, leftAlone("%v", ErrUnfit))
+		return cmp.Or(err, hunt.LeftAlone("%v", hunt.ErrUnfit))
 	}
 	t, err := h.time(ctx, time.Second, heldPool, pool)
 	if err != nil {
 		return err
 	}
-	r := t.ratio(t.scores(1), t.scores(0))
+	judged := t.compare(t.scores(1), t.scores(0))
+	r := judged.Ratio
 	comparison := fmt.Sprintf("the new one scores %.2f times as much (%s)", r.Value, interval(r))
-	if r.Low <= 1 || r.Value <= 1+stats.Margin {
-		return notBeaten("keeps its case: " + comparison)
+	// Both pools ran the same code in the same layout, so layout explains no difference between them.
+	if judged.Verdict != stats.Slower && (!judged.MayBeLayout || r.Value < 1) {
+		return hunt.NotBeaten("keeps its case: " + comparison)
 	}
-	h.notef("%s loses its case: %s", h.Out, comparison)
+	h.Notef("%s loses its case: %s", h.Out, comparison)
 	return nil
 }

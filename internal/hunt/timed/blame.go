@@ -1,4 +1,4 @@
-package hunt
+package timed
 
 import (
 	"cmp"
@@ -64,11 +64,11 @@ func (h *timedHunt[C, R]) noteGrowth(ctx context.Context, pool []C) error {
 		unit = "move"
 	}
 	if lines.Len() == 0 {
-		h.notef("no line of %s runs more often than in ordinary cases; counters see neither "+
+		h.Notef("no line of %s runs more often than in ordinary cases; counters see neither "+
 			"mispredicted branches, cache misses nor assembly", h.engines[0])
 		return nil
 	}
-	h.notef("the lines of %s whose counts grew most, in runs for each %s against ordinary cases:%s",
+	h.Notef("the lines of %s whose counts grew most, in runs for each %s against ordinary cases:%s",
 		h.engines[0], unit, &lines)
 	return nil
 }

@@ -1,15 +1,19 @@
-package hunt
+package timed
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/games/worker"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
 )
 
@@ -35,6 +39,58 @@ type breakdown[C any] struct {
 
 func (b *breakdown[C]) Error() string { return b.cause }
 
+// startCounters builds the engines with coverage counters, and starts a worker for each core.
+func (h *timedHunt[C, R]) startCounters(ctx context.Context, scratch string) error {
+	w, err := h.workspace(ctx, scratch)
+	if err != nil {
+		return err
+	}
+	h.binary = filepath.Join(scratch, "count.exe")
+	if h.folders, err = workspace.BuildCounting(ctx, w.Target, h.binary); err != nil {
+		return fmt.Errorf("cannot build the engines with coverage counters: %w", err)
+	}
+	for range runtime.GOMAXPROCS(0) {
+		process, err := h.startWorker(ctx)
+		if err != nil {
+			return err
+		}
+		c := blockCounter[C, R]{h, process}
+		h.counters = append(h.counters, c)
+		if len(process.Blocks) == 0 {
+			return errors.New("the module's boardbench is older than this hunt: go get " + workspace.ModulePath + "@latest")
+		}
+		h.numbers.of = make([]int, len(process.Blocks))
+		h.search.Counters = append(h.search.Counters, c.profiles)
+		if err := c.warmUp(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *timedHunt[C, R]) workspace(ctx context.Context, scratch string) (*workspace.Workspace, error) {
+	if len(h.packages) > 0 {
+		here, err := os.Getwd()
+		if err != nil {
+			return nil, err
+		}
+		return workspace.OfPackages(ctx, here, h.packages, scratch)
+	}
+	source, err := workspace.OwnSource(ctx)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("this goal builds the engines with coverage counters, so it needs "+
+			"go on the PATH and a checkout of boardbench as the current folder, but %w", err))
+	}
+	return workspace.Own(ctx, source, scratch)
+}
+
+func (h *timedHunt[C, R]) startWorker(ctx context.Context) (*worker.Process, error) {
+	printed := func(lines string) {
+		h.warnOfPrinting.Do(func() { h.Notef("an engine prints, which counts in its time:\n%s", lines) })
+	}
+	return worker.Start(ctx, worker.Config{Binary: h.binary, Game: h.Game.Name, Printed: printed})
+}
+
 // count returns a reply for each batch, or a breakdown.
 func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...guided.Batch[C]) ([]worker.Count, error) {
 	var limit time.Duration // 0 until the time of ordinary cases is known
@@ -42,7 +98,7 @@ func (c blockCounter[C, R]) count(ctx context.Context, engine string, all ...gui
 	batches := make([][]int, len(all))
 	first := 0
 	for i, b := range all {
-		text = c.appendCases(text, b.Members)
+		text = c.AppendCases(text, b.Members)
 		for _, member := range b.Order {
 			batches[i] = append(batches[i], first+member)
 		}
@@ -161,7 +217,7 @@ func (h *timedHunt[C, R]) units(ctx context.Context, b guided.Batch[C]) (_ float
 		return float64(len(b.Order)), true, nil
 	}
 	moves := make([]int64, len(b.Members))
-	err := h.game.CountMoves(ctx, b.Members, moves)
+	err := h.Game.CountMoves(ctx, b.Members, moves)
 	sum := int64(0)
 	for _, member := range b.Order {
 		sum += moves[member]

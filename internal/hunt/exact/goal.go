@@ -1,4 +1,4 @@
-package hunt
+package exact
 
 import (
 	"cmp"
@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/boardbench/boardbench/internal/hunt"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // unfit is the score of a case that does not count at all.
@@ -30,43 +33,37 @@ type strategy[C any] interface {
 type Goal[C any] struct {
 	// Describe puts a score into words.
 	Describe func(score int64) string
-	// Exact says that nothing short of a perfect score will do.
-	Exact bool
 
-	timed *timedGoal[C] // for a goal about time, which sets none of the fields below but fits and fit
-
-	perfect    int64 // a score that ends the search
-	once       bool  // the first round finds the best case
-	strategies []strategy[C]
-	fit        func(*C)       // gives it those of the search
-	fits       func(*C) error // whether an earlier case is within the dimensions of this search
+	dimensions hunt.Dimensions[C]
+	strategies []strategy[C] // which take rounds in turn
 	assess     func(context.Context, *C) (int64, error)
-	setLimit   func(*Scored[C]) // sets what the printed case needs beyond the search's own form; may be nil
 	confirm    func(context.Context, Scored[C]) error
+	setLimit   func(*Scored[C]) // gives a case the turn limit that it is printed with; may be nil
+
+	perfect        int64 // a score that ends the search
+	isAllOrNothing bool  // anything short of the perfect score is a miss
+	needsOneRound  bool  // the first round finds the best case
 }
 
 // IsPerfect reports whether no case can score higher.
 func (g *Goal[C]) IsPerfect(score int64) bool { return score >= g.perfect }
 
 // Assess scores a case from elsewhere. It returns an error if the case does not
-// have the dimensions of the search, and ErrUnfit if it has no score.
+// have the dimensions of the search, and hunt.ErrUnfit if it has no score.
 func (g *Goal[C]) Assess(ctx context.Context, c C) (Scored[C], error) {
-	if err := cmp.Or(ctx.Err(), g.fits(&c)); err != nil {
+	if err := cmp.Or(ctx.Err(), g.dimensions.Fits(&c)); err != nil {
 		return Scored[C]{}, err
 	}
-	g.fit(&c)
+	g.dimensions.Fit(&c)
 	score, err := g.assess(ctx, &c)
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case err == nil && score == unfit:
-		err = ErrUnfit
+		err = hunt.ErrUnfit
 	}
 	return g.forPrinting(Scored[C]{c, score}), err
 }
-
-// ErrUnfit says that a case has no score, as a game that never ends has no length.
-var ErrUnfit = errors.New("the case has no score for this goal")
 
 // Confirm has the reference engine check the score of a case.
 func (g *Goal[C]) Confirm(ctx context.Context, best Scored[C]) error { return g.confirm(ctx, best) }
@@ -113,7 +110,7 @@ func (g *Goal[C]) Run(ctx context.Context, search Search[C]) (best *Scored[C], e
 		if search.Report != nil {
 			err = search.Report(evals, best)
 		}
-		finished := g.once && round > 0 || best != nil && g.IsPerfect(best.Score)
+		finished := g.needsOneRound && round > 0 || best != nil && g.IsPerfect(best.Score)
 		if finished || err != nil || ctx.Err() != nil || evals >= budget {
 			return best, evals, err
 		}
@@ -139,3 +136,22 @@ func disagreement(found, reference string) error {
 	return fmt.Errorf("the search found a case that %s, but for the reference engine it %s: %w",
 		found, reference, errBug)
 }
+
+// A counter is one of the things that the goal work maximises.
+type counter[Counts any] struct {
+	name, unit string
+	of         func(Counts) int64
+}
+
+func chooseCounter[Counts any](game, name string, counters []counter[Counts]) (counter[Counts], error) {
+	var names []string
+	for _, c := range counters {
+		if c.name == name {
+			return c, nil
+		}
+		names = append(names, c.name)
+	}
+	return counter[Counts]{}, ui.UnknownName(game+" counter", name, names)
+}
+
+func (c counter[Counts]) describe(score int64) string { return fmt.Sprintf("has %d %s", score, c.unit) }

@@ -1,4 +1,4 @@
-package hunt
+package exact
 
 import (
 	"cmp"
@@ -14,10 +14,10 @@ import (
 
 // A space is the set of cases that a search moves in.
 type space[C any] interface {
-	fresh(random *rules.Random, c *C)
-	// mutate sets child, reusing its memory, to a small change of parent.
-	mutate(random *rules.Random, parent, child *C)
-	clone(c *C) C
+	Fresh(random *rules.Random, c *C)
+	// Mutate sets child, reusing its memory, to a small change of parent.
+	Mutate(random *rules.Random, parent, child *C)
+	Clone(c *C) C
 }
 
 // A scorer scores a batch of cases for one goroutine. best is the highest score
@@ -147,16 +147,16 @@ func (w *walker[C]) walk(ctx context.Context, random *rules.Random, evals int64)
 		leader = w.pool[0].Score
 		if !random.OneIn(freshOneIn) {
 			parent := favourFirst(random, w.pool)
-			here = Scored[C]{w.space.clone(&parent.Case), parent.Score}
+			here = Scored[C]{w.space.Clone(&parent.Case), parent.Score}
 		}
 	}
 	for effort := int64(0); result.evals < evals && effort < w.effort && ctx.Err() == nil; {
 		mutants := w.mutants[:min(int64(w.batch), evals-result.evals)]
 		for i := range mutants {
 			if here.Score == unfit {
-				w.space.fresh(random, &mutants[i])
+				w.space.Fresh(random, &mutants[i])
 			} else {
-				w.space.mutate(random, &here.Case, &mutants[i])
+				w.space.Mutate(random, &here.Case, &mutants[i])
 			}
 		}
 		floor := lessSlack(random, here.Score)
@@ -173,7 +173,7 @@ func (w *walker[C]) walk(ctx context.Context, random *rules.Random, evals int64)
 		chosen := &mutants[slices.Index(w.scores, score)]
 		here.Case, *chosen, here.Score = *chosen, here.Case, score
 		if result.best == nil || score >= result.best.Score {
-			result.best = &Scored[C]{w.space.clone(&here.Case), score}
+			result.best = &Scored[C]{w.space.Clone(&here.Case), score}
 		}
 		if score >= w.perfect {
 			break

@@ -1,12 +1,81 @@
-package hunt
+package exact
 
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
+	"slices"
 
 	"github.com/boardbench/boardbench/engines/king"
+	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/hunt"
 	"github.com/boardbench/boardbench/internal/rules"
 )
+
+// ForKing returns the requested goal of the king game, which has no use for a ceiling.
+func ForKing(g *game.King, request hunt.Request, _ int64) (*Goal[king.Case], error) {
+	_, name, err := request.KingGoal(g)
+	if err != nil {
+		return nil, err
+	}
+	return kingWork(g, name, moveLists(cmp.Or(request.Moves, king.JudgeMaxMoves)))
+}
+
+// moveLists is the dimensions of king cases with that many moves.
+type moveLists int
+
+func (n moveLists) Fits(c *king.Case) error {
+	if len(c.Moves) != int(n) {
+		return fmt.Errorf("it does not fit this search: it needs --moves %d", len(c.Moves))
+	}
+	return nil
+}
+
+func (moveLists) Fit(*king.Case) {}
+
+func kingWork(g *game.King, name string, lists moveLists) (*Goal[king.Case], error) {
+	counter, err := chooseCounter(g.Name, name, []counter[rules.KingCounts]{
+		{"pushes", "pushes", func(n rules.KingCounts) int64 { return n.Pushes }},
+		{"blocked", "blocked moves", func(n rules.KingCounts) int64 { return n.Blocked }},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Goal[king.Case]{
+		Describe:      counter.describe,
+		perfect:       math.MaxInt64,
+		dimensions:    lists,
+		needsOneRound: true,
+		strategies:    []strategy[king.Case]{optimizer{counter, int(lists)}},
+		assess:        func(_ context.Context, c *king.Case) (int64, error) { return counter.of(rules.CountKing(c)), nil },
+		confirm: func(ctx context.Context, best Scored[king.Case]) error {
+			counts, err := countByReference(ctx, g, &best.Case)
+			if err == nil && counter.of(counts) != best.Score {
+				err = disagreement(counter.describe(best.Score), counter.describe(counter.of(counts)))
+			}
+			return err
+		},
+	}, nil
+}
+
+// countByReference gives the reference one move at a time, and sees what moved.
+func countByReference(ctx context.Context, g *game.King, c *king.Case) (counts rules.KingCounts, _ error) {
+	engine, step, out := g.Reference().New(), []king.Case{*c}, make([]king.Result, 1)
+	for move := range slices.Chunk(c.Moves, 1) {
+		step[0].Moves = move
+		if err := engine.Run(ctx, step, out); err != nil {
+			return counts, err
+		}
+		if out[0].Stone != step[0].Stone {
+			counts.Pushes++
+		} else if out[0].King == step[0].King {
+			counts.Blocked++
+		}
+		g.Resume(&out[0], &step[0])
+	}
+	return counts, nil
+}
 
 const (
 	kingPositions = 64 * 64

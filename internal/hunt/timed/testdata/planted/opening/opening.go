@@ -8,7 +8,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/grid"
-	"github.com/boardbench/boardbench/internal/hunt/testdata/planted"
+	"github.com/boardbench/boardbench/internal/hunt/timed/testdata/planted"
 )
 
 // Spec describes the engine.
