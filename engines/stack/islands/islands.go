@@ -8,12 +8,14 @@
 // position is read off their laps, whatever the turn limit.
 //
 // Groups repeat long before the whole position does, so on the judge's boards most
-// moves are never played. The ones that are cost O(load).
+// moves are never played. A move that is played costs O(load). Most take one piece to
+// an empty cell, and the timeline in move.go is built to make those cheap.
 //
-// It loses on crowded boards, where nothing comes to rest and the searches for laps
-// are wasted, and on games that are over before the first search. It finds laps of
-// up to 192 turns: a very long game with none is played again as package cycle plays
-// it. It holds boards up to 14 by 14 with up to 15 pieces.
+// The engine loses on crowded boards, where nothing comes to rest and most moves
+// involve three pieces or more, and on games that are over within a few turns, which
+// do not repay its table. A game that has not come to rest after 32,768 moves is played
+// again as package cycle plays it. The engine holds boards up to 14 by 14 with up to 15
+// pieces.
 package islands
 
 import (
@@ -39,17 +41,17 @@ func Spec() engines.Spec[stack.Case, stack.Result] {
 const (
 	// maxSize is the largest board that, with a blue border, has a byte for each cell's number.
 	maxSize = stride - 2
-	// maxPieces is how many pieces four bits can name, with 0 for none.
+	// maxPieces keeps the distance between the next goes of two pieces within a link.
 	maxPieces = slots - 1
-	// checkEvery is how many turns are played between looks at the context, in whole games.
-	checkEvery = 1 << 11
+	// checkEvery is how many goes are played between looks at the context, in whole games.
+	checkEvery = 1 << 14
 )
 
 var errTooLarge = fmt.Errorf("it holds at most %d pieces, on a board of at most %d by %[2]d", maxPieces, maxSize)
 
 type engine struct {
-	game     game
 	longLaps engines.Engine[stack.Case, stack.Result]
+	game     game
 }
 
 func (*engine) Accept(c *stack.Case) error {
@@ -60,16 +62,16 @@ func (*engine) Accept(c *stack.Case) error {
 }
 
 func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
-	turns := checkEvery // so that the first case looks at ctx
+	goes := uint(checkEvery) // so that the first case looks at ctx
 	for i := range cases {
-		if turns >= checkEvery {
-			turns = 0
+		if goes >= checkEvery {
+			goes = 0
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 		}
 		finished := e.game.play(&cases[i], &out[i])
-		turns += e.game.turn
+		goes += e.game.now
 		if finished {
 			continue
 		}

@@ -61,7 +61,7 @@ func TestHugeLimitsAgreeWithCycle(t *testing.T) {
 		c := randomCase(random)
 		c.Pieces, c.Turns = c.Pieces[:min(5, len(c.Pieces))], stack.MaxTurns-random.Int64N(1000)
 		requireSame(t, reference, e, c)
-		if e.game.turn > patience {
+		if !e.game.play(&c, new(stack.Result)) {
 			givenUp++
 		}
 	}
@@ -79,5 +79,5 @@ func TestPiecesThatNeverMeetAreNotPlayedToTheEnd(t *testing.T) {
 	}
 	e := Spec().New().(*engine)
 	requireSame(t, queue.Spec(stack.AnyMoves).New(), e, c)
-	assert.LessOrEqual(t, e.game.turn, 2*firstWindow+window)
+	assert.LessOrEqual(t, e.game.turn(e.game.now), uint(firstWindow+2))
 }
