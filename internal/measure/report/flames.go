@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -23,12 +22,15 @@ type Flame struct {
 	Graph    flame.Graph
 	Base     *Flame       // its baseline's, if that was profiled on the same workload
 	Diff     *flame.Graph // against Base
-	Lines    Table
 	Findings why.Findings
 	Page     string // the path of pprof's own page from the folder, or "" if there is none
+	// Allocations is the allocation profile that goes with a CPU profile, if there is one.
+	Allocations *Flame
 
-	parsed   *profile.Profile // only the measured code
-	workload *Workload        // nil, as is row, if it was profiled without being timed
+	blamed   string               // the id of the listed line to which the first reason links
+	anchors  map[*why.Line]string // the ids of its own listed lines
+	parsed   *profile.Profile     // only the measured code
+	workload *Workload            // nil, as is row, if it was profiled without being timed
 	row      *Row
 }
 
@@ -51,17 +53,23 @@ func (r *Report) readProfiles(dir string) {
 		if err != nil {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has no listing: %v.", p.File, err))
 		}
-		g.Flames = append(g.Flames, f)
+		timed := find(g.Flames, func(other *Flame) bool { return other.row == f.row })
+		if f.row != nil && timed != nil && !flame.IsCPU(parsed) {
+			timed.Allocations = f
+		} else {
+			g.Flames = append(g.Flames, f)
+		}
 	}
 	for _, f := range r.flames() {
 		for _, base := range r.group(f.Group).Flames {
-			if base.Label == f.Baseline && base.Workload == f.Workload {
+			if base.Label == f.Baseline && base.Workload == f.Workload && base.Graph.Unit == f.Graph.Unit {
 				root := flame.Diff(base.scaled(), f.scaled(), f.margin(base))
 				f.Base, f.Diff = base, &flame.Graph{Root: root, Unit: f.Graph.Unit, Differential: true}
 			}
 		}
 	}
 	r.explain()
+	r.addHotSpots()
 }
 
 func readProfile(file string) (*profile.Profile, error) {
@@ -83,10 +91,18 @@ func (r *Report) flames() (all []*Flame) {
 	return all
 }
 
-// newFlame scales a CPU profile to the time of a move or an op: as the rounds measured it,
-// or else as the profile did.
+func (f *Flame) withAllocations() []*Flame {
+	if f.Allocations == nil {
+		return []*Flame{f}
+	}
+	return []*Flame{f, f.Allocations}
+}
+
+// newFlame scales a profile to the time of a unit of work, or to the bytes of an op, as the rounds measured those.
+// A profile of what was not timed keeps its own scale.
 func (g *Group) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	f := &Flame{Profile: p, parsed: parsed, Page: strings.TrimSuffix(p.File, ".pprof") + ".html"}
+	f.anchors = map[*why.Line]string{}
 	total, unit := flame.Total(parsed), "bytes"
 	if flame.IsCPU(parsed) {
 		total, unit = total/float64(max(1, p.Work)), "ns/move"
@@ -97,12 +113,10 @@ func (g *Group) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 			f.workload, f.row, total, unit = w, row, row.NsPerUnit, w.Unit()
 		}
 	}
-	f.Graph = flame.Graph{Root: flame.Tree(flame.Scaled{Profile: parsed, Total: total}), Unit: unit}
-	f.Lines = Table{Head: []string{"share", "line", "source"}, Figures: []int{0}}
-	for _, line := range flame.HotLines(parsed) {
-		source := cmp.Or(p.Source[line.Place], "in "+line.Function)
-		f.Lines.Rows = append(f.Lines.Rows, []string{percent(line.Share), line.Place, source})
+	if f.row != nil && !flame.IsCPU(parsed) {
+		total, unit = f.row.BytesPerOp, "B/"+f.workload.Terms.Op
 	}
+	f.Graph = flame.Graph{Root: flame.Tree(flame.Scaled{Profile: parsed, Total: total}), Unit: unit}
 	return f
 }
 
@@ -139,7 +153,9 @@ func (f *Flame) margin(base *Flame) float64 {
 // Facts says what the profile rests on.
 func (f *Flame) Facts() string {
 	count := flame.SampleCount(f.parsed)
-	if f.row != nil {
+	if f.row != nil && !flame.IsCPU(f.parsed) {
+		return fmt.Sprintf("%s %s, from %s", countText(f.row.BytesPerOp), f.Graph.Unit, plural(count, "allocation"))
+	} else if f.row != nil {
 		return f.workload.Time(f.row) + ", " + plural(count, "sample")
 	} else if flame.IsCPU(f.parsed) {
 		return fmt.Sprintf("%s %s, %s", Number(f.Graph.Root.Width), f.Graph.Unit, plural(count, "sample"))

@@ -33,6 +33,7 @@ type Summary struct {
 	Scaling     []*Sweep         `json:"scaling,omitempty"`
 	History     *History         `json:"history,omitempty"`
 	Why         []Explanation    `json:"why,omitempty"`
+	Hot         []HotSpots       `json:"hot,omitempty"`
 }
 
 // Precision is what --precision asked for, and whether every comparison got there.

@@ -1,156 +1,292 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/measure/result"
-	"github.com/boardbench/boardbench/internal/measure/stats"
 	"github.com/boardbench/boardbench/internal/measure/why"
 )
 
 // An Explanation is what summary.json says of one profile beside its baseline's.
 type Explanation struct {
-	Game           string       `json:"game"`
-	Workload       string       `json:"workload"`
-	Engine         string       `json:"engine"`
-	Baseline       string       `json:"baseline"`
-	Blocks         float64      `json:"blocks_per_op,omitempty"`
-	BaselineBlocks float64      `json:"baseline_blocks_per_op,omitempty"`
-	Changes        []why.Change `json:"changes,omitempty"`
+	Group    string `json:"game"`
+	Workload string `json:"workload"`
+	Label    string `json:"engine"`
+	Baseline string `json:"baseline"`
+	// Reasons are the sentences of the other outputs, and Difference and Changes their figures.
+	Reasons []string `json:"reasons,omitempty"`
+	*why.Difference
+	Changes []why.Change `json:"changes,omitempty"`
+	// Unchecked says that the Changes are those that release e715e79 stored, which may be false.
+	Unchecked      bool    `json:"unchecked,omitempty"`
+	Blocks         float64 `json:"blocks_per_op,omitempty"`
+	BaselineBlocks float64 `json:"baseline_blocks_per_op,omitempty"`
 }
 
-// A reason is a sentence for the summary, and what ranks it.
-type reason struct {
-	flame *Flame
-	text  string
-	rank  int
-	share float64
-}
-
-// The ranks of reasons, best first.
-const (
-	firstOfItsKind = iota // so that many changes of one kind do not crowd out the others
-	withTheVerdict
-	counts
-	againstTheVerdict
-	ranks
-)
-
-// explain fills in Why and Reasons. A change that several profiles show is given once.
+// explain fills in Why and Reasons. The largest change comes first, and a loss before a gain.
 func (r *Report) explain() {
-	var reasons []reason
+	var explained []*Flame
 	for _, f := range r.flames() {
 		if f.Base == nil {
 			continue
 		}
 		e := Explanation{
-			Game: f.Group, Workload: f.Workload, Engine: f.Label, Baseline: f.Baseline,
-			Blocks: f.Findings.Blocks, BaselineBlocks: f.Base.Findings.Blocks, Changes: f.Findings.Changes,
+			Group: f.Group, Workload: f.Workload, Label: f.Label, Baseline: f.Baseline, Reasons: f.Reasons(),
+			Unchecked: f.Unchecked(), Blocks: f.Findings.Blocks, BaselineBlocks: f.Base.Findings.Blocks,
 		}
-		if e.Blocks > 0 || len(e.Changes) > 0 {
+		if len(e.Reasons) > 0 || e.Unchecked {
+			e.Difference = f.Findings.Difference
+			e.Changes = f.Findings.Changes
+		}
+		if len(e.Reasons) > 0 {
+			explained = append(explained, f)
+			f.findBlamed()
+		}
+		if e.Blocks > 0 || len(e.Reasons) > 0 || e.Unchecked {
 			r.Why = append(r.Why, e)
 		}
-		reasons = append(reasons, f.reasons()...)
 	}
-	slices.SortStableFunc(reasons, func(a, b reason) int {
-		return cmp.Or(a.rank-b.rank, cmp.Compare(b.share, a.share))
-	})
-	given := map[string]bool{}
-	for _, reason := range reasons {
-		if !given[reason.text] || reason.rank == counts {
-			r.Reasons = append(r.Reasons, Line{reason.flame.subject() + ": " + reason.text, reason.flame.ID()})
-		}
-		given[reason.text] = true
+	var ordered []*Flame
+	for _, p := range worstFirst(gather(explained, func(f *Flame) []Pair { return []Pair{f.row.Pair} })) {
+		ordered = append(ordered, find(explained, func(f *Flame) bool { return f.row == p.Of }))
 	}
+	r.Reasons = leadsFirst(ordered, (*Flame).Reasons)
 }
 
-// subject names the contender and its workload.
+// leadsFirst returns the first sentence of every profile, and then the others, so that a short screen has something
+// on each. Every sentence names its subject, except those that follow the first of the only profile.
+func leadsFirst(flames []*Flame, sentences func(*Flame) []string) []Line {
+	var leads, others []Line
+	for _, f := range flames {
+		for i, text := range sentences(f) {
+			switch {
+			case i == 0:
+				leads = append(leads, Line{f.subject() + ": " + text, f.BlameID()})
+			case len(flames) == 1:
+				others = append(others, Line{text, f.ID()})
+			default:
+				others = append(others, Line{f.subject() + ": " + text, f.ID()})
+			}
+		}
+	}
+	return append(leads, others...)
+}
+
+// subject names a timed profile's workload, and its contender unless that is the only one with a baseline.
 func (f *Flame) subject() string {
-	if f.workload == nil {
-		return f.Label
-	} else if f.workload.Kind == result.Benchmark && f.Label == "work" {
-		return f.workload.Title()
+	w := f.workload
+	if w.Benchmark != "" && (len(w.Rows) == 1 || len(w.Rows) == 2 && w.report.OfChanges()) {
+		return w.Title()
 	}
-	return f.workload.Title() + ", " + f.Label
+	return w.Title() + ", " + f.Label
 }
 
-func (f *Flame) reasons() (reasons []reason) {
-	seen := map[why.Kind]bool{}
-	for _, group := range f.ChangeGroups() {
-		first := group[0]
-		r := reason{flame: f, text: group.String(), rank: firstOfItsKind, share: first.Share}
-		switch {
-		case first.Gone != (f.verdict() == stats.Faster):
-			r.rank = againstTheVerdict
-		case seen[first.Kind]:
-			r.rank = withTheVerdict
-		default:
-			seen[first.Kind] = true
+// Unchecked reports whether the profile has decisions from release e715e79, which compared whatever it had sampled.
+func (f *Flame) Unchecked() bool { return f.Findings.Difference == nil && len(f.Findings.Changes) > 0 }
+
+// Reasons says why the contender is faster or slower than its baseline: the functions, the allocating lines, the
+// compiler's decisions, the counts, and what is left. There are none for any other verdict.
+func (f *Flame) Reasons() (reasons []string) {
+	d := f.Findings.Difference
+	if d == nil || f.Base == nil || !f.differs() {
+		return nil
+	}
+	per := " per " + f.workload.Terms.Op
+	whole := duration(math.Abs(d.Ns))
+	if len(d.Causes) == 0 {
+		text := fmt.Sprintf("no function stands out in the profiles for the %s %s%s", whole, moreOrLess(d.Ns), per)
+		if len(d.Edited) > 0 {
+			text += "; edited on the measured path: " + some(d.Edited)
 		}
-		if !f.differs() {
-			r.rank += ranks
+		reasons = append(reasons, text)
+	}
+	for i, cause := range d.Causes {
+		text := fmt.Sprintf("%s takes %s %s%s", cause.Function, withMargin(cause.Ns, cause.Margin), moreOrLess(cause.Ns), per)
+		if i == 0 {
+			text += ", of " + whole + " in all"
 		}
-		reasons = append(reasons, r)
-	}
-	work := f.Work()
-	if work != "" && f.Findings.Compared && f.differs() {
-		reasons = append(reasons, reason{flame: f, text: work, rank: counts})
-	}
-	return reasons
-}
-
-// A ChangeGroup is the same change on one or more lines of a function, the costliest first.
-type ChangeGroup []why.Change
-
-// ChangeGroups returns the decisions that differ from the baseline's.
-func (f *Flame) ChangeGroups() (groups []ChangeGroup) {
-	for _, c := range f.Findings.Changes {
-		i := slices.IndexFunc(groups, func(g ChangeGroup) bool {
-			sameFunction := g[0].File == c.File && g[0].Function == c.Function
-			return sameFunction && g[0].Decision == c.Decision && g[0].Gone == c.Gone
-		})
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
+		reasons = append(reasons, text+f.route(cause))
+		if spot := cause.Hottest; spot != nil {
+			reasons = append(reasons, fmt.Sprintf("%s of that is at %s", duration(math.Abs(spot.Ns)), f.quote(*spot, true)))
 		}
-		groups[i] = append(groups[i], c)
 	}
-	return groups
+	if d.Collector != 0 {
+		size := duration(math.Abs(d.Collector))
+		reasons = append(reasons, fmt.Sprintf("the garbage collector takes %s %s%s", size, moreOrLess(d.Collector), per))
+	}
+	for _, a := range d.Allocations {
+		sizes := signed(a.Bytes) + " B"
+		if a.Count != 0 && countText(math.Abs(a.Count)) != "0" {
+			sizes += " and " + signed(a.Count) + " allocs"
+		}
+		reasons = append(reasons, sizes+per+" at "+f.quote(a.Spot, true))
+	}
+	reasons = append(reasons, f.Decisions()...)
+	if differences := f.countsThatDiffer(); differences != "" {
+		reasons = append(reasons, differences)
+	}
+	return append(reasons, unexplained(d))
 }
 
-// What names the change.
-func (g ChangeGroup) What() string {
-	switch c := g[0]; {
-	case c.Kind == why.NotInlined && c.Gone:
-		return "new inlining of " + c.Callee
-	case c.Kind == why.NotInlined:
-		return "lost inlining of " + c.Callee
-	case c.Gone:
-		return "removed " + string(c.Kind)
-	default:
-		return "new " + string(c.Kind)
+func unexplained(d *why.Difference) string {
+	rest, whole := duration(math.Abs(d.Unexplained)), duration(math.Abs(d.Ns))
+	switch {
+	case math.Abs(d.Unexplained) < 0.01*math.Abs(d.Ns):
+		return "unexplained: under 1% of the " + whole
+	case d.Unexplained*d.Ns < 0:
+		return fmt.Sprintf("unexplained: %s in the other direction", rest)
 	}
+	return fmt.Sprintf("unexplained: %s of the %s", rest, whole)
 }
 
-// String is the change in a line, such as "new bounds check at sum.go:12, 14".
-func (g ChangeGroup) String() string {
-	const mostLines = 4
-	first := g[0]
-	text := g.What() + " at " + first.String()
-	for _, c := range g[1:min(mostLines, len(g))] {
-		text += ", " + strconv.Itoa(c.Line)
-	}
-	if len(g) > mostLines {
-		text += fmt.Sprintf(" and %d more", len(g)-mostLines)
+// route says where beneath a function its time changed, and through which edit.
+func (f *Flame) route(cause why.Cause) (text string) {
+	if cause.Within != "" {
+		text = ", mostly in " + cause.Within
 	}
 	switch {
-	case first.Gone:
-		text += " of the base"
-	case first.Detail != "":
-		text += " (" + strings.TrimPrefix(first.Detail, "function too complex: ") + ")"
+	case cause.Edit == nil:
+		return text + ", on its own lines in " + cause.File
+	case cause.Through:
+		return text + ", through " + f.quote(*cause.Edit, false)
 	}
-	return text
+	return text + "; its nearest edit is " + f.quote(*cause.Edit, false)
+}
+
+// quote names a line and gives its text, as in "sum.go:12 of base in Sum: total += x".
+func (f *Flame) quote(spot why.Spot, withFunction bool) string {
+	text := spot.String()
+	if spot.Gone {
+		text += " of " + f.Baseline
+	}
+	if withFunction && spot.Function != "" {
+		text += ", in " + spot.Function
+	}
+	return join(": ", text, sourceText(spot.Place))
+}
+
+func sourceText(place why.Place) string {
+	const longest = 80
+	return shortened(strings.Join(strings.Fields(place.Source), " "), longest)
+}
+
+// Decisions words the compiler's decisions that only one side has, such as "new bounds check at sum.go:12".
+func (f *Flame) Decisions() (texts []string) {
+	for _, c := range f.Findings.Changes {
+		what, where := "new "+string(c.Kind), c.Place.String()
+		switch {
+		case c.Kind == why.NotInlined && c.Gone:
+			what = "new inlining of " + c.Callee
+		case c.Kind == why.NotInlined:
+			what = "lost inlining of " + c.Callee
+		case c.Gone:
+			what = "removed " + string(c.Kind)
+		}
+		if c.Gone {
+			where += " of " + f.Baseline
+		} else if c.Detail != "" {
+			where += " (" + strings.TrimPrefix(c.Detail, "function too complex: ") + ")"
+		}
+		texts = append(texts, what+" at "+where)
+	}
+	return texts
+}
+
+// findBlamed marks the line of the first reason in the listing of its side, if the listing has that line.
+func (f *Flame) findBlamed() {
+	causes := f.Findings.Difference.Causes
+	if len(causes) == 0 {
+		return
+	}
+	for _, spot := range filter([]*why.Spot{causes[0].Edit, causes[0].Hottest}, func(s *why.Spot) bool { return s != nil }) {
+		side := f
+		if spot.Gone {
+			side = f.Base
+		}
+		for _, function := range side.Findings.Functions {
+			i := slices.IndexFunc(function.Lines, func(line why.Line) bool { return line.Place == spot.Place })
+			if i >= 0 && side.anchors[&function.Lines[i]] == "" {
+				f.blamed = f.ID() + "-line"
+				side.anchors[&function.Lines[i]] = f.blamed
+				return
+			}
+		}
+	}
+}
+
+func moreOrLess(change float64) string {
+	if change < 0 {
+		return "less"
+	}
+	return "more"
+}
+
+// withMargin writes the size of a time and its margin in one unit, such as "1.20 ± 0.05 µs".
+func withMargin(ns, margin float64) string {
+	size, unit, _ := strings.Cut(duration(math.Abs(ns)), " ")
+	_, decimals, _ := strings.Cut(size, ".")
+	step := math.Pow10(-len(decimals))
+	margin /= map[string]float64{"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}[unit]
+	return fmt.Sprintf("%s ± %.*f %s", size, len(decimals), math.Ceil(margin/step)*step, unit)
+}
+
+func signed(n float64) string {
+	if n < 0 {
+		return "−" + countText(-n)
+	}
+	return "+" + countText(n)
+}
+
+// countText keeps about three digits of a count, and every digit before the point.
+func countText(n float64) string {
+	if n >= 100 {
+		return amount(math.Round(n))
+	}
+	return amount(math.Round(100*n) / 100)
+}
+
+// Counts sets the counts of an op beside its time, for the contender and its baseline.
+func (f *Flame) Counts() Table {
+	t := Table{Head: []string{"per op", "time", "blocks", "allocations", "bytes"}, Figures: []int{1, 2, 3, 4}}
+	for _, side := range []*Flame{f.Base, f} {
+		if side == nil || side.row == nil {
+			continue
+		}
+		blocks := "–"
+		if side.Findings.Blocks > 0 {
+			blocks = countText(side.Findings.Blocks)
+		}
+		if side.Findings.Blocks > 0 && !side.blocksTell() {
+			blocks += "*"
+			t.Note = "* Most of its time goes to assembly, tests or the standard library, whose blocks are not counted."
+		}
+		row := side.row
+		t.add(side.Label, duration(row.NsPerOp), blocks, countText(row.AllocsPerOp), countText(row.BytesPerOp))
+	}
+	return t
+}
+
+// blocksTell reports whether the blocks stand for most of the contender's time.
+func (f *Flame) blocksTell() bool {
+	return f.Findings.Blocks > 0 && 2*f.Findings.Countable >= f.Findings.Samples
+}
+
+// countsThatDiffer says in which counts of an op two builds differ, or "" if in none.
+func (f *Flame) countsThatDiffer() string {
+	var differences []string
+	differ := func(what string, was, is float64) {
+		if why.CountsDiffer(was, is) {
+			differences = append(differences, fmt.Sprintf("%s → %s %s", countText(was), countText(is), what))
+		}
+	}
+	if f.Findings.Blocks > 0 && f.Base.Findings.Blocks > 0 {
+		differ("executed blocks", f.Base.Findings.Blocks, f.Findings.Blocks)
+	}
+	differ("allocations", f.Base.row.AllocsPerOp, f.row.AllocsPerOp)
+	if len(differences) == 0 {
+		return ""
+	}
+	return "counted per " + f.workload.Terms.Op + ": " + strings.Join(differences, ", ")
 }

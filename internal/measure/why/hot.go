@@ -125,7 +125,7 @@ func costliest(stacks []stack) (functions, lines []Cost) {
 	lines = ranked(byLine)
 	for i, line := range lines {
 		callee, share := largest(callees[line.Place], strings.Compare)
-		if callee != "" && share > line.Share/2 {
+		if callee != "" && share > line.Share/2 && !strings.HasPrefix(callee, "runtime.mallocgc") {
 			lines[i].Within = plainName(callee)
 		}
 	}
