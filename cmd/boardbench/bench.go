@@ -14,6 +14,8 @@ type benchCommand struct {
 	Bench    string   `default:"." placeholder:"REGEX" help:"Only the benchmarks that match, as for go test -bench."`
 	By       string   `placeholder:"KEY" help:"In place of --base: compare sub-benchmarks KEY=a and KEY=b."`
 	Tags     string   `placeholder:"A,B" help:"Build tags."`
+	Variant  []string `sep:"none" placeholder:"NAME=SETTINGS" help:"In place of --base: compare settings such as GOGC=400 or -pgo=FILE. Repeat it; the first is the baseline."`
+	All      bool     `help:"With --base: also measure the benchmarks that the change does not reach."`
 
 	measuringFlags
 
@@ -26,14 +28,22 @@ func (*benchCommand) Help() string {
 	boardbench bench ./... --base main
 	boardbench bench ./parser --base HEAD --bench Decode --precision 1%
 	boardbench bench --by impl
+	boardbench bench --variant usual= --variant lazy=GOGC=400
 	boardbench bench --base HEAD -- -corpus big.txt
 	boardbench bench --base v1.4.0..main --bench 'Encode/large'
 	boardbench bench ./... --base origin/main --fail-over 5% --fail-unclear`
 }
 
 func (c *benchCommand) Run(e *env) error {
-	if (c.Base == "") == (c.By == "") {
+	if c.Base == "" && c.By == "" && len(c.Variant) == 0 {
 		return errors.New("say what to compare: give either --base REV or --by KEY")
+	}
+	if c.Base != "" && c.By != "" || len(c.Variant) > 0 && c.Base+c.By != "" {
+		return errors.New("give only one of --base, --by and --variant")
+	}
+	variants, err := gobench.ParseVariants(c.Variant)
+	if err != nil {
+		return err
 	}
 	if _, err := regexp.Compile(c.Bench); err != nil {
 		return fmt.Errorf("--bench: %w", err)
@@ -44,7 +54,7 @@ func (c *benchCommand) Run(e *env) error {
 	return c.measure(e, func(o rounds.Options) (string, error) {
 		return gobench.Run(e.ctx, gobench.Options{
 			Options: o, Packages: c.Packages, Bench: c.Bench, Tags: c.Tags, Base: c.Base, By: c.By, Limit: c.Limit,
-			Args: c.testArgs,
+			Args: c.testArgs, Variants: variants, All: c.All,
 		})
 	})
 }

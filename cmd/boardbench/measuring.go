@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/compare"
+	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
@@ -20,7 +22,9 @@ type measuringFlags struct {
 	Time      time.Duration `placeholder:"D" help:"Measure for this long. With --precision, for at most this long."`
 	Precision string        `placeholder:"1%" help:"Measure until every interval is within this much of its estimate."`
 	Layouts   *int          `placeholder:"N" help:"How many code layouts to link: 1, or an even number from 6."`
-	Base      string        `placeholder:"REV" help:"Compare with this git revision; A..B is a history."`
+	Base      string        `placeholder:"REV" help:"A git revision or a result folder to compare with; A..B is a history."`
+	ExactBase bool          `help:"Take the commit that --base names, not the one at which the work parted from it."`
+	Prepare   string        `placeholder:"COMMAND" help:"Run this in a copy of each revision, to generate code."`
 
 	gateFlags
 
@@ -63,6 +67,10 @@ func (f *measuringFlags) options(e *env) (o rounds.Options, err error) {
 	if o.Precision, err = percentage("--precision", f.Precision, 0); err != nil {
 		return o, err
 	}
+	o.ExactBase = f.ExactBase
+	if o.PrepareCommand, err = program.Split(runtime.GOOS, f.Prepare); err != nil {
+		return o, fmt.Errorf("--prepare: %w", err)
+	}
 	o.Layouts = o.UsualLayouts()
 	if err := takeFlag(&o.Layouts, f.Layouts, "--layouts", 1, mostLayouts); err != nil {
 		return o, err
@@ -77,8 +85,8 @@ func (f *measuringFlags) options(e *env) (o rounds.Options, err error) {
 		err = fmt.Errorf("expected --time to be above zero, found %v", f.Time)
 	case f.Limit <= 0:
 		err = fmt.Errorf("expected --limit to be above zero, found %v", f.Limit)
-	case strings.Contains(f.Base, "..."):
-		err = errors.New("--base takes a revision, or a range with two dots such as v1.0..main")
+	case f.Base == "" && (f.ExactBase || f.Prepare != ""):
+		err = errors.New("--exact-base and --prepare need --base")
 	}
 	return o, err
 }

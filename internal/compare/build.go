@@ -12,12 +12,13 @@ import (
 	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/measure/builds"
+	"github.com/boardbench/boardbench/internal/measure/reach"
+	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
 
-// Build makes the worker of a revision. With Trials, it makes a session a rounds.Source.
-func (s *session) Build(ctx context.Context, r rounds.Revision) (err error) {
-	var w *workspace.Workspace
+// workspaceOf returns where the worker of a revision is built.
+func (s *session) workspaceOf(ctx context.Context, r rounds.Revision) (w *workspace.Workspace, err error) {
 	if len(s.options.Packages) > 0 {
 		w, err = workspace.OfPackages(ctx, r.Dir, s.options.Packages, s.Scratch)
 	} else if _, err = os.Stat(filepath.Join(r.Root, "cmd", "boardbench")); err == nil {
@@ -25,11 +26,30 @@ func (s *session) Build(ctx context.Context, r rounds.Revision) (err error) {
 	} else {
 		err = errors.New("this is no checkout of boardbench: name your engine with --package, or use boardbench bench")
 	}
+	return w, err
+}
+
+// Examine gives all workloads one digest, that of the worker's code, since every engine is linked into it.
+func (s *session) Examine(ctx context.Context, r rounds.Revision) (rounds.Digests, error) {
+	w, err := s.workspaceOf(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	digest, err := reach.NewAnalyzer().ProgramDigest(ctx, r.Tree, &w.Target)
+	return rounds.Digests{{Package: "engines", Benchmark: "every workload"}: digest}, err
+}
+
+// Build makes the worker of a revision. With Examine and Trials, it makes a session a rounds.Source.
+func (s *session) Build(ctx context.Context, r rounds.Revision) error {
+	w, err := s.workspaceOf(ctx, r)
 	if err != nil {
 		return err
 	}
 	program, err := w.Compile(ctx, s.Scratch)
 	if err != nil {
+		return err
+	}
+	if err := r.CheckOwnSource(program); err != nil {
 		return err
 	}
 	s.programs[r] = program
@@ -38,6 +58,7 @@ func (s *session) Build(ctx context.Context, r rounds.Revision) (err error) {
 		return nil
 	}
 	s.program = program
+	s.Record.Settings = program.Target.Settings(ctx)
 	if len(s.options.Packages) > 0 {
 		return s.learnOutsideEngines(ctx, program)
 	}
@@ -52,6 +73,7 @@ func (s *session) buildHere(ctx context.Context) error {
 		return fmt.Errorf("cannot find this program to run it again: %w", err)
 	}
 	s.program = builds.Prebuilt(self)
+	s.Record.Settings = s.program.Target.Settings(ctx)
 	s.Describe("building the engines")
 	if len(s.options.Packages) > 0 {
 		here, err := os.Getwd()
@@ -74,7 +96,8 @@ func (s *session) buildHere(ctx context.Context) error {
 }
 
 // Trials has a trial for each workload, in which each engine of each revision plays.
-func (s *session) Trials(ctx context.Context, revisions []rounds.Revision) (_ []*rounds.Trial, err error) {
+func (s *session) Trials(ctx context.Context, revisions []rounds.Revision, _ ...result.Place,
+) (_ []*rounds.Trial, err error) {
 	if s.pools == nil {
 		if s.pools, err = s.gather(ctx); err != nil {
 			return nil, err

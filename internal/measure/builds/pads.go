@@ -1,11 +1,8 @@
 package builds
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -46,30 +43,25 @@ func init() {
 }
 `
 
-// A listedPackage is what "go list" says of a package.
-type listedPackage struct {
-	Dir, Name string
-	CgoFiles  []string
-	Module    struct{ Main bool }
-}
-
-// findPadHost returns the package of the target that is to hold the pads, or nil. The assembler
-// needs a folder that exists, and go takes no assembly in a package that uses cgo.
-func findPadHost(ctx context.Context, target *Target) (host *listedPackage, err error) {
-	list, _, err := target.Go(ctx, "list", "-deps", "-json=Dir,Name,CgoFiles,Module", target.Package)
-	for decoder := json.NewDecoder(strings.NewReader(list)); err == nil && decoder.More(); {
-		listed := new(listedPackage)
-		err = decoder.Decode(listed)
-		_, missing := os.Stat(listed.Dir)
-		if listed.Module.Main && len(listed.CgoFiles) == 0 && missing == nil {
-			host = listed // the last has the fewest importers to compile again
+// choosePadHost returns the package that is to hold the pads, or nil. It takes the one with the
+// fewest importers to compile again: in a test binary, a small package that only the generated main
+// imports. The assembler needs a folder that exists, go takes no assembly in a package that uses
+// cgo, and it allows no overlay in the module cache, where a downloaded toolchain lives.
+func choosePadHost(packages []*Package, moduleCache string) (host *Package) {
+	for _, p := range packages {
+		if p.ImportPath == "testing/internal/testdeps" && !Within(moduleCache, p.Dir) {
+			return p
+		}
+		isTestOnly := p.ForTest != "" || strings.HasSuffix(p.ImportPath, ".test")
+		if p.Module != nil && p.Module.Main && len(p.CgoFiles) == 0 && !isTestOnly && exists(p.Dir) {
+			host = p
 		}
 	}
-	return host, err
+	return host
 }
 
-// pad returns the target with the pads of a twin. With no host, twins differ in nothing.
-func (host *listedPackage) pad(target Target, twin int) Target {
+// withPads returns the target with the pads of a twin. With no host, twins differ in nothing.
+func withPads(target Target, host *Package, twin int) Target {
 	if host == nil {
 		return target
 	}

@@ -3,7 +3,7 @@ package builds
 import (
 	"debug/elf"
 	"os"
-	"path/filepath"
+	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
@@ -58,28 +58,17 @@ func TestInATwinEveryFunctionHasMovedBy32(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, entries, 3, "only .git and the two files")
 
+	// A later run finds them in the cache, and must not add layouts of other source to them.
+	later, err := Compile(t.Context(), &Target{Dir: repo.Dir, Package: "."}, t.TempDir())
+	require.NoError(t, err)
 	repo.Write("main.go", "package main\n\nfunc main() { println(2) }\n")
-	assert.NoError(t, p.Link(t.Context(), 3), "they are in the cache")
-	assert.ErrorContains(t, p.Link(t.Context(), 4), "was changed during the run")
-	assert.NoFileExists(t, p.Layout(3))
-}
+	assert.NoError(t, later.Link(t.Context(), 3))
+	assert.ErrorContains(t, later.Link(t.Context(), 4), "was changed during the run")
+	assert.NoFileExists(t, later.Layout(3))
 
-func TestAnExportSharesWhatNoCommitHolds(t *testing.T) {
-	repo := testutil.NewRepo(t)
-	repo.Write(".gitignore", "big.bin\n")
-	repo.Write("sub/go.mod", "module sub\n\nreplace near => ../near\n\nreplace far => ../../far\n")
-	commit := repo.Commit("Start")
-	repo.Write("sub/big.bin", "data")
-	repo.Write("sub/new.go", "package sub\n")
-
-	tree, err := Repository{Root: repo.Dir}.Export(t.Context(), commit, t.TempDir())
+	// Once the twins are compiled, an edit no longer matters.
+	require.NoError(t, p.Link(t.Context(), 4))
+	output, err := exec.CommandContext(t.Context(), p.Layout(3)).CombinedOutput()
 	require.NoError(t, err)
-	assert.NoFileExists(t, filepath.Join(tree, "sub", "new.go"))
-	if runtime.GOOS != "windows" {
-		assert.FileExists(t, filepath.Join(tree, "sub", "big.bin"))
-	}
-	goMod, err := os.ReadFile(filepath.Join(tree, "sub", "go.mod"))
-	require.NoError(t, err)
-	assert.Contains(t, string(goMod), "near => ../near")
-	assert.Contains(t, string(goMod), filepath.Join(filepath.Dir(repo.Dir), "far"))
+	assert.Equal(t, "1\n", string(output))
 }

@@ -6,10 +6,10 @@ package rounds
 import (
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/ui/progress"
 )
@@ -23,6 +23,8 @@ type Options struct {
 	Precision        float64       // the half-width of an interval at which to stop; 0 for none
 	Layouts          int           // the most code layouts: 0 or 1 for one, or else an even number such as UsualLayouts
 	Limits           result.Limits // of the gate, which are questions to settle too
+
+	RevisionOptions
 
 	Arguments []string  // to record
 	Progress  io.Writer // gets a bar if it is a terminal
@@ -70,7 +72,7 @@ type Session struct {
 
 	bar   *progress.Bar
 	now   func() time.Time // by which the budget is spent
-	trees []string         // copies of revisions, to remove at the end
+	trees []*builds.Tree   // copies of revisions, to remove at the end
 }
 
 // Run calls work with a new session, and returns the result folder. If work fails
@@ -81,13 +83,15 @@ func Run(o Options, work func(*Session) error) (dir string, err error) {
 	s.now = time.Now
 	s.Record.Environment.Arguments = o.Arguments
 	s.Record.Precision = o.Precision
-	if s.Scratch, err = os.MkdirTemp("", "boardbench-"); err != nil {
+	var removeScratch func()
+	if s.Scratch, removeScratch, err = builds.NewScratch(); err != nil {
 		return "", err
 	}
 	defer func() {
-		for _, dir := range append(s.trees, s.Scratch) {
-			_ = os.RemoveAll(dir)
+		for _, tree := range s.trees {
+			tree.Close()
 		}
+		removeScratch()
 	}()
 	if s.Folder, err = result.Create(o.Out); err != nil {
 		return "", err

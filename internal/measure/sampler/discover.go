@@ -89,6 +89,8 @@ func discoverWithout(ctx context.Context, binary *Binary, fatal map[string]resul
 			return found, err
 		case e.Event == "begin":
 			begun = true
+		case e.Event == "enter" && len(running) == 0 && binary.Only != nil && !slices.Contains(binary.Only, e.Name):
+			p.tell("skip")
 		case e.Event == "enter" && isFatal:
 			add(Benchmark{Name: e.Name, Declined: &declined})
 			p.tell("skip")

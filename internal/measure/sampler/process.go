@@ -32,6 +32,7 @@ type Binary struct {
 	Env     []string // added to this process's
 	Args    []string // the user's own
 	Pattern string   // as for go test -bench
+	Only    []string // if not nil, the top-level benchmarks to discover, of those that match
 	// Limit is how long a benchmark may give no sign before it counts as hung.
 	Limit time.Duration
 }

@@ -140,7 +140,7 @@ func (p *Program) isHarness(function string) bool {
 // list runs "go list" on the target, with its tests if it is those.
 func list(ctx context.Context, target *builds.Target, flags ...string) (stdout, stderr string, err error) {
 	flags = append(flags, "-buildvcs=false", fmt.Sprint("-test=", target.Test))
-	return target.Go(ctx, "list", append(flags, target.Package)...)
+	return target.Go(ctx, "list", append(flags, target.Args()...)...)
 }
 
 // A goPackage is what "go list" says of a package.
