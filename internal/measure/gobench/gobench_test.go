@@ -90,13 +90,13 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 		"BenchmarkParts/crashes": "panic: out of luck",
 		"BenchmarkParts/hangs":   "it hung",
 		"BenchmarkSkips":         "not today",
-		"BenchmarkWork":          "no such benchmark",
 	} {
 		require.Contains(t, got, name)
 		assert.Empty(t, got[name].Series, name)
 		assert.Contains(t, got[name].Declined[0].Reason, reason)
 		assert.Equal(t, strings.Contains(name, "Parts"), got[name].Declined[0].Failed, name)
 	}
+	assert.Contains(t, got["BenchmarkWork"].Warnings[0], "is new")
 	assert.Len(t, got, 7)
 }
 
@@ -139,14 +139,10 @@ func TestAHistoryNarrowsAChangeDownToItsCommit(t *testing.T) {
 	run, _ := measure(t, options(t, commits[0]+"..", "."))
 	assert.Len(t, run.History, 10)
 	assert.Contains(t, run.Warnings[0], commits[3][:10]+" does not build")
-	var blamed []string
-	for _, m := range run.Measurements {
-		culprit := m.Find(commits[7][:10])
-		if culprit != nil && culprit.Baseline == commits[6][:10] && m.ToBaseline(culprit).Value > 4 {
-			blamed = append(blamed, m.Narrows)
-		}
-	}
-	assert.Equal(t, []string{"BenchmarkWork"}, blamed)
+	require.Len(t, run.Measurements, 1)
+	m := run.Measurements[0]
+	assert.Len(t, m.Series, 3, "the two versions and the control")
+	assert.Greater(t, m.ToBaseline(m.Find(commits[7][:10])).Value, 4.0)
 }
 
 func TestBadInputNamesItsCause(t *testing.T) {
