@@ -25,6 +25,8 @@ type Arena struct {
 	ops        map[*Benchmark]int    // in a slice
 	// The contenders are all played in the same way, so one that needs any of these decides for all.
 	usesWall, usesAllCores, subtracts bool
+	// isExclusive is set once it is seen that two processes of the benchmark cannot be alive together.
+	isExclusive bool
 }
 
 // Enter makes a benchmark a contender of the trial, or records why it cannot be one.
@@ -168,11 +170,46 @@ func (h *habit) life(ops int, affordable time.Duration) (wished, needed float64)
 }
 
 // Open starts a process for each contender and warms it up. Only one runs at any time.
+//
+// Each contender has run alone as a scout. If one now fails to start, it probably holds a fixed
+// port or a lock, and from then on the contenders' processes live one after the other.
 func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Play, rounds.Close, error) {
 	core := cores.Current()
 	if a.usesAllCores {
 		core = cores.Any
 	}
+	if !a.isExclusive {
+		play, finish, err := a.open(ctx, t, t.StartOrder(index), index, core)
+		if _, failed := errors.AsType[*rounds.Failure](err); !failed || index > 0 {
+			return play, finish, err
+		}
+		a.isExclusive = true
+		t.Warnings = append(t.Warnings, "It failed beside another process of itself, so the sides "+
+			"took turns by whole processes, which is noisier.")
+	}
+	samples := map[*rounds.Contender][]result.Sample{}
+	for _, c := range t.StartOrder(index) {
+		play, finish, err := a.open(ctx, t, []*rounds.Contender{c}, index, core)
+		if err != nil {
+			return nil, nil, err
+		}
+		samples[c] = make([]result.Sample, t.PerProcess)
+		for round := 0; round < t.PerProcess && err == nil; round++ {
+			samples[c][round], err = play(c, round)
+		}
+		if err := cmp.Or(err, finish()); err != nil {
+			return nil, nil, err
+		}
+	}
+	replay := func(c *rounds.Contender, round int) (result.Sample, error) {
+		return samples[c][round%t.PerProcess], nil
+	}
+	return replay, func() error { return nil }, nil
+}
+
+// open is Open for the given contenders, which are all alive together.
+func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.Contender, index int, core cores.Core,
+) (rounds.Play, rounds.Close, error) {
 	running := map[*rounds.Contender]*process{}
 	finish := func() (err error) {
 		for c, p := range running {
@@ -181,7 +218,7 @@ func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Pl
 		}
 		return err
 	}
-	for _, c := range t.StartOrder(index) {
+	for _, c := range contenders {
 		p, err := a.Benchmark(c).serve(ctx, t.Binary(c, index))
 		if err == nil {
 			running[c] = p

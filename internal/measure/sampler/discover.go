@@ -184,10 +184,12 @@ func (b *Benchmark) needs(name string) bool {
 
 // finish lets the served benchmark run to its end, and then its TestMain, which may have files to remove.
 // The error is for a benchmark that fails only now.
-func (p *process) finish() error {
+func (p *process) finish() (err error) {
 	defer p.wait()
 	thaw(p.command.Process)
-	_, err := p.ask("end")
+	if p.isServing {
+		_, err = p.ask("end")
+	}
 	for {
 		e, later := p.next()
 		if later != nil { // Discover has reported whatever goes wrong after the benchmark

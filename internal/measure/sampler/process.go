@@ -79,6 +79,8 @@ type process struct {
 	orders  *os.File
 	replies *json.Decoder
 	output  output
+	// isServing is set while a benchmark waits for orders.
+	isServing bool
 	// wait ends the process if it still runs, and returns how it ended.
 	wait func() *os.ProcessState
 }
@@ -160,12 +162,14 @@ func (p *process) tell(order string) { _, _ = p.orders.WriteString(order + "\n")
 func (p *process) ask(order string) (event, error) {
 	p.tell(order)
 	e, err := p.next()
+	p.isServing = err == nil && e.Event != "leave"
 	switch {
 	case errors.Is(err, errEnded):
 		return e, failure("it ended the process")
 	case err != nil:
 		return e, err
 	case e.Event == "enter":
+		p.wait()
 		return e, failure("it has sub-benchmarks that it did not have before")
 	case e.declined() != nil:
 		return e, &rounds.Failure{Declined: *e.declined()}

@@ -106,7 +106,7 @@ func TestHabitsGiveTheirRightResults(t *testing.T) {
 func TestOddBenchmarks(t *testing.T) {
 	t.Parallel()
 	binary := build(t, "odd", nil)
-	found := discover(t, binary, ".", "-test.skip=Hangs")
+	found := discover(t, binary, ".", "-test.skip=Hangs", "-lock", filepath.Join(t.TempDir(), "lock"))
 	assert.Equal(t, []string{"hits/op"}, found.HigherIsBetter)
 	assert.Empty(t, found.Warning)
 
@@ -143,6 +143,13 @@ func TestOddBenchmarks(t *testing.T) {
 		m := measure(t, "IgnoresN", found)
 		assert.Contains(t, m.Warnings[0], "ignore b.N")
 		assert.Equal(t, 1, m.Series[0].Samples[0].Ops)
+	})
+	t.Run("sides that cannot live together take turns", func(t *testing.T) {
+		m := measure(t, "HoldsALock", found, found)
+		assert.Less(t, m.Seconds, binary.Limit.Seconds(), "a process that has failed must not be waited for")
+		assert.Empty(t, m.Declined)
+		assert.Len(t, m.Series[1].Samples, m.Rounds)
+		assert.Contains(t, m.Warnings[len(m.Warnings)-1], "took turns by whole processes")
 	})
 	t.Run("each ending keeps its cause", func(t *testing.T) {
 		for name, reason := range map[string]string{

@@ -89,7 +89,7 @@ func (b *Benchmark) scoutOnce(ctx context.Context, length time.Duration) (*habit
 	if err != nil {
 		return nil, err
 	}
-	defer p.wait()
+	defer func() { _ = p.finish() }() // after a failure, which is the error to report
 	s := &scout{process: p, length: length}
 	if _, err := s.play(1); err != nil { // which holds any lazy start
 		return nil, err

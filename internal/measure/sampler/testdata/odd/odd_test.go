@@ -13,6 +13,7 @@ import (
 
 var (
 	mainMode    = flag.String("main", "", "early, or fail")
+	lock        = flag.String("lock", "", "a folder to make")
 	coresAtInit = runtime.NumCPU()
 	sink        int
 	kept        []byte
@@ -128,6 +129,16 @@ func BenchmarkFill(b *testing.B) {
 func BenchmarkNeedsFill(b *testing.B) {
 	for b.Loop() {
 		table[0]++
+	}
+}
+
+func BenchmarkHoldsALock(b *testing.B) {
+	if err := os.Mkdir(*lock, 0o777); err != nil {
+		b.Fatal(err)
+	}
+	defer os.Remove(*lock)
+	for b.Loop() {
+		spin(100)
 	}
 }
 
