@@ -1,13 +1,14 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/boardbench/boardbench/engines"
-	"github.com/boardbench/boardbench/engines/internal/lanes"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
 	"github.com/boardbench/boardbench/engines/king/bitboard"
+	"github.com/boardbench/boardbench/engines/king/bitslice"
 	"github.com/boardbench/boardbench/engines/king/grid"
 	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
@@ -21,6 +22,7 @@ func King() []engines.Spec[king.Case, king.Result] {
 		bitboard.Spec(),
 		table.Spec(),
 		pairs.Spec(),
+		bitslice.Spec(),
 		avx2.Spec(),
 		neon.Spec(),
 		kingAutoSpec(),
@@ -29,35 +31,46 @@ func King() []engines.Spec[king.Case, king.Result] {
 
 type kingEngine = engines.Engine[king.Case, king.Result]
 
+// Each threshold is where the times of the two engines cross on random moves, rounded. They were
+// found on a Zen 3, for cases of 8 to 130,000 moves in batches of 1 to 48.
 const (
-	// fewestAVX2Cases is how many cases repay a vector's step.
-	fewestAVX2Cases = 6
-	// tableLanes is how many cases table plays side by side.
-	tableLanes = 4
+	// fewestAVX2Cases is how many cases repay a step of avx2.
+	fewestAVX2Cases = 8
+	// fewestBusyLanes is how many of the 64 lanes must be busy, on average, to repay a step of bitslice.
+	// neon takes fewer instructions for a step, so the number is safe for neon too.
+	fewestBusyLanes = 40
 	// From longKingCase moves, chunks of one case beat cases side by side.
 	longKingCase = 1 << 15
 	// From middlingKingCase moves, chunks beat playing a case straight through.
 	middlingKingCase = 1 << 12
 )
 
-// kingAuto gives many cases, or a long one, to a vector engine. Without one, long cases go to
-// pairs and the others to table. A few short ones go to bitboard, which needs no preparing.
-type kingAuto struct {
-	many   kingEngine // nil without vectors
-	fewest int        // cases that count as many
+// tableLanes is how many cases table plays side by side.
+const tableLanes = 4
 
-	long, table, pairs, bitboard kingEngine
+// kingAuto takes the first of these rules that fits:
+//
+//  1. With AVX2, a batch of several cases goes to avx2.
+//  2. A long case goes to avx2, or without AVX2 to pairs.
+//  3. Shorter cases that keep most of 64 lanes busy go to neon, or without NEON to bitslice.
+//  4. Four cases in a row go to table.
+//  5. A case of middling length goes to pairs, and a short one to bitboard, which needs no preparing.
+type kingAuto struct {
+	avx2 kingEngine // nil if it cannot run here
+
+	long, lanes, table, pairs, bitboard kingEngine
 }
 
 func kingAutoSpec() engines.Spec[king.Case, king.Result] { return autoSpec(newKingAuto) }
 
 func newKingAuto() kingEngine {
-	a := &kingAuto{table: table.Spec().New(), pairs: pairs.Spec().New(), bitboard: bitboard.Spec().New()}
-	a.many, a.fewest = newIfUsable(avx2.Spec()), fewestAVX2Cases
-	a.long = a.many
-	if a.many == nil {
-		// neon gets only what scripts/estimate finds it twice as fast on, which one long case need not be.
-		a.many, a.fewest, a.long = newIfUsable(neon.Spec()), lanes.KingLanes, a.pairs
+	a := &kingAuto{
+		avx2: newIfUsable(avx2.Spec()), lanes: newIfUsable(neon.Spec()),
+		table: table.Spec().New(), pairs: pairs.Spec().New(), bitboard: bitboard.Spec().New(),
+	}
+	a.long = cmp.Or(a.avx2, a.pairs)
+	if a.lanes == nil {
+		a.lanes = bitslice.Spec().New()
 	}
 	return a
 }
@@ -77,17 +90,21 @@ func (a *kingAuto) Run(ctx context.Context, cases []king.Case, out []king.Result
 
 // choose returns the engine for the first of the cases, and how many it takes.
 func (a *kingAuto) choose(cases []king.Case) (_ kingEngine, count int) {
-	if a.many != nil && len(cases) >= a.fewest {
-		return a.many, len(cases)
+	if a.avx2 != nil && len(cases) >= fewestAVX2Cases {
+		return a.avx2, len(cases)
 	}
-	for count < len(cases) && len(cases[count].Moves) < longKingCase {
-		count++
+	total, longest := 0, 1
+	for ; count < len(cases) && len(cases[count].Moves) < longKingCase; count++ {
+		total += len(cases[count].Moves)
+		longest = max(longest, len(cases[count].Moves))
 	}
 	switch {
-	case count >= tableLanes:
-		return a.table, count / tableLanes * tableLanes
 	case count == 0:
 		return a.long, 1
+	case total >= fewestBusyLanes*longest:
+		return a.lanes, count
+	case count >= tableLanes:
+		return a.table, count / tableLanes * tableLanes
 	case len(cases[0].Moves) >= middlingKingCase:
 		return a.pairs, 1
 	}

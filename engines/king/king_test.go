@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/king/avx2"
+	"github.com/boardbench/boardbench/engines/king/bitslice"
 	"github.com/boardbench/boardbench/engines/king/grid"
 	"github.com/boardbench/boardbench/engines/king/neon"
 	"github.com/boardbench/boardbench/engines/king/pairs"
@@ -31,7 +32,7 @@ func results(t *testing.T, s spec, cases []king.Case) []king.Result {
 func requireExact(t *testing.T, about string, cases ...king.Case) {
 	t.Helper()
 	want := results(t, grid.Spec(), cases)
-	for _, s := range []spec{pairs.Spec(), avx2.Spec(), neon.Spec()} {
+	for _, s := range []spec{pairs.Spec(), bitslice.Spec(), avx2.Spec(), neon.Spec()} {
 		if s.Usable() == nil {
 			require.Equal(t, want, results(t, s, cases), "%s: %s", s.Name, about)
 		}

@@ -4,6 +4,10 @@
 // with any blanks or CR at the ends of lines, and is built for speed. Wherever it stops,
 // the tolerant one goes on token by token: it knows every form that people save, and
 // words every error. At the next case the clean path gets another try.
+//
+// A file is read in blocks, and several goroutines can each read and parse a block at once.
+// Only the few lines where two blocks meet are parsed in the order of the file.
+//
 // docs/games.md gives the format.
 package casefile
 
@@ -37,7 +41,6 @@ type Batch[C any] struct {
 	Index  int // from 0, in the order of the file
 	Bytes  int // of text behind this batch
 	Cases  []C
-	Lines  []int // on which each case starts
 	Claims []Claim
 
 	// A very long case comes in segments, so that it need not fit in memory.
@@ -45,10 +48,26 @@ type Batch[C any] struct {
 	// before; Unfinished says that the last case goes on in a later batch.
 	Continues, Unfinished bool
 
-	text       []byte
-	spareCases []C
-	spareLines []int
+	text  []byte
+	lines []int // on which each case starts, but for those of the run
+
+	// Most cases are parsed ahead of their turn, into run. The memory of the others is kept in
+	// spare while Cases points into the run.
+	run   cleanRun[C]
+	spare []C
 	store
+}
+
+// Line returns the line on which Cases[i] starts.
+func (b *Batch[C]) Line(i int) int {
+	run := &b.run
+	switch {
+	case !run.isUsed || i < run.firstCase:
+		return b.lines[i]
+	case i < run.firstCase+len(run.starts):
+		return run.firstLine + run.starts[i-run.firstCase]
+	}
+	return b.lines[i-len(run.starts)]
 }
 
 // A store is the memory behind the cases of a batch.
@@ -60,9 +79,17 @@ type store struct {
 }
 
 func (b *Batch[C]) reset() {
-	b.Cases, b.Lines, b.Claims = b.Cases[:0], b.Lines[:0], b.Claims[:0]
-	b.Bytes, b.Continues, b.Unfinished = 0, false, false
-	b.cells, b.pieces, b.moves = b.cells[:0], b.pieces[:0], b.moves[:0]
+	if b.run.isUsed {
+		b.Cases = b.spare
+	}
+	b.Cases = b.Cases[:0]
+	b.lines = b.lines[:0]
+	b.Claims = b.Claims[:0]
+	b.Continues, b.Unfinished = false, false
+	b.run = cleanRun[C]{cases: b.run.cases[:0], starts: b.run.starts[:0]}
+	b.cells = b.cells[:0]
+	b.pieces = b.pieces[:0]
+	b.moves = b.moves[:0]
 }
 
 // reserve makes room for n more elements. What the list holds is not copied: the
@@ -151,4 +178,9 @@ func wordAt(text []byte, at int) uint64 {
 // loadWord is wordAt for a loop that has checked its bounds beforehand.
 func loadWord(text unsafe.Pointer, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(text, at))[:])
+}
+
+// storeWord writes eight bytes, the lowest first. The caller has checked its bounds beforehand.
+func storeWord(to unsafe.Pointer, at int, word uint64) {
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(to, at))[:], word)
 }

@@ -47,7 +47,7 @@ func TestAnyLineEndStaysOnTheCleanPath(t *testing.T) {
 func TestEveryWindowHasItsOwnSlot(t *testing.T) {
 	for _, ending := range windowEndings {
 		eachWindow(nil, "RLTB"+ending, ending, func(w window) {
-			assert.Equal(t, w, *windows().windowOf(wordAt(w.text[:], 0)))
+			assert.Equal(t, w, *windows().windowOf(w.text))
 		})
 	}
 }

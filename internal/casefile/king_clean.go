@@ -51,11 +51,12 @@ type kingRun struct {
 
 // addCases goes on for as long as each case has the moves that its header declares.
 func (r *kingRun) addCases(stops []stop, b *Batch[king.Case]) {
-	b.Cases, b.Lines = slices.Grow(b.Cases, len(stops)), slices.Grow(b.Lines, len(stops))
+	b.Cases, b.lines = slices.Grow(b.Cases, len(stops)), slices.Grow(b.lines, len(stops))
 	for len(stops) > 0 {
-		before := len(b.Cases)
-		n := r.usualCases(stops, b.Cases[before:cap(b.Cases)], b.Lines[before:cap(b.Lines)])
-		b.Cases, b.Lines, stops = b.Cases[:before+n], b.Lines[:before+n], stops[n:]
+		n := r.usualCases(stops, b.Cases[len(b.Cases):cap(b.Cases)], b.lines[len(b.lines):cap(b.lines)])
+		b.Cases = b.Cases[:len(b.Cases)+n]
+		b.lines = b.lines[:len(b.lines)+n]
+		stops = stops[n:]
 		if len(stops) == 0 || !r.addCase(stops[0], b) {
 			return
 		}
@@ -76,7 +77,7 @@ func (r *kingRun) addCase(s stop, b *Batch[king.Case]) bool {
 		return false
 	}
 	b.Cases = append(b.Cases, king.Case{King: k, Stone: stone, Moves: r.moves[r.first:last:last]})
-	b.Lines = append(b.Lines, r.line+blanks)
+	b.lines = append(b.lines, r.line+blanks)
 	r.used, r.line, r.first = end, r.line+blanks+1+count, last
 	return true
 }

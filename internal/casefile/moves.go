@@ -3,6 +3,7 @@ package casefile
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"sync"
 	"unsafe"
@@ -57,12 +58,17 @@ func scanMoves(text []byte, at int, moves []king.Move, stops *stopList, wanted i
 	if hasVectors && len(text)-at >= vectorBlock {
 		return stops[:scanVectors(&text[0], at, len(text), &moves[0], stops, wanted)]
 	}
-	// More than a window can hold, so that the line which ended the windows is among them.
-	const singleLines = 4
+	// More than a round can hold, so that the line which ended the rounds is among them.
+	const singleLines = roundBytes/2 + 2
 	found, n := stops[:0], 0
 	for len(found) < wanted {
 		if len(text)-at >= vectorBlock { // so a build with vectors never pays for the table
-			at, n = windows().scan(text, at, moves, n)
+			var count int
+			count, at, n = windows().scanCases(text, at, moves, n, stops[len(found):wanted])
+			found = found[:len(found)+count]
+			if len(found) == wanted {
+				break
+			}
 		}
 		lines := 0
 		for ; lines < singleLines; lines++ {
@@ -131,28 +137,23 @@ const (
 	windowStep = 4
 	spareBits  = 64 - 8*(windowStep+1) // of a word that starts with a window
 	windowBits = 12
-	windowHash = 0xf0956402d2 // gives every clean window a slot of its own
+	windowHash = 0xf0956402d2 // gives every clean window a slot of its own; found by trying random numbers
+
+	slotFactor = windowHash << spareBits
+	slotShift  = 64 - windowBits
 )
 
+// A window is five clean bytes and the moves that the last four settle. Every field is a whole
+// word, so that an instruction can take it straight from memory.
 type window struct {
-	// The first word starts with the text, and its other bytes take no part in comparing.
-	text                 [windowStep + 1]byte
-	count                uint8
-	tailBytes, tailMoves uint8 // what the window has of the line that it ends in
-
-	moves uint32 // a byte each, the first lowest
-	scale uint32 // 256 to the power of count, which makes room for them beneath later moves
+	text  uint64 // the first byte lowest
+	moves uint64 // a byte each, the first lowest
+	count int    // of the moves
+	scale uint64 // 256 to the power of count, which makes room for the moves beneath later ones
 }
 
 // windowOf returns the only window that can match the start of word.
-func (t *windowTable) windowOf(word uint64) *window {
-	return &t[word*(windowHash<<spareBits)>>(64-windowBits)]
-}
-
-// differences is 0 in the bytes of the text that word matches.
-func (w *window) differences(word uint64) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Pointer(w))[:]) ^ word
-}
+func (t *windowTable) windowOf(word uint64) *window { return &t[word*slotFactor>>slotShift] }
 
 type windowTable [1 << windowBits]window
 
@@ -182,7 +183,7 @@ func eachWindow(text []byte, choices, ending string, visit func(window)) {
 }
 
 func newWindow(text []byte) window {
-	w := window{text: [windowStep + 1]byte(text), scale: 1}
+	w := window{text: wordAt(text, 0), scale: 1}
 	for i, c := range text[1:] {
 		before := text[i]
 		isSideways := before == 'R' || before == 'L'
@@ -199,12 +200,8 @@ func newWindow(text []byte) window {
 			settled = false
 		}
 		if settled {
-			w.moves, w.scale = w.moves+uint32(move)*w.scale, w.scale<<8
-			w.count, w.tailMoves = w.count+1, 1
-		}
-		w.tailBytes++
-		if c == '\n' {
-			w.tailBytes, w.tailMoves = 0, 0
+			w.moves, w.scale = w.moves+uint64(move)*w.scale, w.scale<<8
+			w.count++
 		}
 	}
 	return w
@@ -213,40 +210,149 @@ func newWindow(text []byte) window {
 var windows = sync.OnceValue(func() *windowTable {
 	table := new(windowTable)
 	for _, ending := range windowEndings {
-		eachWindow(nil, "RLTB"+ending, ending, func(w window) { *table.windowOf(wordAt(w.text[:], 0)) = w })
+		eachWindow(nil, "RLTB"+ending, ending, func(w window) { *table.windowOf(w.text) = w })
 	}
 	return table
 })
 
-// scan reads clean lines of moves from text[at:] into moves[n:], as far as whole
-// windows reach. It returns the new at, which starts a line too, and the new n.
+// roundBytes is the text of three windows, which the scans read at a time. They hold at most seven
+// moves, which make one store. On some machines a load waits for the address of every earlier
+// store, and the address of this store is known early.
+const roundBytes = 3 * windowStep
+
+// scanRounds reads clean text from text[at:] into moves[n:], a round at a time, and returns the new
+// at and n. It stops before the first round that is not clean, which may be within a line, and
+// before any round that starts after last. It checks no bounds.
 //
 // An empty slot matches nothing: a window starts with a byte that is known to be clean.
-func (t *windowTable) scan(text []byte, at int, moves []king.Move, n int) (int, int) {
-	_, _ = t[0], moves[n+(len(text)-at)/2+8] // the loops themselves check nothing
-	from, to := unsafe.Pointer(unsafe.SliceData(text)), unsafe.Pointer(unsafe.SliceData(moves))
-	last := &window{}
-
-	// Three windows hold at most seven moves, which make one store. On some machines
-	// a load waits for the address of every earlier store, and this one's is known early.
-	for end := len(text) - 2*windowStep - 7; at <= end; at += 3 * windowStep {
-		x, y, z := loadWord(from, at-1), loadWord(from, at-1+windowStep), loadWord(from, at-1+2*windowStep)
-		a, b, c := t.windowOf(x), t.windowOf(y), t.windowOf(z)
-		if (a.differences(x)|b.differences(y)|c.differences(z))<<spareBits != 0 {
+func (t *windowTable) scanRounds(text unsafe.Pointer, at, last int, moves unsafe.Pointer, n int) (int, int) {
+	_ = t[0] // one check for nil, outside the loop
+	// The loop is most of a portable run. It calls no helper, since each inlined call leaves a NOP.
+	for ; at <= last; at += roundBytes {
+		round := (*[2*windowStep + 8]byte)(unsafe.Add(text, at-1))
+		x := binary.LittleEndian.Uint64(round[:])
+		y := binary.LittleEndian.Uint64(round[windowStep:])
+		z := binary.LittleEndian.Uint64(round[2*windowStep:])
+		a, b, c := &t[x*slotFactor>>slotShift], &t[y*slotFactor>>slotShift], &t[z*slotFactor>>slotShift]
+		if ((a.text^x)|(b.text^y)|(c.text^z))<<spareBits != 0 {
 			break
 		}
-		packed := (uint64(c.moves)*uint64(b.scale)+uint64(b.moves))*uint64(a.scale) + uint64(a.moves)
-		binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(to, n))[:], packed)
-		n, last = n+int(a.count+b.count+c.count), c
+		binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(moves, n))[:], (c.moves*b.scale+b.moves)*a.scale+a.moves)
+		n += a.count + b.count + c.count
 	}
-	for ; at+7 <= len(text); at += windowStep {
-		x := loadWord(from, at-1)
-		w := t.windowOf(x)
-		if w.differences(x)<<spareBits != 0 {
-			break
-		}
-		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(to, n))[:], w.moves)
-		n, last = n+int(w.count), w
-	}
-	return at - int(last.tailBytes), n - int(last.tailMoves)
+	return at, n
 }
+
+// scanCases reads clean lines of moves from text[at:] into moves[n:], and goes on past each header
+// that follows them, with a stop for it. It returns when the stops are full, or at the start of a
+// line that is near the end of the text or near something else. It returns the number of stops
+// that it made, and the new at and n.
+//
+// How a case's last round ends is random, so that round takes no branch: the header and all
+// after it are replaced by lines of the move B, whose number is then taken off.
+func (t *windowTable) scanCases(text []byte, at int, moves []king.Move, n int, stops []stop) (_, _, _ int) {
+	const reach = 2 * roundBytes // of the loads for a round and the header that ends it
+	_ = moves[n+(len(text)-at)/2+8]
+	from, to := unsafe.Pointer(unsafe.SliceData(text)), unsafe.Pointer(unsafe.SliceData(moves))
+	last := len(text) - reach
+	pad := paddingAfter(text[:at])
+	for count := range stops {
+		at, n = t.scanRounds(from, at, last, to, n)
+		if at > last {
+			at, n = stop{uint32(at), uint32(n)}.afterWindows(text)
+			return count, at, n
+		}
+		// A header's second byte is the first digit. Its first may be a B that the last round took for a move.
+		kept := min(firstDigit(loadWord(from, at), loadWord(from, at+8)), roundBytes)
+		header := at - 1 + kept
+		x := pad.apply(loadWord(from, at-1), kept)
+		y := pad.apply(loadWord(from, at-1+windowStep), kept-windowStep)
+		z := pad.apply(loadWord(from, at-1+2*windowStep), kept-2*windowStep)
+		a, b, c := t.windowOf(x), t.windowOf(y), t.windowOf(z)
+		line := loadWord(from, header-1)
+		length := firstLineFeed(loadWord(from, header+4))
+		isClean := ((a.text^x)|(b.text^y)|(c.text^z))<<spareBits == 0
+		if !isClean || !startsWithSquare(line) || length == 8 {
+			at, n = stop{uint32(at), uint32(n)}.afterWindows(text)
+			return count, at, n
+		}
+		storeWord(to, n, (c.moves*b.scale+b.moves)*a.scale+a.moves)
+		n += a.count + b.count + c.count - int(pad.moves[kept])
+		stops[count] = stop{uint32(header), uint32(n)}
+		at = header + 4 + length + 1
+	}
+	return len(stops), at, n
+}
+
+// startsWithSquare reports whether a word starts with a line feed and then a square, such as A1.
+func startsWithSquare(word uint64) bool {
+	const template, squareBits = 0x31_41_0a, 0x07_07_00 // as in cleanSquares
+	return (word-template)&(1<<24-1)&^squareBits == 0
+}
+
+// afterWindows returns the start of the line in which clean windows ended, and the moves before it.
+func (s stop) afterWindows(text []byte) (at, moves int) {
+	at, moves = int(s.at), int(s.moves)
+	if c := text[at-1]; c != '\n' && c != 'R' && c != 'L' {
+		moves-- // only after R and L is the line's move still open
+	}
+	for text[at-1] != '\n' {
+		at--
+	}
+	return at, moves
+}
+
+const eachByte = 0x0101010101010101
+
+// firstDigit returns the index of the first of 16 bytes that has both bits of 0x30, or 16. No byte
+// of a line of moves has.
+func firstDigit(low, high uint64) int {
+	inLow := bits.TrailingZeros64(low & (low >> 1) & (0x10 * eachByte))
+	inHigh := bits.TrailingZeros64(high & (high >> 1) & (0x10 * eachByte))
+	return (inLow + inHigh&-(inLow>>6)) >> 3
+}
+
+// firstLineFeed returns the index of the first line feed in a word, or 8.
+func firstLineFeed(word uint64) int {
+	x := word ^ '\n'*eachByte
+	return bits.TrailingZeros64((x-eachByte)&^x&(0x80*eachByte)) >> 3
+}
+
+// A padding replaces the end of a round by lines of the move B. The round starts with the byte before it.
+type padding struct {
+	// Both arrays change in the middle: from ones to zeros, and from zeros to the lines.
+	keep, lines [2 * paddingMiddle]byte
+	moves       [roundBytes + 1]uint8 // that the lines add to a round of which so many bytes are kept
+}
+
+const paddingMiddle = 16
+
+// apply keeps so many bytes of a word, from -8 to roundBytes, and pads the rest.
+func (p *padding) apply(word uint64, kept int) uint64 {
+	at := paddingMiddle - kept
+	return word&loadWord(unsafe.Pointer(&p.keep), at) | loadWord(unsafe.Pointer(&p.lines), at)
+}
+
+// paddingAfter returns the padding whose lines end as the text does.
+func paddingAfter(text []byte) *padding {
+	all, best := paddings(), 0
+	for i, ending := range windowEndings { // an ending comes after those with which it ends
+		if bytes.HasSuffix(text, []byte(ending)) {
+			best = i
+		}
+	}
+	return &all[best]
+}
+
+var paddings = sync.OnceValue(func() []padding {
+	all := make([]padding, len(windowEndings))
+	for i, ending := range windowEndings {
+		p, line := &all[i], "B"+ending
+		copy(p.keep[:], strings.Repeat("\xff", paddingMiddle))
+		copy(p.lines[paddingMiddle:], strings.Repeat(line, paddingMiddle))
+		for kept := range p.moves {
+			p.moves[kept] = uint8((roundBytes-kept)/len(line) + 1)
+		}
+	}
+	return all
+})

@@ -62,26 +62,22 @@ type parser[C any] struct {
 	faultLine int
 }
 
-// A cleanRun is what the clean path made of a stretch of a block.
-type cleanRun[C any] struct {
-	cases         []C
-	starts        []int // lines, from 0
-	offset, bytes int
-	lines         int
-}
-
-// parseBlock adds the cases of b.text to b. After an error, faultLine is set.
-func (p *parser[C]) parseBlock(b *Batch[C], guess cleanRun[C], isLast bool) error {
+// parseBlock adds the cases of b.text to b, but for those of b.run if it can use that. After an
+// error, faultLine is set.
+func (p *parser[C]) parseBlock(b *Batch[C], isLast bool) error {
 	p.batch = b
-	err := p.feed(b.text[:guess.offset])
-	rest := b.text[guess.offset:]
-	if err == nil && p.cleanMayStart() {
-		b.Cases = append(b.Cases, guess.cases...)
-		for _, start := range guess.starts {
-			b.Lines = append(b.Lines, p.line+start)
-		}
-		rest = rest[guess.bytes:]
-		err = p.acceptClean(len(guess.cases), p.line+guess.lines)
+	run := &b.run
+	err := p.feed(b.text[:run.offset])
+	rest := b.text[run.offset:]
+	// A run with more cases than the file declares is parsed again, to find the first one too many.
+	fits := p.countLine == 0 || p.cases+int64(len(run.starts)) <= p.count
+	if err == nil && len(run.starts) > 0 && fits && p.cleanMayStart() {
+		run.isUsed = true
+		run.firstCase = len(b.Cases)
+		run.firstClaim = len(b.Claims)
+		run.firstLine = p.line
+		rest = rest[run.bytes:]
+		err = p.acceptClean(len(run.starts), p.line+run.lines)
 	}
 	if err == nil {
 		err = p.feed(rest)
@@ -137,7 +133,8 @@ func (p *parser[C]) cleanMayStart() bool {
 	return p.place == betweenCases && p.atLineStart() && !p.strict && !p.answer.isOpen(p.grammar.answerWords())
 }
 
-// acceptClean accounts for the last n cases of the batch, which the clean path put there.
+// acceptClean accounts for n cases that the clean path has read. If they are more than the file
+// declares, they are the last of the batch.
 func (p *parser[C]) acceptClean(n, nextLine int) error {
 	if n == 0 {
 		return nil
@@ -146,8 +143,8 @@ func (p *parser[C]) acceptClean(n, nextLine int) error {
 	extra := int(p.cases + int64(n) - p.count)
 	if p.countLine != 0 && extra > 0 {
 		kept := len(b.Cases) - extra
-		p.line = b.Lines[kept]
-		b.Cases, b.Lines = b.Cases[:kept], b.Lines[:kept]
+		p.line = b.lines[kept]
+		b.Cases, b.lines = b.Cases[:kept], b.lines[:kept]
 		return p.tooManyCases()
 	}
 	p.cases += int64(n)
@@ -227,7 +224,7 @@ func (p *parser[C]) take() {
 	if !p.grammar.take(b) {
 		return
 	}
-	b.Lines = append(b.Lines, p.caseLine)
+	b.lines = append(b.lines, p.caseLine)
 	b.Continues = b.Continues || p.segmented
 	p.segmented = !p.grammar.complete()
 	b.Unfinished = p.segmented

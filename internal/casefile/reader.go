@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,25 +43,74 @@ func NewReader[C any](syntax Syntax[C], name string, r io.Reader, strict bool) *
 func (r *Reader[C]) Next(b *Batch[C]) error {
 	b.reset()
 	readErr := r.read(b)
-
-	// Guess where a case starts and parse from there, while earlier blocks are
-	// still being parsed. The guess is used only if they turn out to end there.
-	start, used, lines := -1, 0, 0
-	if !r.parsing.IsDue(b.Index) {
-		start = r.syntax.findHeader(b.text)
+	if b.Index > 0 && !r.parser.strict {
+		r.parseAhead(b)
 	}
-	if start >= 0 {
-		used, lines = r.syntax.clean(b.text[start:], 0, b)
-	}
-	guess := cleanRun[C]{cases: b.Cases, starts: b.Lines, offset: max(start, 0), bytes: used, lines: lines}
-	b.Cases, b.Lines, b.spareCases, b.spareLines = b.spareCases[:0], b.spareLines[:0], b.Cases, b.Lines
+	err := r.parseInTurn(b, readErr)
+	b.takeRun()
+	return err
+}
 
+// SerialTime returns how long the calls of Next have spent on work that only one can do at a time.
+func (r *Reader[C]) SerialTime() time.Duration { return r.reading.Held() + r.parsing.Held() }
+
+// A cleanRun is the clean cases of a stretch of a block, parsed without knowing what comes before.
+type cleanRun[C any] struct {
+	offset, bytes int   // of the stretch in the block
+	lines         int   // in the stretch
+	cases         []C   // after headroom spare places
+	starts        []int // the line of each case, from 0
+
+	// If the parser found that a case does start at offset, it used the run, and noted how far it had got.
+	isUsed                           bool
+	firstCase, firstClaim, firstLine int
+}
+
+// headroom is the place before a run's cases for the one that began in the block before.
+const headroom = 1
+
+// parseAhead guesses where a case starts and parses from there into b.run, while earlier blocks
+// may still be being parsed.
+func (r *Reader[C]) parseAhead(b *Batch[C]) {
+	run := &b.run
+	offset := r.syntax.findHeader(b.text)
+	if offset < 0 {
+		return
+	}
+	cases, lines := b.Cases, b.lines
+	b.Cases = append(run.cases, make([]C, headroom)...)
+	b.lines = run.starts
+	run.offset = offset
+	run.bytes, run.lines = r.syntax.clean(b.text[offset:], 0, b)
+	run.cases, run.starts = b.Cases, b.lines
+	b.Cases, b.lines = cases, lines
+}
+
+// takeRun puts the cases of a run that was used in their place among the others. The run has
+// nearly all of them, so the others move to it.
+func (b *Batch[C]) takeRun() {
+	run := &b.run
+	if !run.isUsed {
+		return
+	}
+	before, after := b.Cases[:run.firstCase], b.Cases[run.firstCase:]
+	unused := max(0, headroom-len(before))
+	run.cases = append(slices.Replace(run.cases, unused, headroom, before...), after...)
+	b.spare = b.Cases
+	b.Cases = run.cases[unused:]
+	for i := run.firstClaim; i < len(b.Claims); i++ {
+		b.Claims[i].Case += len(run.starts)
+	}
+}
+
+// parseInTurn waits until all earlier blocks are parsed, and parses what is left of this one.
+func (r *Reader[C]) parseInTurn(b *Batch[C], readErr error) error {
 	r.parsing.Enter(b.Index)
 	defer r.parsing.Leave()
 	if r.ended {
 		return io.EOF
 	}
-	err := r.parser.parseBlock(b, guess, errors.Is(readErr, io.EOF))
+	err := r.parser.parseBlock(b, errors.Is(readErr, io.EOF))
 	r.ended = err != nil || readErr != nil
 	switch {
 	case err != nil:
@@ -71,17 +121,25 @@ func (r *Reader[C]) Next(b *Batch[C]) error {
 	return readErr
 }
 
-func (r *Reader[C]) read(b *Batch[C]) error {
+// read gives b its index and its text. A regular file is read outside the turn, by all callers at once.
+func (r *Reader[C]) read(b *Batch[C]) (err error) {
 	b.Index = int(r.blocks.Add(1) - 1)
-	r.reading.Enter(b.Index)
-	defer r.reading.Leave()
 	size := r.syntax.blockSize
-	if b.Index == 0 || r.source.err != nil {
+	if b.Index == 0 {
 		size = min(size, firstBlockSize)
 	}
-	b.text = reserve(b.text[:0], size)
-	n, err := r.source.fill(b.text[:size])
-	b.text, b.Bytes = b.text[:n], n
+	b.text = reserve(b.text[:0], size)[:size]
+
+	r.reading.Enter(b.Index)
+	offset, isClaimed := r.source.claim(size)
+	if !isClaimed {
+		b.Bytes, err = r.source.fill(b.text)
+	}
+	r.reading.Leave()
+	if isClaimed {
+		b.Bytes, err = r.source.readAt(b.text, offset)
+	}
+	b.text = b.text[:b.Bytes]
 	return err
 }
 
@@ -95,29 +153,37 @@ type Turnstile struct {
 	next    atomic.Int64 // changes only under the mutex
 	mutex   sync.Mutex
 	changed sync.Cond
+
+	entered time.Time    // by the goroutine that has the turn
+	held    atomic.Int64 // nanoseconds
 }
 
-// IsDue reports whether every lower ticket has entered and left.
-func (t *Turnstile) IsDue(ticket int) bool { return t.next.Load() == int64(ticket) }
+// Held returns the time from entering to leaving, summed over the tickets that have left.
+func (t *Turnstile) Held() time.Duration { return time.Duration(t.held.Load()) }
+
+// isDue reports whether every lower ticket has entered and left.
+func (t *Turnstile) isDue(ticket int) bool { return t.next.Load() == int64(ticket) }
 
 // Enter waits until the ticket is due.
 func (t *Turnstile) Enter(ticket int) {
-	for started := time.Now(); t.IsDue(ticket-1) && time.Since(started) < spinTime; {
+	for started := time.Now(); t.isDue(ticket-1) && time.Since(started) < spinTime; {
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.changed.L == nil {
 		t.changed.L = &t.mutex
 	}
-	for !t.IsDue(ticket) {
+	for !t.isDue(ticket) {
 		t.changed.Wait()
 	}
+	t.entered = time.Now()
 }
 
 // Leave admits the next ticket.
 func (t *Turnstile) Leave() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	t.held.Add(int64(time.Since(t.entered)))
 	t.next.Add(1)
 	t.changed.Broadcast()
 }

@@ -84,6 +84,52 @@ type source struct {
 	started bool
 	utf16   io.Reader // decodes raw, if it begins with a UTF-16 byte order mark
 	err     error
+
+	// After its first block, a regular file that needs no decoding is read by position.
+	file      regularFile
+	unclaimed int64 // the offset of the next block
+}
+
+type regularFile interface {
+	io.ReaderAt
+	io.Seeker
+	Stat() (fs.FileInfo, error)
+}
+
+// claim reserves the next size bytes for readAt, and returns their offset. If the source can only
+// be read in order, ok is false, and the caller uses fill.
+func (s *source) claim(size int) (offset int64, ok bool) {
+	offset = s.unclaimed
+	s.unclaimed += int64(size)
+	return offset, s.file != nil
+}
+
+// readAt reads a block that was claimed. Several goroutines may call it at once.
+func (s *source) readAt(block []byte, offset int64) (n int, err error) {
+	n, err = s.file.ReadAt(block, offset)
+	if errors.Is(err, io.EOF) {
+		// Whoever shares the file, as a shell shares standard input, finds it read to its end.
+		_, _ = s.file.Seek(0, io.SeekEnd) // goByPosition has shown that it can seek
+	}
+	return n, err
+}
+
+// goByPosition lets the rest of the source be claimed, if it is a regular file with more to read.
+// Standard input may be one, and need not have been at its start.
+func (s *source) goByPosition() {
+	file, ok := s.raw.(regularFile)
+	if !ok || s.err != nil || s.utf16 != nil {
+		return
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return
+	}
+	offset, err := file.Seek(0, io.SeekCurrent)
+	if err == nil && offset < info.Size() {
+		s.file = file
+		s.unclaimed = offset
+	}
 }
 
 // fill reads as much as is to be had without a long wait. A pipe gives little at
@@ -91,6 +137,7 @@ type source struct {
 func (s *source) fill(block []byte) (n int, err error) {
 	if !s.started {
 		n = s.start(block)
+		defer s.goByPosition()
 	}
 	from := s.raw
 	if s.utf16 != nil {

@@ -41,7 +41,7 @@ func cleanStackCases(text []byte, line int, b *Batch[stack.Case]) (used, nextLin
 			// Make room for a block of cases like this one at once.
 			alike := (len(text)-at)/(2*cells+6*pieces) + 1
 			b.cells, b.pieces = reserve(b.cells, alike*cells+rowSlack), reserve(b.pieces, alike*pieces)
-			b.Cases, b.Lines = slices.Grow(b.Cases, alike), slices.Grow(b.Lines, alike)
+			b.Cases, b.lines = slices.Grow(b.Cases, alike), slices.Grow(b.lines, alike)
 		}
 		at = cleanBoard(text, at, c.Size, b.cells[len(b.cells):][:cells+rowSlack])
 		if at == 0 {
@@ -54,7 +54,7 @@ func cleanStackCases(text []byte, line int, b *Batch[stack.Case]) (used, nextLin
 			return used, line
 		}
 		b.cells, b.pieces = b.cells[:len(b.cells)+cells], b.pieces[:len(b.pieces)+pieces]
-		b.Cases, b.Lines = append(b.Cases, c), append(b.Lines, line+blanks)
+		b.Cases, b.lines = append(b.Cases, c), append(b.lines, line+blanks)
 		used, line = at, line+blanks+1+c.Size+pieces
 	}
 }

@@ -7,8 +7,8 @@ const (
 	KingLanes = 2 * Width
 	// KingBlock is how many moves of each are transposed at a time.
 	KingBlock = 16
-	// NoMove pads a list of moves.
-	NoMove = 0x80
+	// NoMove pads a list of moves. It follows the eight real ones, so that any move fits four bits.
+	NoMove = 8
 )
 
 // Kings holds the squares of each lane's king and stone.
@@ -29,6 +29,9 @@ func (k *Kings) Result(lane int) king.Result {
 // KingStep returns what a move adds to a square inside a kernel. There a square is
 // 16*row + column, so that leaving the board sets one of the spare bits, 0x88.
 func KingStep(move int) byte {
+	if move >= NoMove {
+		return 0
+	}
 	cols, rows := king.Move(move).Step()
 	return byte(16*rows + cols)
 }

@@ -23,7 +23,7 @@ func Spec() engines.Spec[king.Case, king.Result] {
 		Idea:      "64 cases in byte lanes; one long case as 64 chunks from guessed states, mended where wrong",
 		Available: simd.MissingAVX2,
 		New: func() engines.Engine[king.Case, king.Result] {
-			return play.Lockstep(playBlocks, simd.MissingAVX2())
+			return play.Lockstep(play.InBlocks(playBlocks), simd.MissingAVX2())
 		},
 	}
 }

@@ -644,9 +644,9 @@ DATA all38<>+24(SB)/8, $0x3838383838383838
 GLOBL all38<>(SB), RODATA|NOPTR, $32
 
 DATA steps<>+0(SB)/8, $0xeff10f1110f0ff01
-DATA steps<>+8(SB)/8, $0xeff10f1110f0ff01
+DATA steps<>+8(SB)/8, $0x0000000000000000
 DATA steps<>+16(SB)/8, $0xeff10f1110f0ff01
-DATA steps<>+24(SB)/8, $0xeff10f1110f0ff01
+DATA steps<>+24(SB)/8, $0x0000000000000000
 GLOBL steps<>(SB), RODATA|NOPTR, $32
 
 DATA onBoard<>+0(SB)/8, $0xffffffffffffffff

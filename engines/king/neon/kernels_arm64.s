@@ -1194,7 +1194,7 @@ block:
 DATA constants<>+0(SB)/8, $0x3838383838383838
 DATA constants<>+8(SB)/8, $0x3838383838383838
 DATA constants<>+16(SB)/8, $0xeff10f1110f0ff01
-DATA constants<>+24(SB)/8, $0xeff10f1110f0ff01
+DATA constants<>+24(SB)/8, $0x0000000000000000
 DATA constants<>+32(SB)/8, $0x8888888888888888
 DATA constants<>+40(SB)/8, $0x8888888888888888
 DATA constants<>+48(SB)/8, $0x7070707070707070

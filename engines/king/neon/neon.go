@@ -22,7 +22,7 @@ func Spec() engines.Spec[king.Case, king.Result] {
 		Idea:      "64 cases in byte lanes on arm64; one long case as 64 chunks from guessed states",
 		Available: simd.MissingNEON,
 		New: func() engines.Engine[king.Case, king.Result] {
-			return play.Lockstep(playBlocks, simd.MissingNEON())
+			return play.Lockstep(play.InBlocks(playBlocks), simd.MissingNEON())
 		},
 	}
 }

@@ -24,7 +24,7 @@ func Spec() engines.Spec[king.Case, king.Result] {
 		Name: "pairs",
 		Idea: "One load for two moves; a long case as four chunks from guessed states, mended where wrong",
 		New: func() engines.Engine[king.Case, king.Result] {
-			return &engine{play.Chunker{Lanes: laneCount, Play: playBlocks}}
+			return &engine{play.Chunker{Lanes: laneCount, Play: playLanes}}
 		},
 	}
 }
@@ -47,12 +47,12 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 	return nil
 }
 
-func playBlocks(state *lanes.Kings, moves []king.Move, stride, blocks int) {
+func playLanes(state *lanes.Kings, moves []king.Move, stride, length int) {
 	var at [laneCount]king.Result
 	for lane := range at {
 		at[lane] = state.Result(lane)
 	}
-	play.FourPairs(&at, moves, stride, blocks*lanes.KingBlock)
+	play.FourPairs(&at, moves, stride, length)
 	for lane, end := range at {
 		state.Place(lane, end.King, end.Stone)
 	}

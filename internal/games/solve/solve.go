@@ -1,7 +1,8 @@
 // Package solve streams cases through an engine and writes the answers in order.
 //
 // Each worker reads a batch, parses it, plays it and formats its answers, so
-// that all of that is shared among the cores. Only reading and writing take turns.
+// that all of that is shared among the cores. Workers take turns only to write, to parse the
+// lines where two batches meet, and to read from what is not a regular file.
 package solve
 
 import (
@@ -37,6 +38,9 @@ type Solver[C, R any] struct {
 	options Options[C, R]
 	idle    chan engines.Engine[C, R] // one slot a job; nil until first needed
 	perCase atomic.Int64              // nanoseconds that a case took lately, or 0
+
+	// serial is the time spent in turns, for which other workers may have to wait. BenchmarkSerialShare reports it.
+	serial time.Duration
 }
 
 // New returns a solver for the game.
@@ -69,6 +73,7 @@ func (s *Solver[C, R]) Solve(ctx context.Context, name string, r io.Reader) erro
 	// Nothing waits for the workers: one may be stuck reading a terminal or a pipe.
 	go f.work()
 	<-f.ctx.Done()
+	s.serial += f.reader.SerialTime() + f.writing.Held()
 	err := context.Cause(f.ctx)
 	if !errors.Is(err, io.EOF) {
 		return err
@@ -135,7 +140,7 @@ func (f *stream[C, R]) adjustAndAccept(buf *buffer[C, R]) {
 		if err := engine.Accept(&b.Cases[i]); err != nil {
 			b.Cases, b.Continues, b.Unfinished = b.Cases[:i], b.Continues && i > 0, false
 			cause := fmt.Errorf("engine %s declines this case: %w", f.options.Engine.Name, err)
-			buf.end = &casefile.Error{File: f.name, Line: b.Lines[i], Cause: cause}
+			buf.end = &casefile.Error{File: f.name, Line: b.Line(i), Cause: cause}
 			return
 		}
 	}

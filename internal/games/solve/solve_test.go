@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/casefile"
@@ -64,6 +66,47 @@ func checkInOrder[C, R any](t *testing.T, g *game.Game[C, R], text, answers stri
 		require.True(t, ok, "got %v", o.err)
 		assert.Equal(t, strings.Count(text, "\n")+1, fault.Line)
 		assert.True(t, answers == o.answers, "the answers before the fault differ with %d jobs", jobs)
+	}
+}
+
+// A regular file is read by position. It may be standard input, which a shell has read some of and will read on.
+func TestARegularFileIsReadFromItsOffsetToItsEnd(t *testing.T) {
+	const skipped = "not a case\x00\n"
+	g := game.KingGame()
+	text, want := generated(t, g, gen.Shape{Moves: 50}, 9000)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	require.NoError(t, err)
+	for _, saved := range []string{text, utf16} {
+		path := filepath.Join(t.TempDir(), "cases.in")
+		require.NoError(t, os.WriteFile(path, []byte(skipped+saved), 0o600))
+		file, err := os.Open(path)
+		require.NoError(t, err)
+		_, err = file.Seek(int64(len(skipped)), io.SeekStart)
+		require.NoError(t, err)
+
+		var answers bytes.Buffer
+		options := optionsFor(g, &answers)
+		options.Jobs = 5
+		require.NoError(t, New(g, options).Solve(t.Context(), "f", file))
+		assert.True(t, want == answers.String())
+		rest, err := io.ReadAll(file)
+		require.NoError(t, errors.Join(err, file.Close()))
+		assert.Empty(t, rest)
+	}
+}
+
+func TestADeclinedCaseIsNamedByItsLine(t *testing.T) {
+	g := game.NewGame2()
+	small, _ := generated(t, g, gen.Shape{Size: 12, Pieces: 10, Stack: 3, Turns: 1}, 200)
+	large, _ := generated(t, g, gen.Shape{Size: 20, Pieces: 10, Stack: 3, Turns: 1}, 1)
+	options := optionsFor(g, io.Discard)
+	var err error
+	options.Engine, err = g.Engine("packed")
+	require.NoError(t, err)
+	// The case is in the second block: among those parsed ahead, or after a comment has ended them.
+	for _, before := range []string{small, small + "# large\n"} {
+		err := New(g, options).Solve(t.Context(), "f", strings.NewReader(before+large+small))
+		assert.ErrorContains(t, err, fmt.Sprintf("f:%d: engine packed declines", strings.Count(before, "\n")+1))
 	}
 }
 
@@ -163,4 +206,46 @@ func TestAnswersComeWhileTheInputIsOpen(t *testing.T) {
 
 func optionsFor[C, R any](g *game.Game[C, R], answers io.Writer) Options[C, R] {
 	return Options[C, R]{Engine: g.Auto(), Jobs: 2, Answers: answers, Progress: func(int) {}}
+}
+
+// BenchmarkSerialShare reports, for each batch of scripts/race, the percentage of a run on one core
+// that more cores could not share: the time in which a worker has the turn to read, parse or write.
+// The start of the process is not part of it.
+//
+//	go test -run '^$' -bench SerialShare ./internal/games/solve
+func BenchmarkSerialShare(b *testing.B) {
+	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
+		benchmarkSerialShare(b, g, "endless", 20_000)
+		benchmarkSerialShare(b, g, "random", 100_000)
+	}
+	benchmarkSerialShare(b, game.KingGame(), "random", 1_000_000)
+}
+
+func benchmarkSerialShare[C, R any](b *testing.B, g *game.Game[C, R], familyName string, count int) {
+	b.Run(fmt.Sprintf("game=%s/family=%s", g.Name, familyName), func(b *testing.B) {
+		create := func(path string) *os.File {
+			file, err := os.Create(path)
+			require.NoError(b, err)
+			b.Cleanup(func() { assert.NoError(b, file.Close()) })
+			return file
+		}
+		input := create(filepath.Join(b.TempDir(), "cases.in"))
+		family, err := g.Family(familyName)
+		require.NoError(b, err)
+		require.NoError(b, g.Generate(b.Context(), family, family.Shape, 1, count, func(text []byte, _ int) error {
+			_, err := input.Write(text)
+			return err
+		}))
+		options := optionsFor(g, create(os.DevNull)) // as in the race
+		options.Jobs = 1
+		var serial time.Duration
+		for b.Loop() {
+			_, err := input.Seek(0, io.SeekStart)
+			require.NoError(b, err)
+			solver := New(g, options)
+			require.NoError(b, solver.Solve(b.Context(), "f", input))
+			serial += solver.serial
+		}
+		b.ReportMetric(100*serial.Seconds()/b.Elapsed().Seconds(), "serial-%")
+	})
 }

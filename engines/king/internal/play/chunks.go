@@ -8,9 +8,17 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 )
 
-// A Kernel plays one or more blocks of moves in every lane, and leaves the placements in state.
-// The moves of lane n start at moves[n*stride].
-type Kernel func(state *lanes.Kings, moves []king.Move, stride, blocks int)
+// A Kernel plays length moves in every lane, at least one, and leaves the placements in state. The
+// moves of lane n start at moves[n*stride]. A kernel may go on to the end of a block of
+// lanes.KingBlock moves, so the caller fills that block with lanes.NoMove.
+type Kernel func(state *lanes.Kings, moves []king.Move, stride, length int)
+
+// InBlocks makes a Kernel of a function that plays whole blocks.
+func InBlocks(playBlocks func(state *lanes.Kings, moves []king.Move, stride, blocks int)) Kernel {
+	return func(state *lanes.Kings, moves []king.Move, stride, length int) {
+		playBlocks(state, moves, stride, (length+lanes.KingBlock-1)/lanes.KingBlock)
+	}
+}
 
 // Lengths in moves.
 const (
@@ -55,6 +63,9 @@ func (p *Chunker) PlayCase(clock *Clock, c *king.Case, out *king.Result) error {
 		if err := clock.Spend(len(window)); err != nil {
 			return err
 		}
+		if rest == 0 && isAdrift(at, window) {
+			rest = 1
+		}
 		if rest > 0 {
 			at, moves = Pairs(at, window), moves[len(window):]
 			rest--
@@ -70,6 +81,26 @@ func (p *Chunker) PlayCase(clock *Clock, c *king.Case, out *king.Result) error {
 	}
 	*out = playStraight(at, moves)
 	return clock.Spend(len(moves))
+}
+
+// isAdrift reports whether a wrong guess is still wrong after a long run-up. Most guesses in the
+// window would then fail, and this finds that out for a small part of the window's cost. Like every
+// guess, the trial one is the placement at the window's start. On most moves it is soon right.
+func isAdrift(first king.Result, window []king.Move) bool {
+	truth, guess := first, first
+	isWrong := false
+	for block := range slices.Chunk(window[:min(len(window), 2*longRunUp)], lanes.KingBlock) {
+		truth = Bitboards(truth, block)
+		if !isWrong { // the guess waits until the king has gone elsewhere
+			isWrong = truth.King != guess.King
+			continue
+		}
+		guess = Bitboards(guess, block)
+		if guess.King == truth.King {
+			return false
+		}
+	}
+	return isWrong
 }
 
 // playStraight plays moves one after another. It leaves odds and ends to bitboards, so
@@ -139,7 +170,7 @@ func (p *Chunker) playGuesses(first king.Result, window []king.Move, chunk int) 
 
 func (p *Chunker) playChunks(window []king.Move, chunk int) {
 	p.ends = p.starts
-	p.Play(&p.ends, window, chunk, chunk/lanes.KingBlock)
+	p.Play(&p.ends, window, chunk, chunk)
 }
 
 // runUp plays the last moves of each chunk, from the placement at the window's start.
@@ -147,7 +178,7 @@ func (p *Chunker) runUp(first king.Result, window []king.Move, chunk, length int
 	moves := window[chunk-length:]
 	fill(&p.guesses.King, first.King)
 	fill(&p.guesses.Stone, first.Stone)
-	p.Play(&p.guesses, moves, chunk, kingsMeet/lanes.KingBlock)
+	p.Play(&p.guesses, moves, chunk, kingsMeet)
 	fill(&p.guesses.Stone, first.Stone) // a king that was still astray may have pushed a stone that lies still
 	p.playFenced(first, moves[kingsMeet:], chunk, length-kingsMeet)
 	p.startFromGuesses(first)
@@ -191,7 +222,7 @@ func (p *Chunker) playFenced(first king.Result, moves []king.Move, chunk, length
 	fenced := uint64(corner&^edgesOf(first.Stone)) * eachByte
 	for from := 0; from < length; from += between {
 		before := p.guesses.Stone
-		p.Play(&p.guesses, moves[from:], chunk, min(between, length-from)/lanes.KingBlock)
+		p.Play(&p.guesses, moves[from:], chunk, min(between, length-from))
 		for lane := 0; lane < p.Lanes; lane += 8 {
 			stones := binary.LittleEndian.Uint64(p.guesses.Stone[lane:])
 			old := binary.LittleEndian.Uint64(before[lane:])

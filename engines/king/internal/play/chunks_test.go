@@ -13,9 +13,9 @@ import (
 	"github.com/boardbench/boardbench/gen"
 )
 
-func laneByLane(state *lanes.Kings, moves []king.Move, stride, blocks int) {
+func laneByLane(state *lanes.Kings, moves []king.Move, stride, length int) {
 	for lane := range lanes.KingLanes {
-		at := play.Bitboards(state.Result(lane), moves[lane*stride:][:blocks*lanes.KingBlock])
+		at := play.Bitboards(state.Result(lane), moves[lane*stride:][:length])
 		state.Place(lane, at.King, at.Stone)
 	}
 }
@@ -30,6 +30,7 @@ func TestShareOfMovesPlayedAgain(t *testing.T) {
 		require.NoError(t, family.Fill(t.Context(), gen.Shape{Moves: settling + lanes.KingLanes*chunk}, 1, 0, cases))
 		c, p := cases[0], play.Chunker{Lanes: lanes.KingLanes, Play: laneByLane}
 		at := play.Bitboards(king.Result{King: c.King, Stone: c.Stone}, c.Moves[:settling])
+		assert.Equal(t, share > 0, play.IsAdrift(at, c.Moves[settling:]), name)
 		_, played, mended := play.PlayWindow(&p, at, c.Moves[settling:], chunk)
 		assert.Equal(t, share == 0, played == lanes.KingLanes*chunk, "%s: only bad guesses end a window early", name)
 		assert.InDelta(t, share, float64(mended)/float64(played), 0.1, name)

@@ -3,6 +3,7 @@ package play
 // The tests use package gen, which imports this one.
 var (
 	PlayWindow = (*Chunker).playWindow
+	IsAdrift   = isAdrift
 	EdgesOf    = edgesOf
 )
 

@@ -143,7 +143,7 @@ func (h *half) set(from *half) {
 }
 
 func (e *engine) playStaged(moves int) {
-	e.long.Play(&e.state, e.staged[:], roundMoves, (moves+lanes.KingBlock-1)/lanes.KingBlock)
+	e.long.Play(&e.state, e.staged[:], roundMoves, moves)
 }
 
 // playRound plays the next moves of the busy lanes, and returns those that have no more.
