@@ -191,7 +191,9 @@ func (r *Report) floorCaution() []Line {
 func (r *Report) clockCaution() string {
 	step, shortest := r.Environment.ClockStep, math.Inf(1)
 	length := func(s result.Sample) float64 { return float64(s.Ops) * s.NsPerOp }
-	for _, w := range r.ranked() {
+	// A benchmark may report an ns/op of its own, from which the length of a slice does not follow.
+	isSliced := func(w *Workload) bool { return w.Benchmark != "" && len(w.ProcessLayouts) > 0 }
+	for _, w := range slices.DeleteFunc(r.ranked(), isSliced) {
 		for _, row := range w.Rows {
 			shortest = min(shortest, stats.Median(row.Values(length)))
 		}

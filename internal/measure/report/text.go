@@ -14,7 +14,7 @@ const (
 	// screenLines leaves room for a blank line, the page's path and an error, within a screen of 40.
 	screenLines = 37
 	// gateLines is the gate's most of those.
-	gateLines = 12
+	gateLines = 11
 )
 
 // Text returns the answer for a terminal. Together with GateText it takes at most screenLines lines.
@@ -73,9 +73,9 @@ func indented(lines ...string) string {
 }
 
 func (a Answer) text(mostLines int) string {
-	const headLines, cautionWeight = 2, 3
+	const headLines, findingsWeight, cautionWeight = 2, 5, 3
 	// The findings have a blank line, a head and a note around them, and a section a blank line and a title.
-	lists := []*fitted{{items: len(a.Findings), around: 3, weight: 3}}
+	lists := []*fitted{{items: len(a.Findings), around: 3, weight: findingsWeight}}
 	for _, s := range a.Sections {
 		list := &fitted{items: len(s.Lines), around: 2, weight: 1}
 		if s.IsCaution() {
@@ -129,10 +129,11 @@ func fit(lists []*fitted, room int) {
 		total += f.height()
 	}
 	for total > room {
-		longest := slices.MaxFunc(lists, func(a, b *fitted) int { return a.shown*b.weight - b.shown*a.weight })
-		if longest.shown == 0 {
+		open := filter(lists, func(f *fitted) bool { return f.shown > 0 })
+		if len(open) == 0 {
 			return
 		}
+		longest := slices.MaxFunc(open, func(a, b *fitted) int { return a.height()*b.weight - b.height()*a.weight })
 		total -= longest.height()
 		longest.shown--
 		if longest.shown == 1 { // a lone line could only count the items

@@ -469,9 +469,10 @@ func limitText(unit string, limit result.Limit) string {
 // Sentence says whether the gate passes, and counts what stands in the way.
 func (g *Gate) Sentence() string {
 	var limits, counts []string
-	for _, unit := range slices.Sorted(maps.Keys(g.Limits)) {
-		limits = append(limits, limitText(unit, g.Limits[unit]))
+	for unit, limit := range g.Limits {
+		limits = append(limits, limitText(unit, limit))
 	}
+	slices.Sort(limits) // the limit on time, which starts with a digit, comes first
 	count := func(n int, what string, isAllowed bool) {
 		if isAllowed {
 			what += " (allowed)"
