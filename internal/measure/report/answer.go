@@ -236,7 +236,9 @@ func (r *Report) winnersHeadline(contests []*Workload) string {
 
 func (r *Report) findings() (findings []Finding) {
 	// Where there is a time, another unit has a line only if it changed.
-	units := filter(r.unitPairs(), func(p Pair) bool { return p.Workload.NoTime || r.OfChanges() && p.isNews() })
+	units := filter(r.unitPairs(), func(p Pair) bool {
+		return p.Workload.NoTime && (p.Value != 0 || p.BaselineValue != 0) || r.OfChanges() && p.isNews()
+	})
 	switch {
 	case len(r.History) > 0:
 		for _, c := range r.changes() {
@@ -375,8 +377,12 @@ func (w *Workload) Gist() string {
 	case !w.report.OfChanges() || len(pairs) == 0:
 		f := w.Outcome()
 		return join(", ", f.Who, cmp.Or(f.Says, f.Time))
-	case len(pairs) == 1:
-		return pairs[0].Says()
+	case len(pairs) > 1:
+		return tally(pairs)
 	}
-	return tally(pairs)
+	gist := pairs[0].Says()
+	for _, p := range filter(w.Units, Pair.isNews) {
+		gist += ", " + p.word() + " in " + p.Unit
+	}
+	return gist
 }

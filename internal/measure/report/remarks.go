@@ -47,10 +47,12 @@ func (w *Workload) failure() Absence {
 }
 
 // unitLines counts the verdicts in each unit other than time. Units with the same counts share a line.
+// Sizes of one job, and rivals on a pool of cases, differ by design: their verdicts are left to the tables.
 func (r *Report) unitLines() (lines []Line) {
+	isCounted := func(p Pair) bool { return r.OfChanges() || p.Workload.Benchmark != "" && p.Workload.Sweep == nil }
 	var counts []string
 	units := map[string][]string{}
-	for _, alike := range byUnit(r.unitPairs()) {
+	for _, alike := range byUnit(filter(r.unitPairs(), isCounted)) {
 		count := tally(alike)
 		if units[count] == nil {
 			counts = append(counts, count)

@@ -5,8 +5,10 @@
 //
 //   - The model (report.go, workload.go, history.go, sweep.go) works out every figure once, and the
 //     gate (gate.go) holds those figures to limits. Every verdict comes from package result.
-//   - The wording (words.go, answer.go, tables.go) turns the model into plain sentences and tables.
-//   - The outputs (text.go, markdown.go, page.go, charts.go, summary.go) arrange and escape them.
+//   - The wording (words.go, answer.go, remarks.go, gate_words.go, tables.go) turns the model into
+//     plain sentences and tables.
+//   - The outputs (text.go, markdown.go, page.go, charts.go, summary.go) arrange and escape them,
+//     and private.go hides the folders of the machine.
 //
 // So a sentence, its table and its chart cannot disagree. What only one kind of run has to say is a Section.
 package report

@@ -120,6 +120,7 @@ func TestSentencesAgreeWithTheDrawnCurves(t *testing.T) {
 	assert.Regexp(t, `^a and b cross near height = 9, but neither is shown to lead by 10% at 10 \(a's time: -3.\d% to -3.\d%\)`,
 		doubtful.Sentences()[0])
 	assert.Equal(t, 2, strings.Count(string(doubtful.chart(doubtful.Curves[0])), `class="spread"`), "intervals")
+	assert.Contains(t, doubtful.chart(doubtful.Curves[1]), "against b: "+changes(doubtful.doubtful[0].at.Ratio))
 	assert.InDelta(t, 100, swept(1, 29, 29.9, 90).Crossovers[0].Near, 5, "not halfway between the clear points")
 
 	back := swept(10, 90, 29).Sentences()

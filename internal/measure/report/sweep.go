@@ -215,6 +215,10 @@ func (s *Sweep) Detail(title string, w *Workload) Detail {
 			"and a dashed line marks where it overtakes another.", w.Terms.Contender)
 		d.Lines = s.Sentences()
 	}
+	if len(s.doubtful) > 0 {
+		d.About += " An orange bar is the interval of a comparison that leaves a crossing in doubt. " +
+			"It is wider, since it must hold for every pair that might have crossed."
+	}
 	for _, c := range s.Curves {
 		d.Charts = append(d.Charts, Chart{c.Label, s.chart(c)})
 	}

@@ -99,8 +99,11 @@ func (a Answer) text(mostLines int) string {
 // text gives the section's items so many lines. With none, the title and the first item share one line.
 func (s Section) text(lines int, spacing string) string {
 	if lines == 0 {
-		_, more := cut(s.Lines[1:], 0)
-		return line(join(" ", s.Title+":", s.Lines[0].Text, more))
+		text := s.Title + ": " + s.Lines[0].Text
+		if len(s.Lines) > 1 {
+			text += fmt.Sprintf(" (and %d more)", len(s.Lines)-1)
+		}
+		return line(text)
 	}
 	kept, more := cut(s.Lines, lines)
 	return spacing + line(s.Title+":") + indented(append(texts(kept), more)...)
