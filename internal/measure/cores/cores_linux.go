@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -53,17 +52,6 @@ func threads(pid int) (ids []int) {
 		ids = append(ids, id)
 	}
 	return ids
-}
-
-// Queued returns for how long the threads of a process have been ready to run but without a core, in all.
-func Queued(pid int) (total time.Duration) {
-	for _, thread := range threads(pid) {
-		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/schedstat", pid, thread))
-		var running, queued time.Duration
-		_, _ = fmt.Sscan(string(text), &running, &queued) // a thread that has ended adds nothing
-		total += queued
-	}
-	return total
 }
 
 // PeakBytes returns the most memory that a running process has held. The figure that the system

@@ -55,12 +55,15 @@ type slice struct {
 	Ops                 int
 	Wall, CPU           time.Duration // while the benchmark's timer ran
 	WholeWall, WholeCPU time.Duration // with what the benchmark left untimed
-	Allocs, Bytes       int64
-	Processed           int64 // the argument of b.SetBytes
-	Stops               int   // how often the timer was stopped
-	Looping             bool  // a b.Loop goes on from slice to slice
-	RanParallel         bool
-	Metrics             map[string]float64 // by unit
+	// Of a probe only: how long the process's threads stood in line for a core, and
+	// the CPU time of all but the busiest thread.
+	Queued, Aside time.Duration
+	Allocs, Bytes int64
+	Processed     int64 // the argument of b.SetBytes
+	Stops         int   // how often the timer was stopped
+	Looping       bool  // a b.Loop goes on from slice to slice
+	RanParallel   bool
+	Metrics       map[string]float64 // by unit
 }
 
 // A state is what the hook can tell of its process between slices.

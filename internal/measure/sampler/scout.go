@@ -3,6 +3,7 @@ package sampler
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -57,16 +58,10 @@ type scout struct {
 	habit
 	length time.Duration // for which to watch
 
-	one     probe // a call of one op, in a warm process
+	one     slice // a call of one op, in a warm process
 	target  time.Duration
-	watched []probe
+	watched []slice
 	usesCPU bool // once it is known that the CPU clock suits
-}
-
-// A probe is a slice, and how long the process's threads stood in line for a core during it.
-type probe struct {
-	slice
-	queued time.Duration
 }
 
 // scout learns the benchmark's habit, in about the given time if the benchmark is a plain one.
@@ -107,21 +102,20 @@ func (b *Benchmark) scoutOnce(ctx context.Context, length time.Duration) (*habit
 	return &s.habit, nil
 }
 
-func (s *scout) probe(ops int) (probe, error) {
-	pid := s.command.Process.Pid
-	before := cores.Queued(pid)
-	played, err := s.play(ops)
-	return probe{played, max(0, cores.Queued(pid)-before)}, err
+// probe plays a slice, and has the hook look at the threads before it and after it.
+func (s *scout) probe(ops int) (slice, error) {
+	e, err := s.ask(fmt.Sprint("probe ", ops))
+	return e.slice, err
 }
 
 // unhindered returns about what a wall time would have been, had no other program wanted the core.
-func (p probe) unhindered(wall, cpu time.Duration) time.Duration {
-	return max(1, min(cpu, wall), wall-p.queued)
+func (p slice) unhindered(wall, cpu time.Duration) time.Duration {
+	return max(1, min(cpu, wall), wall-p.Queued)
 }
 
-func (p probe) whole() time.Duration { return p.unhindered(p.WholeWall, p.WholeCPU) }
+func (p slice) whole() time.Duration { return p.unhindered(p.WholeWall, p.WholeCPU) }
 
-func (s *scout) timed(p probe) time.Duration {
+func (s *scout) timed(p slice) time.Duration {
 	if s.usesCPU {
 		return max(1, p.CPU)
 	}
@@ -129,10 +123,10 @@ func (s *scout) timed(p probe) time.Duration {
 }
 
 // size returns how long a slice counts as. One that stops its timer all the time is mostly untimed.
-func (s *scout) size(p probe) time.Duration { return max(s.timed(p), (p.whole()-s.overhead)/4) }
+func (s *scout) size(p slice) time.Duration { return max(s.timed(p), (p.whole()-s.overhead)/4) }
 
 // least returns the shorter of two slices, if they are cheap, since an upset can only lengthen one.
-func (s *scout) least(ops int) (probe, error) {
+func (s *scout) least(ops int) (slice, error) {
 	first, err := s.probe(ops)
 	if err != nil || first.whole() > 10*sliceTime {
 		return first, err
@@ -268,7 +262,7 @@ func (s *scout) playFor(length time.Duration) error {
 	return nil
 }
 
-func total(probes []probe) (sum probe) {
+func total(probes []slice) (sum slice) {
 	for _, p := range probes {
 		sum.Ops += p.Ops
 		sum.Wall += p.Wall
@@ -277,7 +271,8 @@ func total(probes []probe) (sum probe) {
 		sum.WholeCPU += p.WholeCPU
 		sum.Bytes += p.Bytes
 		sum.Stops += p.Stops
-		sum.queued += p.queued
+		sum.Queued += p.Queued
+		sum.Aside += p.Aside
 	}
 	return sum
 }
@@ -287,8 +282,9 @@ func (s *scout) chooseClock(hasGoroutines bool) {
 	// A stretch shorter than this is mostly the reading of the CPU clock, which takes a system call.
 	const shortestStretch = 100 * time.Microsecond
 	all := total(s.watched)
-	wantedCores := float64(all.WholeCPU+all.queued) / float64(all.WholeWall)
-	isParallel := s.one.RanParallel || hasGoroutines && wantedCores > 1.3
+	// Without goroutines of the benchmark's own, what other threads do is the collector's work.
+	isSpread := all.Aside > all.WholeCPU/4 || all.WholeCPU > all.WholeWall*4/3
+	isParallel := s.one.RanParallel || hasGoroutines && isSpread
 	waits := float64(all.unhindered(all.Wall, all.CPU)) > 1.15*float64(all.CPU) || all.Wall > 20*all.CPU
 	stutters := all.Stops > 2*len(s.watched) && all.Wall < shortestStretch*time.Duration(all.Stops)
 	s.needsAll = isParallel || waits
@@ -356,7 +352,7 @@ func (s *scout) rareCosts() (cycle, count int) {
 }
 
 // weighCollector records the collector's rhythm, if its work or the mapping of a new heap would show in the time.
-func (s *scout) weighCollector(steady probe, heap state) {
+func (s *scout) weighCollector(steady slice, heap state) {
 	const (
 		share       = 0.002
 		mappingTime = 0.25    // nanoseconds for a byte that is touched for the first time
@@ -401,7 +397,7 @@ func (s *scout) differs(long int) (bool, error) {
 	}
 	for range 2 {
 		for _, ops := range []int{long, s.ops} {
-			var probes []probe
+			var probes []slice
 			for total(probes).Ops <= long/2 {
 				p, err := s.probe(ops)
 				if err != nil {
@@ -424,7 +420,7 @@ func (s *scout) differs(long int) (bool, error) {
 }
 
 // perOp returns the time of an op in some calls, without their set-up.
-func (s *scout) perOp(calls []probe) float64 {
+func (s *scout) perOp(calls []slice) float64 {
 	all := total(calls)
 	if !s.subtracts {
 		return float64(s.timed(all)) / float64(all.Ops)

@@ -92,7 +92,7 @@ func BenchmarkStartsGoroutines(b *testing.B) {
 		var group sync.WaitGroup
 		for range 3 {
 			group.Go(func() {
-				for sum := 0; sum < 3_000_000; sum++ {
+				for sum := 0; sum < 20_000_000; sum++ {
 				}
 			})
 		}
