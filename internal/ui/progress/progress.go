@@ -1,7 +1,9 @@
-// Package progress shows how a long run is going, on a terminal only.
+// Package progress shows how a long run is going: as a bar on a terminal, and elsewhere,
+// as in the log of a CI job, as a plain line now and then.
 package progress
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -10,11 +12,14 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 const (
 	quietStart   = time.Second // a run that ends sooner shows nothing
 	redraw       = 200 * time.Millisecond
+	logEvery     = 15 * time.Second // off a terminal
 	gaugeWidth   = 20
 	gaugeColumns = gaugeWidth + 20 // with the percentage and the time
 )
@@ -29,6 +34,7 @@ type Bar struct {
 	mutex sync.Mutex
 	label string
 	line  *progressbar.ProgressBar // nil off a terminal, and after Stop
+	log   *time.Timer              // nil on a terminal, and after Stop
 }
 
 type descriptor interface{ Fd() uintptr }
@@ -43,11 +49,12 @@ func IsTerminal(w io.Writer) bool {
 // caller must Stop it.
 func Start(w io.Writer, label string, total int64) *Bar {
 	b := &Bar{label: label}
-	if !IsTerminal(w) {
-		return b
-	}
 	if total <= 0 {
 		total = Unknown
+	}
+	if !IsTerminal(w) {
+		b.startLog(w, total)
+		return b
 	}
 	b.line = progressbar.NewOptions64(total,
 		progressbar.OptionSetWriter(w),
@@ -65,6 +72,26 @@ func Start(w io.Writer, label string, total int64) *Bar {
 		}
 	}()
 	return b
+}
+
+// startLog writes a line such as "[45s, 60%] timing" at regular intervals, until Stop.
+func (b *Bar) startLog(w io.Writer, total int64) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	started := time.Now()
+	b.log = time.AfterFunc(logEvery, func() {
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		if b.log == nil {
+			return
+		}
+		status := time.Since(started).Round(time.Second).String()
+		if total != Unknown {
+			status += fmt.Sprintf(", %.0f%%", min(99, 100*float64(b.done.Load())/float64(total)))
+		}
+		fmt.Fprintf(w, "[%s] %s\n", status, ui.Printable(b.label))
+		b.log.Reset(logEvery)
+	})
 }
 
 // draw is the only place that draws, so that Add and Describe cost next to
@@ -126,4 +153,12 @@ func (a asideWriter) Write(data []byte) (n int, err error) {
 }
 
 // Stop removes the bar. It may be called more than once.
-func (b *Bar) Stop() { b.Aside(func() { b.line = nil }) }
+func (b *Bar) Stop() {
+	b.Aside(func() {
+		if b.log != nil {
+			b.log.Stop()
+		}
+		b.line = nil
+		b.log = nil
+	})
+}
