@@ -26,7 +26,7 @@ type checkCommand struct {
 	File    string        `placeholder:"NAME" help:"Give the program each case in this file too, such as input.txt."`
 	Cases   string        `placeholder:"DIR" help:"Also run the .in files here, against .out or .ans where present."`
 	Out     string        `default:"boardbench-check" placeholder:"DIR" help:"Where results go (default: ${default})."`
-	Jobs    *int          `placeholder:"N" help:"How many runs at a time (default: one a core)."`
+	Jobs    *int          `placeholder:"N" help:"Runs at a time, each in its own folder (default: one a core)."`
 }
 
 func (*checkCommand) Help() string {
@@ -72,6 +72,10 @@ func runCheck[C, R any](e *env, c *checkCommand, ch *check.Checker[C, R]) error 
 	if c.File != "" {
 		if err := solution.UseFile(c.File); err != nil {
 			return fmt.Errorf("--file: %w", err)
+		}
+	} else if ch.Jobs > 1 {
+		if err := solution.Isolate(); err != nil {
+			return err
 		}
 	}
 	ch.Solution, ch.Warn = solution, e.warn

@@ -28,7 +28,7 @@ func (p *Program) Probe(ctx context.Context, input []byte) (Reading, error) {
 	if !alike(run.with, run.without) {
 		// Either the output is random, or the program needs a real file: the one of UseFile, or one to map.
 		again, err := p.Run(ctx, input)
-		return Reading{Ignores: p.folders == nil && !alike(run.with, again)}, err
+		return Reading{Ignores: !p.folders.hasFile() && !alike(run.with, again)}, err
 	}
 	for _, name := range p.likelyFiles(run.with.Stderr) {
 		withFile := *p
@@ -99,6 +99,9 @@ func (p *Program) likelyFiles(stderr []byte) (names []string) {
 	inputs, _ := filepath.Glob("*input*.txt") // the patterns are well formed
 	others, _ := filepath.Glob("*.txt")
 	here, _ := os.Getwd()
+	if p.folders != nil {
+		here = p.folders.original
+	}
 	var local []string
 	for _, name := range slices.Concat(names, []string{"input.txt"}, inputs, others) {
 		relative, err := filepath.Rel(here, name)

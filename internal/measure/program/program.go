@@ -43,11 +43,14 @@ type Run struct {
 
 // A Program is a command that can be run any number of times, at once too.
 type Program struct {
+	// TempDir, if not empty, is the folder for the inputs and the working folders of the runs.
+	TempDir string
+
 	path    string
 	command []string
 	limit   time.Duration
 
-	folders      *folders // nil, unless the program gets its input in a file too
+	folders      *folders // nil, unless Isolate or UseFile has been called
 	releaseGuard func()   // nil, unless Guard has been called
 }
 
@@ -74,7 +77,7 @@ func (p *Program) Limit() time.Duration { return p.limit }
 // Guard sees that the runs are killed even if this process is. The caller must call Close.
 func (p *Program) Guard() { p.releaseGuard = holdGuard() }
 
-// Close undoes Guard and UseFile, once no run is going on.
+// Close undoes Guard, Isolate and UseFile, once no run is going on.
 func (p *Program) Close() {
 	p.folders.remove()
 	if p.releaseGuard != nil {
@@ -87,7 +90,7 @@ func (p *Program) Close() {
 // if the program cannot be started or ctx is done.
 func (p *Program) Run(ctx context.Context, input []byte) (Run, error) {
 	// The input is a file and not a pipe because it is on the judge, where some solutions map it into memory.
-	stdin, err := os.CreateTemp("", "boardbench-*.in")
+	stdin, err := os.CreateTemp(p.TempDir, "boardbench-*.in")
 	if err == nil {
 		defer func() { _, _ = stdin.Close(), os.Remove(stdin.Name()) }() // it holds nothing to keep
 		_, err = stdin.WriteAt(input, 0)
@@ -113,7 +116,9 @@ func (p *Program) capture(ctx context.Context, dir string, stdin *os.File) (Run,
 	if stdout.dropped {
 		run, err = Run{Ending: Flooded}, ctx.Err()
 	}
-	run.Stdout, run.Stderr, run.Wall = stdout.kept, stderr.Bytes(), times.Wall
+	run.Stdout = stdout.kept
+	run.Stderr = p.folders.inUsersTerms(stderr.Bytes(), dir)
+	run.Wall = times.Wall
 	return run, err
 }
 

@@ -6,9 +6,11 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -164,4 +166,46 @@ func TestUseFileLeavesTheUsersFilesAlone(t *testing.T) {
 	for _, name := range []string{"../in.txt", "/dev/stdin", ".", "a/../../b"} {
 		assert.ErrorContains(t, p.UseFile(name), "in or below the current folder")
 	}
+}
+
+func TestRunsAtOnceCannotCollideAndStillFindTheirFiles(t *testing.T) {
+	top, meeting := t.TempDir(), t.TempDir()
+	for name, text := range map[string]string{
+		"up": "a", "here/beside": "b", "here/data/below": "c", "here/.hidden/file": "d",
+		"here/large": strings.Repeat("e", 2*largestCopy), "here/left-over": "mine", "here/data/left-over": "mine",
+	} {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o777))
+		require.NoError(t, os.WriteFile(filepath.Join(top, name), []byte(text), 0o666))
+	}
+	t.Chdir(filepath.Join(top, "here"))
+	// Each run writes its files, waits until the other has written too, and reads them back.
+	const text = `#!/bin/sh
+		read me other; files="new left-over data/left-over $(dirname "$0")/by-script"
+		for f in $files; do printf $me >$f; done
+		touch "$1/$me"; until [ -e "$1/$other" ]; do sleep 0.01; done
+		cat $files ../up beside data/below .hidden/file; head -c 1 large; pwd -P >&2`
+	require.NoError(t, os.WriteFile("a.sh", []byte(text), 0o777))
+	p, err := New([]string{"./a.sh", meeting}, time.Minute)
+	require.NoError(t, err)
+	p.TempDir = t.TempDir()
+	require.NoError(t, p.Isolate())
+	var runs sync.WaitGroup
+	for input, want := range map[string]string{"1 2\n": "1111abcde", "2 1\n": "2222abcde"} {
+		runs.Go(func() {
+			run, err := p.Run(t.Context(), []byte(input))
+			assert.NoError(t, err)
+			assert.Equal(t, want, string(run.Stdout))
+			assert.Equal(t, p.folders.original+"\n", string(run.Stderr), "messages name the user's folder")
+		})
+	}
+	runs.Wait()
+	p.Close()
+
+	assert.NoFileExists(t, "new")
+	mine, err := os.ReadFile("data/left-over")
+	require.NoError(t, err)
+	assert.Equal(t, "mine", string(mine))
+	left, err := os.ReadDir(p.TempDir)
+	require.NoError(t, err)
+	assert.Empty(t, left)
 }
