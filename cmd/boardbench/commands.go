@@ -17,7 +17,7 @@ type cli struct {
 	Hunt    huntCommand    `cmd:"" help:"Search for an extreme case: the longest game, most work, an engine's worst."`
 	Check   checkCommand   `cmd:"" help:"Test a solution in any language; show a small failing case and its mistake."`
 	Replay  replayCommand  `cmd:"" help:"Show a game move by move, as text or as a web page."`
-	Pack    packCommand    `cmd:"" help:"Write 40 test cases, with answers, that catch wrong solutions."`
+	Pack    packCommand    `cmd:"" help:"Write test cases, with answers, that catch wrong solutions."`
 	Worker  workerCommand  `cmd:"" hidden:""`
 }
 

@@ -39,8 +39,9 @@ func runPack[C, R any](e *env, c *packCommand, g *game.Game[C, R], set faults.Se
 	if err := pack.Write(e.ctx, g, entries, c.Out); err != nil {
 		return err
 	}
-	table, caught := pack.Catches(entries, set)
-	e.printf("%s\nWrote %d cases to %s. They catch %d of the %d known mistakes.\n",
-		table, len(entries), ui.Printable(c.Out), caught, len(set.List))
+	table, caught := pack.Catches(entries[:pack.Chosen], set)
+	e.printf("%s\nWrote %d cases to %s. The first %d catch %d of the %d known mistakes, "+
+		"and the others end on every cell of the board.\n",
+		table, len(entries), ui.Printable(c.Out), pack.Chosen, caught, len(set.List))
 	return nil
 }

@@ -77,6 +77,7 @@ func requireNamed[C, R any](t *testing.T, ch *Checker[C, R], format string, name
 }
 
 func TestMistakesAreNamedAndShrunk(t *testing.T) {
+	t.Parallel()
 	requireNamed(t, Stack(game.NewGame()), "%s\n", "no-end-after-edge-bounce")
 	requireNamed(t, Stack(game.NewGame2()), "%s\n", "turns-twice")
 	requireNamed(t, King(game.KingGame()), "%s\n", "king-not-restored")
@@ -93,12 +94,14 @@ func TestMistakesAreNamedAndShrunk(t *testing.T) {
 }
 
 func TestMistakesThatPrintTheSameAreAllNamed(t *testing.T) {
+	t.Parallel()
 	e := requireNamed(t, Stack(game.NewGame()), "%s\n", "load-beneath")
 	want := "They equally match a solution that lets the top piece of a stack move it, not the bottom one."
 	assert.Equal(t, []string{want}, e.Hints()[1:])
 }
 
 func TestDebugPrints(t *testing.T) {
+	t.Parallel()
 	formats := []string{"moved 3 4\n%s\n", "%s\ntook 12 ms\n", "start 1\n%s\nend 2\n", "answer=%s"}
 	for _, format := range formats {
 		e := requireNamed(t, Stack(game.NewGame()), format)
@@ -109,6 +112,7 @@ func TestDebugPrints(t *testing.T) {
 }
 
 func TestAnUnknownMistakeIsShrunkAndGuessedAt(t *testing.T) {
+	t.Parallel()
 	ch := Stack(game.NewGame2())
 	rare := &faults.Fault{Stack: faults.StackEdits{Planned: func(p *faults.StackPlay) {
 		if p.Turned() && p.Move.Faced != stack.Up { // most of a known mistake
@@ -125,6 +129,7 @@ func TestAnUnknownMistakeIsShrunkAndGuessedAt(t *testing.T) {
 }
 
 func TestDebugPrintsDoNotHideAnUnknownMistake(t *testing.T) {
+	t.Parallel()
 	ch := King(game.KingGame())
 	rare := &faults.Fault{King: faults.KingEdits{Moved: func(p *faults.KingPlay) {
 		if p.Outcome == rules.StoneBlocked && p.Move != king.T {
@@ -141,6 +146,7 @@ func TestDebugPrintsDoNotHideAnUnknownMistake(t *testing.T) {
 }
 
 func TestBytesThatLookRightAreShown(t *testing.T) {
+	t.Parallel()
 	ch := King(game.KingGame())
 	for spelled, disguise := range map[string]*strings.Replacer{
 		`\u041d`: strings.NewReplacer("H", "\u041d"), // Cyrillic
@@ -157,6 +163,7 @@ func TestBytesThatLookRightAreShown(t *testing.T) {
 }
 
 func TestLeadingBlanksAreAWarning(t *testing.T) {
+	t.Parallel()
 	for format, want := range map[string]int{" %s\n": 1, "\n%s": 1, "%s \r\n\r\n": 0} {
 		ch, warnings := King(game.KingGame()), 0
 		pretend(ch, func(c *king.Case) program.Run { return prints(format, ch.faults.Answer(c)) })
@@ -169,6 +176,7 @@ func TestLeadingBlanksAreAWarning(t *testing.T) {
 }
 
 func TestAConstantAnswerIsNamedAsSuch(t *testing.T) {
+	t.Parallel()
 	e := explain(t, Stack(game.NewGame()), func(*stack.Case) program.Run { return prints("-1") })
 	require.Len(t, e.Hints(), 1)
 	assert.Contains(t, e.Hints()[0], "The answer is constant: the program gave -1 on all")
@@ -177,6 +185,7 @@ func TestAConstantAnswerIsNamedAsSuch(t *testing.T) {
 }
 
 func TestShrinkingKeepsTheVerdict(t *testing.T) {
+	t.Parallel()
 	ch := King(game.KingGame())
 	entries, err := pack.Load(t.Context(), ch.Game)
 	require.NoError(t, err)
@@ -195,6 +204,7 @@ func TestShrinkingKeepsTheVerdict(t *testing.T) {
 }
 
 func TestAChangingAnswerIsReportedAndNotDiagnosed(t *testing.T) {
+	t.Parallel()
 	var runs atomic.Int64
 	e := explain(t, Stack(game.NewGame()), func(*stack.Case) program.Run { return prints("%d", 5000+runs.Add(1)) })
 	require.Len(t, e.Hints(), 1)
@@ -202,16 +212,18 @@ func TestAChangingAnswerIsReportedAndNotDiagnosed(t *testing.T) {
 }
 
 func TestSpacingDoesNotMatterAndThePackAlwaysRuns(t *testing.T) {
+	t.Parallel()
 	ch := King(game.KingGame())
 	pretend(ch, func(c *king.Case) program.Run { return prints("\r\n\t%s  \r\n\n", ch.faults.Answer(c)) })
 	ch.Time = 0
 	failure, passed, err := ch.Search(t.Context())
 	require.NoError(t, err)
 	assert.Nil(t, failure)
-	assert.Equal(t, Tally{Pack: 40}, passed)
+	assert.Equal(t, Tally{Pack: 40 + 64}, passed)
 }
 
 func TestFirstOfKeepsTheOrderWhateverFinishesFirst(t *testing.T) {
+	t.Parallel()
 	laterIsDone := make(chan struct{})
 	items := slices.Values([]int{10, 11, 12})
 	found, index, err := firstOf(t.Context(), 3, items, func(_ context.Context, n int) (*int, error) {
@@ -227,4 +239,26 @@ func TestFirstOfKeepsTheOrderWhateverFinishesFirst(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, []int{11, 1}, []int{*found, index})
+}
+
+func TestUntidyAnswers(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"7\r-1\r":                                      "7 -1",
+		"a1\u00a0h8\u2028":                             "A1 H8",
+		"(A1, A2)\n":                                   "A1 A2",
+		"=> 9\n-> -1\nanswer: 3 // why: 4":             "9 -1 3",
+		"예제 출력 1\n7\nTC 2\n8 # stale":                  "7 8",
+		"\xbf\xb9\xc1\xa6 1\n7":                        "7", // a label in another encoding
+		"Case #1: 7\n#2 -1\n#3 A1\nA2\n# 4 is missing": "7 -1 A1 A2",
+		"[Output]\n7\n-----\n":                         "7",
+	} {
+		got, err := parseAnswers("a.out", text)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, strings.Join(got, " "), text)
+	}
+	for _, text := range []string{"7 or 8", "A1 Z9", "7.0", "７", `"7"`, "7\x1a", "A\x001\x00"} {
+		_, err := parseAnswers("a.out", "\n"+text)
+		assert.ErrorContains(t, err, "a.out:2: expected an answer", text)
+	}
 }

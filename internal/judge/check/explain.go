@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"iter"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/judge/faults"
@@ -93,4 +96,110 @@ func (ch *Checker[C, R]) repeat(ctx context.Context, t *Trial[C]) (*Trial[C], er
 	}
 	rerun, _, err := firstOf(ctx, ch.Jobs, slices.Values(tests), disagrees)
 	return rerun, err
+}
+
+// smallTries is how many new small cases are tried in place of a large failure.
+const smallTries = 2000
+
+// shrink cuts c down for as long as fails returns something for a cut, and calls keep with each such result.
+func shrink[C, R, U any](ctx context.Context, ch *Checker[C, R], c C,
+	fails func(context.Context, C) (*U, error), keep func(*U),
+) error {
+	_, err := ch.space.Shrink(c, func(cuts iter.Seq[C]) (int, error) {
+		found, index, err := firstOf(ctx, ch.Jobs, cuts, fails)
+		if found == nil || err != nil {
+			return -1, err
+		}
+		keep(found)
+		return index, nil
+	})
+	return err
+}
+
+// smallCases yields new cases of the smallest scales.
+func (ch *Checker[C, R]) smallCases(yield func(C) bool) {
+	random := rand.New(rand.NewPCG(ch.Seed, smallTries))
+	for n := 0; n < smallTries && yield(ch.space.Draw(random, n%2)); n++ {
+	}
+}
+
+// shrinkByRunning shrinks a failure of unknown cause, which takes a run for every step.
+func (ch *Checker[C, R]) shrinkByRunning(ctx context.Context, e *Explanation[C]) error {
+	verdict := e.Failure.Verdict
+	fails := func(ctx context.Context, c C) (*Trial[C], error) {
+		trial, err := ch.try(ctx, ch.test("", c))
+		if err != nil || trial.Verdict != verdict || !e.Right && trial.answers[e.reading] == trial.Expected {
+			return nil, err
+		}
+		return trial, nil
+	}
+	keep := func(t *Trial[C]) { e.Failure = t }
+
+	// Cutting a board changes its whole game, so a new small case often beats cutting a large one.
+	if !ch.space.IsSmall(&e.Failure.Case) {
+		limited, cancel := context.WithTimeout(ctx, ch.Time/5)
+		small, _, err := firstOf(limited, ch.Jobs, ch.smallCases, fails)
+		cancel()
+		if small != nil && ch.space.Cost(&small.Case) < ch.space.Cost(&e.Failure.Case) {
+			keep(small)
+		} else if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+	}
+	return shrink(ctx, ch, e.Failure.Case, fails, keep)
+}
+
+// shrinkByTheory shrinks a diagnosed failure by playing the mistakes in place of
+// the program, which is far quicker. The result is one more test of the diagnosis.
+func (d *diagnosis[C, R]) shrinkByTheory(ctx context.Context, e *Explanation[C]) error {
+	ch, r := d.Checker, e.reading
+	shows := func(_ context.Context, c C) (*C, error) {
+		if !ch.faults.Shows(&c, e.Mistakes...) {
+			return nil, nil
+		}
+		return &c, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, ch.Time/4) // leave time to try the result
+	defer cancel()
+	byCost := func(a, b C) int { return cmp.Compare(ch.space.Cost(&a), ch.space.Cost(&b)) }
+	var starts []C
+	for _, t := range d.trials {
+		if t.answers[r] != t.Expected {
+			starts = append(starts, t.Case)
+		}
+	}
+	if !isLarge(e.Mistakes) {
+		wanted := len(starts) + 30
+		for c := range ch.smallCases {
+			if ch.faults.Shows(&c, e.Mistakes...) {
+				starts = append(starts, c)
+			}
+			if len(starts) == wanted || limited.Err() != nil {
+				break
+			}
+		}
+	}
+	if len(starts) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(starts, byCost)
+	best := starts[0]
+	keep := func(c *C) { best = slices.MinFunc([]C{best, *c}, byCost) }
+	for _, start := range starts[:min(len(starts), 8)] {
+		if err := e.allowTimeout(shrink(limited, ch, start, shows, keep)); err != nil {
+			return err
+		}
+		if !ch.space.IsSmall(&start) {
+			break // a large case is slow to shrink, and the next is no better a start
+		}
+	}
+	trial, err := ch.try(ctx, ch.test("", best))
+	switch {
+	case err != nil:
+	case trial.Verdict != WrongAnswer || trial.answers[r] != ch.faults.Answer(&best, e.Mistakes...):
+		e.Mistakes, e.Alike = nil, nil
+	case e.Failure.answers[r] == e.Failure.Expected || byCost(best, e.Failure.Case) < 0:
+		e.Failure = trial
+	}
+	return err
 }

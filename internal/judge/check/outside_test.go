@@ -91,6 +91,7 @@ func need(t *testing.T, tool string) {
 }
 
 func TestTheBaselineIsAccepted(t *testing.T) {
+	t.Parallel()
 	need(t, "cc")
 	baseline := filepath.Join(t.TempDir(), "baseline.exe")
 	output, err := exec.Command("cc", "-O2", "-o", baseline, "../../../bench/baseline/baseline.c").CombinedOutput()
@@ -99,6 +100,7 @@ func TestTheBaselineIsAccepted(t *testing.T) {
 }
 
 func TestAPythonSolutionIsAccepted(t *testing.T) {
+	t.Parallel()
 	need(t, "python3")
 	// A version manager's wrapper may take far longer to start than Python does.
 	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
@@ -119,5 +121,5 @@ func requireAcceptedAt[C, R any](t *testing.T, ch *Checker[C, R], command []stri
 	failure, passed, err := ch.Search(t.Context())
 	require.NoError(t, err)
 	require.Nil(t, failure)
-	assert.Equal(t, 40, passed.Pack)
+	assert.Greater(t, passed.Pack, 100)
 }

@@ -1,11 +1,14 @@
-// Package pack holds, for each game, the 40 judge-valid cases that catch the
-// most wrong solutions. scripts/pack chooses them.
+// Package pack holds, for each game, judge-valid cases that catch wrong solutions: 40 that are chosen
+// to catch the most mistakes, and then one that ends on each cell of the largest board. A game has
+// only one ending, so no fewer cases could catch every program that goes wrong on one cell.
+// scripts/pack makes both kinds.
 package pack
 
 import (
 	"bytes"
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +22,8 @@ import (
 	"github.com/boardbench/boardbench/internal/judge/faults"
 )
 
-// Each file is a game's cases, small ones first, each under a comment that names it.
+// GAME.txt holds a game's chosen cases, small ones first, and GAME-endings.txt its endings.
+// Each case is under a comment that names it.
 //
 //go:embed data/*.txt
 var data embed.FS
@@ -30,9 +34,22 @@ type Entry[C any] struct {
 	Case C
 }
 
-// Load returns a game's pack.
+// Chosen is how many cases of a pack come before its endings.
+const Chosen = 40
+
+// Load returns a game's pack. The endings all have the number after the last chosen
+// case, so that the names sort in the order of the pack.
 func Load[C, R any](ctx context.Context, g *game.Game[C, R]) ([]Entry[C], error) {
-	path := "data/" + g.Name + ".txt"
+	chosen, chosenErr := read(ctx, g, "data/"+g.Name+".txt")
+	endings, endingsErr := read(ctx, g, "data/"+g.Name+"-endings.txt")
+	entries := append(chosen, endings...)
+	for i := range entries {
+		entries[i].Name = fmt.Sprintf("%02d-%s", min(i, Chosen)+1, entries[i].Name)
+	}
+	return entries, errors.Join(chosenErr, endingsErr)
+}
+
+func read[C, R any](ctx context.Context, g *game.Game[C, R], path string) ([]Entry[C], error) {
 	text, err := data.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -45,7 +62,7 @@ func Load[C, R any](ctx context.Context, g *game.Game[C, R]) ([]Entry[C], error)
 	for line := range strings.Lines(string(text)) {
 		name, named := strings.CutPrefix(strings.TrimSpace(line), "# ")
 		if named {
-			entries = append(entries, Entry[C]{fmt.Sprintf("%02d-%s", len(entries)+1, name), file.Cases[len(entries)]})
+			entries = append(entries, Entry[C]{name, file.Cases[len(entries)]})
 		}
 	}
 	return entries, nil

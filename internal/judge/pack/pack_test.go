@@ -2,8 +2,10 @@ package pack
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +16,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/smallcase"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/judge/pack/mutant"
+	"github.com/boardbench/boardbench/internal/rules"
 )
 
 var masks = flag.Int("masks", 4, "how many held-out combinations of rules to make mutants from")
@@ -31,12 +34,12 @@ func testPack[C, R any](t *testing.T, g *game.Game[C, R],
 ) {
 	entries, err := Load(t.Context(), g)
 	require.NoError(t, err)
-	require.Len(t, entries, 40)
 	var cases []C
 	for _, entry := range entries {
 		require.NoError(t, g.WithinJudgeLimits(&entry.Case), entry.Name)
 		cases = append(cases, entry.Case)
 	}
+	cases = cases[:Chosen]
 	require.True(t, space.IsSmall(&cases[0]))
 
 	t.Run(g.Name+"/catches every fault", func(t *testing.T) {
@@ -90,7 +93,7 @@ func TestStackingPacksReachEveryLimit(t *testing.T) {
 		var shapes, endings [][2]int
 		var turns []int64
 		var play faults.StackPlay
-		for _, entry := range entries {
+		for _, entry := range entries[:Chosen] {
 			c := entry.Case
 			c.Turns = stack.JudgeTurns + 1
 			for play.Start(g.Rule, &c); play.PlayMove(); {
@@ -102,4 +105,99 @@ func TestStackingPacksReachEveryLimit(t *testing.T) {
 		assert.Subset(t, endings, [][2]int{{1, 4}, {2, 4}, {3, 4}, {2, 5}, {3, 5}, {3, 6}})
 		assert.Subset(t, turns, []int64{1, 999, 1000, 1001, stack.NoStack})
 	}
+}
+
+// A reach is the situations of each kind that some games have been in.
+type reach map[string]map[string]bool
+
+func (r reach) note(kind string, situation ...any) {
+	if r[kind] == nil {
+		r[kind] = map[string]bool{}
+	}
+	r[kind][fmt.Sprintln(situation...)] = true
+}
+
+func (r reach) play(rule stack.Rule, c *stack.Case) {
+	var p faults.StackPlay
+	p.Start(rule, c)
+	m := &p.Move
+	for p.PlayMove() {
+		switch {
+		case m.Outcome == rules.Blocked:
+			r.note("blocked", m.Faced, p.OnBoard(p.Ahead()), p.OnBoard(p.Behind()))
+		case p.Leaves():
+			r.note("landing", m.Load, p.Height(m.To), m.Reverse)
+			r.note("carrying", m.Load, m.Reverse, m.Faced, m.Outcome, p.OnBoard(p.Ahead()))
+			r.note("leaving", m.Load, p.Height(m.From), m.Reverse)
+		}
+	}
+	if !p.Ends {
+		return
+	}
+	// The ending counts only if a solution that misses it cannot print the same turn.
+	height, ending, edge := p.Height(m.To), *m, !p.OnBoard(p.Ahead())
+	for !p.TurnIsOver() {
+		p.Ends = false
+		p.PlayMove()
+		inOtherStack := func(i int32) bool { return p.Level(i) >= 3 && p.Height(p.Cell(i)) != height }
+		if slices.ContainsFunc(p.Order, inOtherStack) {
+			return
+		}
+	}
+	r.note("ending load", height, ending.Load)
+	r.note("ending colour", height, ending.Reverse)
+	r.note("ending bounce", height, ending.Outcome, edge)
+	r.note("ending direction", height, ending.Faced)
+}
+
+func TestStackingPacksReachEverySituation(t *testing.T) {
+	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
+		entries, err := Load(t.Context(), g)
+		require.NoError(t, err)
+		reached := reach{}
+		for _, entry := range entries[:Chosen] {
+			reached.play(g.Rule, &entry.Case)
+		}
+		// A load is 1 to 3 pieces, lands on 0 to 3 and on 2 colours, and makes a last stack of 4 to 6.
+		// It comes in 4 directions and in 3 ways: straight, off blue or off the edge.
+		want := map[string]int{
+			"blocked": 4 * 3, "landing": 3 * 4 * 2, "carrying": 3 * 2 * 4 * 3, "leaving": (3 + 2 + 1) * 2,
+			"ending load": 3 + 2 + 1, "ending colour": 3 * 2, "ending bounce": 3 * 3, "ending direction": 3 * 4,
+		}
+		if g.Rule == stack.BottomMoves {
+			want["leaving"] = 3 * 2 // nothing is left behind
+		}
+		for kind, count := range want {
+			assert.Len(t, reached[kind], count, "%s: %s", g.Name, kind)
+		}
+	}
+}
+
+// A program that is wrong for a whole row or column is wrong for each of its cells, so cells are enough.
+func TestAnEndingThatIsMissedOnAnyOneCellIsCaught(t *testing.T) {
+	for _, g := range []*game.Stack{game.NewGame(), game.NewGame2()} {
+		entries, err := Load(t.Context(), g)
+		require.NoError(t, err)
+		set := faults.Stack(g.Rule)
+		for cell := range stack.JudgeMaxSize * stack.JudgeMaxSize {
+			blind := &faults.Fault{Stack: faults.StackEdits{Landed: func(p *faults.StackPlay) {
+				row, col := p.RowCol(p.Move.To)
+				p.Ends = p.Ends && row*stack.JudgeMaxSize+col != cell
+			}}}
+			assert.True(t, set.Shows(&entries[Chosen+cell].Case, blind), "%s: %s", g.Name, entries[Chosen+cell].Name)
+		}
+	}
+}
+
+func TestTheKingAndTheStoneEachEndOnEverySquare(t *testing.T) {
+	entries, err := Load(t.Context(), game.KingGame())
+	require.NoError(t, err)
+	kings, stones := map[string]bool{}, map[string]bool{}
+	for _, entry := range entries {
+		kingSquare, stoneSquare, _ := strings.Cut(faults.King().Answer(&entry.Case), " ")
+		kings[kingSquare] = true
+		stones[stoneSquare] = true
+	}
+	assert.Len(t, kings, 64)
+	assert.Len(t, stones, 64)
 }

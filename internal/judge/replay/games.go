@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/judge/faults"
 	"github.com/boardbench/boardbench/internal/rules"
@@ -105,6 +106,29 @@ func list(pieces []int32, separator string) string {
 	return strings.Join(numbers, separator)
 }
 
+// mostNamed is the most pieces that a sentence names one by one: all those of a judge's game.
+const mostNamed = stack.JudgeMaxPieces
+
+// inWords names some pieces, as in "piece 2", "pieces 2, 5 and 3" or "28 pieces".
+func inWords(pieces []int32) string {
+	last := len(pieces) - 1
+	switch {
+	case len(pieces) <= 1:
+		return "piece " + list(pieces, "")
+	case len(pieces) > mostNamed:
+		return fmt.Sprintf("%d pieces", len(pieces))
+	}
+	return "pieces " + list(pieces[:last], ", ") + " and " + list(pieces[last:], "")
+}
+
+func describePile(pile []int32) string {
+	if len(pile) > mostNamed {
+		return fmt.Sprintf(" The stack there has %d pieces, with %d at the bottom and %d on top.",
+			len(pile), pile[0]+1, pile[len(pile)-1]+1)
+	}
+	return " From the bottom, the stack there is " + list(pile, ", ") + "."
+}
+
 func (p *stackPlayer) explain() explanation {
 	e := explanation{mover: int(p.Move.Mover), what: p.what(), rule: strings.Join(p.rulesAtWork(), " ")}
 	if p.Turned() {
@@ -137,14 +161,14 @@ func (p *stackPlayer) what() string {
 	colour := [3]string{"white", "red", "blue"}[p.Colour(m.To)]
 	words += fmt.Sprintf("moves from (%s) to %s (%s)", p.name(m.From), colour, p.name(m.To))
 	if m.Load > 1 {
-		words += ", carrying " + list(p.carried(), " and ")
+		words += ", carrying " + inWords(p.carried())
 	}
 	words += "."
 	if p.Facing(m.Mover) != m.Faced || p.Turned() {
 		words += " It now faces " + facing + "."
 	}
 	if p.Height(m.To) > 1 {
-		words += " From the bottom, the stack there is " + list(p.Pile(m.To), ", ") + "."
+		words += describePile(p.Pile(m.To))
 	}
 	return words
 }
@@ -174,4 +198,72 @@ func (p *stackPlayer) rulesAtWork() (sentences []string) {
 	say(p.Over() && !p.Ends,
 		fmt.Sprintf("Turn %d is over and no stack of %d has formed, so the answer is -1.", p.Turn, p.Case.Stack))
 	return sentences
+}
+
+// King returns the replays of the king game.
+func King() Game[king.Case] {
+	return Game[king.Case]{Faults: faults.King(), start: func(c *king.Case, mistakes []*faults.Fault) player {
+		p := new(kingPlayer)
+		p.Start(c, mistakes...)
+		return p
+	}}
+}
+
+type kingPlayer struct{ faults.KingPlay }
+
+func (p *kingPlayer) next() bool     { return p.PlayMove() }
+func (p *kingPlayer) turn() int64    { return int64(p.Turn) }
+func (*kingPlayer) turnIsOver() bool { return true }
+func (*kingPlayer) stopped() bool    { return false }
+func (p *kingPlayer) answer() string { return p.Answer() }
+
+func (*kingPlayer) board() board {
+	return board{
+		Size: 8, Rows: strings.Split("87654321", ""), Columns: strings.Split("ABCDEFGH", ""),
+		Pieces: []string{"K", "S"}, Unit: "move",
+	}
+}
+
+func onScreen(at rules.Point) point { return point{7 - at.Row, at.Col} }
+
+func (p *kingPlayer) position() []spot {
+	spots := []spot{{onScreen(p.Now.King), faceless, 0}, {onScreen(p.Now.Stone), faceless, 0}}
+	if p.Now.King == p.Now.Stone {
+		spots[0].level = 1
+	}
+	return spots
+}
+
+func (p *kingPlayer) appendLine(text []byte) []byte {
+	outcome := [...]string{
+		rules.Walked: "step", rules.Pushed: "push",
+		rules.KingBlocked: "king-blocked", rules.StoneBlocked: "stone-blocked",
+	}[p.Outcome]
+	return fmt.Appendf(text, "move=%d dir=%s from=%s to=%s stone=%s result=%s\n",
+		p.Turn, p.Move, p.Before.King, p.Now.King, p.Now.Stone, outcome)
+}
+
+func (p *kingPlayer) explain() explanation {
+	e := explanation{what: fmt.Sprintf("%s: the king %s and the stone %s.",
+		p.Move, journey(p.Before.King, p.Now.King), journey(p.Before.Stone, p.Now.Stone))}
+	switch p.Outcome {
+	case rules.Walked:
+		e.rule = "The king steps one square. The stone moves only when the king steps onto it."
+	case rules.Pushed:
+		e.rule = "A king that steps onto the stone pushes it one square the same way."
+	case rules.KingBlocked:
+		e.rule = "The king would leave the board, so the whole move is skipped: a diagonal never slides along the edge."
+		e.walls = []point{onScreen(p.Unbounded().King)}
+	case rules.StoneBlocked:
+		e.rule = "The stone would be pushed off the board, so the whole move is skipped, for the king too."
+		e.walls = []point{onScreen(p.Unbounded().Stone)}
+	}
+	return e
+}
+
+func journey(from, to rules.Point) string {
+	if from == to {
+		return "stays on " + from.String()
+	}
+	return "moves from " + from.String() + " to " + to.String()
 }

@@ -8,6 +8,74 @@ import (
 	"github.com/boardbench/boardbench/internal/rules"
 )
 
+// KingEdits are the points at which a fault can step into the king game. Any may be nil.
+type KingEdits struct {
+	Read  func(p *KingPlay)           // may change p.Now, p.Moves and p.Steps
+	Moved func(p *KingPlay)           // after every move; may change p.Now
+	Print func(now rules.King) string // words the answer
+}
+
+// A KingPlay is a king game that is played one move at a time.
+type KingPlay struct {
+	Now   rules.King
+	Moves []king.Move    // those to come; read-only
+	Steps [8]rules.Point // what each move means
+
+	// The latest move.
+	Turn    int
+	Move    king.Move
+	Before  rules.King
+	Outcome rules.KingOutcome // as the rules have it
+
+	faults []*Fault
+}
+
+// Start sets up the valid case c for a solution that has the given faults.
+func (p *KingPlay) Start(c *king.Case, faults ...*Fault) {
+	*p = KingPlay{Now: rules.KingAtStart(c), Moves: c.Moves, faults: faults}
+	for m := range p.Steps {
+		p.Steps[m] = rules.StepOf(king.Move(m))
+	}
+	for _, f := range faults {
+		if f.King.Read != nil {
+			f.King.Read(p)
+		}
+	}
+}
+
+// PlayMove makes the next move, or returns false if there is none.
+func (p *KingPlay) PlayMove() bool {
+	if len(p.Moves) == 0 {
+		return false
+	}
+	p.Turn, p.Move, p.Moves, p.Before = p.Turn+1, p.Moves[0], p.Moves[1:], p.Now
+	p.Now, p.Outcome = p.Before.Plan(p.Step())
+	for _, f := range p.faults {
+		if f.King.Moved != nil {
+			f.King.Moved(p)
+		}
+	}
+	return true
+}
+
+// Step returns what the latest move means.
+func (p *KingPlay) Step() rules.Point { return p.Steps[p.Move] }
+
+// Unbounded returns what the latest move would do on a board without edges.
+func (p *KingPlay) Unbounded() rules.King { return p.Before.Unbounded(p.Step()) }
+
+// Answer returns what the solution prints, with a space between the squares.
+func (p *KingPlay) Answer() string {
+	for _, f := range p.faults {
+		if f.King.Print != nil {
+			return f.King.Print(p.Now)
+		}
+	}
+	return squares(p.Now.King, p.Now.Stone)
+}
+
+func squares(first, second rules.Point) string { return first.String() + " " + second.String() }
+
 // onMove is a fault that steps in after moves with the given outcomes, or after all.
 func onMove(name, does string, edit func(*KingPlay), outcomes ...rules.KingOutcome) *Fault {
 	return &Fault{Name: name, Does: does, King: KingEdits{Moved: func(p *KingPlay) {
@@ -190,4 +258,94 @@ func kingTextFaults() []*Fault {
 		prints("lower-case", "prints the columns in lower case",
 			func(now rules.King) string { return strings.ToLower(squares(now.King, now.Stone)) }),
 	}
+}
+
+// beyond returns the test of whether a point is on a board that has so many more lines on the sides.
+func (s sides) beyond(lines int) func(rules.Point) bool {
+	return func(p rules.Point) bool {
+		return -s.left*lines <= p.Col && p.Col < 8+s.right*lines && -s.bottom*lines <= p.Row && p.Row < 8+s.top*lines
+	}
+}
+
+// An axis is the rows or the columns.
+type axis struct {
+	name string
+	only func(rules.Point) rules.Point // keeps that coordinate
+}
+
+var axes = []axis{
+	{"row", func(p rules.Point) rules.Point { return rules.Point{Row: p.Row} }},
+	{"column", func(p rules.Point) rules.Point { return rules.Point{Col: p.Col} }},
+}
+
+// kingSideFaults test the edge wrongly on one axis or in one direction only.
+func kingSideFaults() (list []*Fault) {
+	board := rules.Point.OnBoard
+	for _, s := range append([]sides{
+		{name: "top-right", words: "the top and right edges", top: 1, right: 1},
+		{name: "bottom-left", words: "the bottom and left edges", bottom: 1, left: 1},
+	}, someSides...) {
+		endless := s.beyond(king.JudgeMaxMoves + 1)
+		list = append(list,
+			bounds(s.name+"-untested", "never tests "+s.words, endless, endless),
+			bounds("king-"+s.name+"-untested", "tests "+s.words+" for the stone, but not for the king", endless, board))
+		if s.top+s.bottom+s.left+s.right == 1 { // kingEdgeFaults has these for two edges
+			list = append(list,
+				bounds("stone-"+s.name+"-untested", "tests "+s.words+" for the king, but not for the stone",
+					board, endless),
+				bounds(s.name+"-one-past", "lets pieces go one square past "+s.words, s.beyond(1), s.beyond(1)),
+				bounds(s.name+"-one-short", "treats the squares along "+s.words+" as off the board",
+					s.beyond(-1), s.beyond(-1)))
+		}
+	}
+	for _, a := range axes {
+		list = append(list, testsOneAxis("diagonal", "a diagonal move", a, king.RT, king.LB))
+		for m := king.RT; m <= king.LB; m++ {
+			list = append(list, testsOneAxis(strings.ToLower(m.String()), "the move "+m.String(), a, m, m))
+		}
+	}
+	return list
+}
+
+// testsOneAxis is the fault of a solution with a branch for each move, which tests only
+// the edges that the move heads for. For the moves from first to last, it forgets one of the two.
+func testsOneAxis(name, words string, a axis, first, last king.Move) *Fault {
+	does := "tests only the " + a.name + " against the edge in " + words
+	return onMove(name+"-tests-"+a.name+"-only", does, func(p *KingPlay) {
+		tested := p.Step()
+		if first <= p.Move && p.Move <= last {
+			tested = a.only(tested)
+		}
+		leaves := func(at rules.Point) bool {
+			edge := Clamp(at)
+			return (at.Col-edge.Col)*tested.Col > 0 || (at.Row-edge.Row)*tested.Row > 0
+		}
+		p.Now = p.Unbounded()
+		if leaves(p.Now.King) || p.Now.Stone != p.Before.Stone && leaves(p.Now.Stone) {
+			p.Now = p.Before
+		}
+	})
+}
+
+// sidewaysPushFaults move the stone along one coordinate only. The test of the edge
+// is either right, or made on the square that the stone really gets.
+func sidewaysPushFaults() (list []*Fault) {
+	for _, a := range axes {
+		for _, kind := range []struct {
+			name, words string
+			first       king.Move
+		}{{"push", "a push", king.R}, {"diagonal-push", "a diagonal push", king.RT}} {
+			push := func(p *KingPlay) {
+				to := p.Before.Stone.Plus(a.only(p.Step()))
+				if p.Move >= kind.first && to.OnBoard() {
+					p.Now = rules.King{King: p.Before.Stone, Stone: to}
+				}
+			}
+			name, does := kind.name+"-"+a.name+"-only", "changes only the stone's "+a.name+" in "+kind.words
+			list = append(list, onMove(name, does, push, rules.Pushed),
+				onMove(name+"-at-edge", does+", and tests only that against the edge",
+					push, rules.Pushed, rules.StoneBlocked))
+		}
+	}
+	return list
 }

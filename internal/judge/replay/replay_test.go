@@ -1,10 +1,13 @@
 package replay
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -179,4 +182,38 @@ func TestPageRefusesWhatItCannotDraw(t *testing.T) {
 	endless := king.Case{Stone: 63, Moves: make([]king.Move, maxPageMoves+1)}
 	_, err = King().Page(t.Context(), &endless, PageOptions{})
 	assert.ErrorContains(t, err, "too long to draw")
+}
+
+func TestColourAddsOnlyColour(t *testing.T) {
+	g, c := Stack(stack.AnyMoves), readBoard(t, "testdata/blocked.in")
+	var plain, coloured strings.Builder
+	require.NoError(t, g.Text(t.Context(), &plain, c, TextOptions{Board: true}))
+	require.NoError(t, g.Text(t.Context(), &coloured, c, TextOptions{Board: true, Colour: true}))
+	assert.NotContains(t, plain.String(), "\x1b")
+	assert.Contains(t, coloured.String(), "\x1b[97;44m #")
+	stripped := regexp.MustCompile("\x1b.*?m").ReplaceAllString(coloured.String(), "")
+	assert.Equal(t, strings.Fields(plain.String()), strings.Fields(stripped))
+}
+
+func TestTextLimits(t *testing.T) {
+	g, c := Stack(stack.AnyMoves), smallcase.RandomBoard(rand.New(rand.NewPCG(1, 1)), maxTextSize+1, 2)
+	c.Turns = stack.MaxTurns
+	require.ErrorContains(t, g.Text(t.Context(), io.Discard, &c, TextOptions{Board: true}), "too large to draw")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	go cancel()
+	assert.ErrorIs(t, g.Text(ctx, io.Discard, &c, TextOptions{Turn: stack.MaxTurns}), context.Canceled)
+}
+
+func TestALoadIsNamedInPlainWords(t *testing.T) {
+	pieces := make([]int32, 28)
+	for i := range pieces {
+		pieces[i] = int32(27 - i)
+	}
+	for count, want := range map[int]string{
+		1: "piece 28", 2: "pieces 28 and 27", 3: "pieces 28, 27 and 26", 28: "28 pieces",
+	} {
+		assert.Equal(t, want, inWords(pieces[:count]))
+	}
+	assert.Equal(t, " The stack there has 28 pieces, with 28 at the bottom and 1 on top.", describePile(pieces))
 }
