@@ -77,9 +77,9 @@ func (c *reportCommand) folder(e *env) (string, error) {
 
 // gateFlags are those of the gate, which compare, bench and report share.
 type gateFlags struct {
-	FailOver []string `sep:"none" placeholder:"[UNIT=]5%" help:"Exit with 1 unless every loss is shown to be within this. Repeatable, as in allocs/op=0."`
+	FailOver []string `sep:"none" placeholder:"[UNIT=]5%" help:"The gate's limit on time or a unit. Repeatable."`
 
-	FailUnclear  *bool `negatable:"" help:"Fail on what is not shown to be within its limit (the default)."`
+	FailUnclear  *bool `negatable:"" help:"Exit with 1 on what is not shown to be within its limit (the default)."`
 	AllowMissing bool  `help:"Pass a benchmark that the base has and the work skips or lacks."`
 }
 

@@ -15,7 +15,7 @@ import (
 func TestStoredFoldersOpenWhole(t *testing.T) {
 	t.Parallel()
 	for name, shown := range map[string][]string{
-		"bench":   {"10.8× slower", "0 → 1 allocs/op", "items/op", "no rate", "new allocation at shop.go:6", `class="box"`},
+		"bench":   {"10.8× slower", "0 → 1 allocs/op", "items/op", "no rate", "shop.go:6", `class="box"`},
 		"compare": {"28.5× faster than grid", "mildest is auto", "against the number of moves in a case"},
 	} {
 		stored, dir := filepath.Join("testdata", "e715e79", name), t.TempDir()

@@ -137,8 +137,8 @@ func worstTable(cases []worstCase) report.Table {
 			"engine", "typical ns/move", "on", "worst ns/move", "on", "worst/typical", "played", "loses most",
 		},
 		Figures: []int{1, 3, 5},
-		Note: "An engine's worst is the highest over the workloads and sweeps that it played in this run; it declined " +
-			"the others. worst/typical divides two times, since different workloads share no rounds.",
+		Note: "An engine's worst is the highest over the workloads and sweeps that it played in this run; " +
+			"it declined the others. worst/typical divides two times, since different workloads share no rounds.",
 	}
 	for _, c := range cases {
 		var time, name, times string
@@ -150,7 +150,8 @@ func worstTable(cases []worstCase) report.Table {
 		if c.Declined > 0 {
 			played = fmt.Sprintf("only %d of %d", len(c.played), len(c.played)+c.Declined)
 		}
-		t.Rows = append(t.Rows, []string{c.Label, time, name, report.Number(c.NsPerUnit), c.Workload, times, played, c.loss()})
+		worst := report.Number(c.NsPerUnit)
+		t.Rows = append(t.Rows, []string{c.Label, time, name, worst, c.Workload, times, played, c.loss()})
 	}
 	return t
 }

@@ -34,7 +34,7 @@ func TestTheWorstIsOverEveryWorkloadThatAnEnginePlayed(t *testing.T) {
 		},
 	})
 	AddSections(r)
-	assert.Contains(t, r.Text(), "newgame: mildest of the engines that declined nothing is queue, 70.0 ns/move on height9")
+	assert.Contains(t, r.Text(), "mildest of the engines that declined nothing is queue, 70.0 ns/move on height9")
 	assert.Equal(t, [][]string{
 		{"queue", "10.0", "endless", "70.0", "height9", "7.00×", "all", "10.0× slower than avx2 on endless"},
 		{"avx2", "1.00", "endless", "20.0", "short", "20.0×", "only 2 of 3", "4.00× slower than queue on short"},

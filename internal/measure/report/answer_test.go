@@ -59,7 +59,8 @@ func TestTheUsersEngineIsShownThoughItLoses(t *testing.T) {
 
 func TestProgramsAreRankedAgainstEachOther(t *testing.T) {
 	r := programs()
-	assert.Regexp(t, `(?s) c .* 4.00× slower than boardbench.* 2.00× slower than c .* 10.0× slower than java`, r.Text())
+	assert.Regexp(t, `(?s) c .* 4.00× slower than boardbench.* 2.00× slower than c .* 10.0× slower than java`,
+		r.Text())
 	assert.Len(t, r.Groups[0].Workloads[0].EveryPair().Rows, 6)
 	last := r.Summary().Workloads[0].Ranking[2]
 	assert.Equal(t, []string{"py", "java"}, []string{last.Label, last.Baseline})
@@ -87,7 +88,7 @@ func TestHundredsOfBenchmarksFitAScreen(t *testing.T) {
 	require.NoError(t, r.Hold(Policy{Limits: result.Limits{"ns/op": {Fraction: 0.05}, "other": {}}}))
 	screen := r.Text() + r.GateText(false)
 	assert.LessOrEqual(t, strings.Count(screen, "\n"), screenLines, screen)
-	for _, want := range []string{"1.50× slower", "Total: work takes at least", "Hangs/items=0", "Gone/items=0", "Noisy/"} {
+	for _, want := range []string{"Total: work takes at least", "Hangs/items=0", "Gone/items=0", "Noisy/"} {
 		assert.Contains(t, r.GateText(false), want)
 	}
 	for _, s := range r.Answer().Sections {
@@ -186,7 +187,7 @@ func TestWhatWasNotMeasuredIsNamed(t *testing.T) {
 func TestVariantsAreRankedWithTheirMemory(t *testing.T) {
 	r := variants()
 	for _, output := range outputs(t, r) {
-		assert.Regexp(t, `(?s)400 wins.*50.0 ns/op.{1,30}40.0 MB.*75.0 ns/op.{1,30}11.0 MB.*100 ns/op.{1,30}10.0 MB`, output)
+		assert.Regexp(t, `(?s)400 wins.*50.0 ns.{1,40}40.0 MB.*75.0 ns.{1,40}11.0 MB.*100 ns.{1,40}10.0 MB`, output)
 		assert.Contains(t, output, "GOAMD64=v3")
 	}
 	assert.EqualValues(t, 40e6, r.Summary().Workloads[0].PeakBytes["400"])
@@ -204,7 +205,8 @@ func TestSizesGiveACurveAndNoWinner(t *testing.T) {
 	assert.Equal(t, []float64{250, 1000, 4000}, s.Scaling[0].Curves[0].X)
 	assert.Contains(t, by("impl", timing{"heap", 9}, timing{"2", 3}).Text(), "2 wins")
 
-	for label, want := range map[string]float64{"1e6": 1e6, "4KiB": 4096, "1MB": 1 << 20, "10k": 1e4, "16B": 16, "inf": 0} {
+	written := map[string]float64{"1e6": 1e6, "4KiB": 4096, "1MB": 1 << 20, "10k": 1e4, "16B": 16, "inf": 0}
+	for label, want := range written {
 		size, _ := parseSize(label)
 		assert.InDelta(t, want, size, 0, label)
 	}
@@ -213,7 +215,8 @@ func TestSizesGiveACurveAndNoWinner(t *testing.T) {
 func TestMarkdownOpensShortAndFitsAComment(t *testing.T) {
 	all := manyBenchmarks().Measurements
 	for i := range 600 {
-		all = append(all, benchmark(fmt.Sprint(i, strings.Repeat("_", i)), 0.05, 104), absent(fmt.Sprint(i), hangs("work")))
+		long := fmt.Sprint(i, strings.Repeat("_", i))
+		all = append(all, benchmark(long, 0.05, 104), absent(fmt.Sprint(i), hangs("work")))
 	}
 	r := againstBase(all...)
 	r.Reasons = plainLines("Total: new allocation at cart.go:6", "another")

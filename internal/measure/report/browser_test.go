@@ -36,6 +36,7 @@ func assertLegible(t *testing.T, page *browsertest.Page, name string) {
 }
 
 func TestPageInABrowser(t *testing.T) {
+	t.Parallel()
 	dir := rebuilt(t)
 	page := browsertest.Open(t, filepath.Join(dir, PageFile))
 	page.Screenshot("report")

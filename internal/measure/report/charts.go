@@ -297,9 +297,9 @@ func (s *Sweep) chart(own *Curve) template.HTML {
 	for _, c := range s.doubtful {
 		if c.at.Of.Label == own.Label { // the interval that the sentence gives, around the other's time
 			other := c.at.To.NsPerUnit
-			p.add(`<line class="doubt" x1="%.1f%%" x2="%.1[1]f%%" y1="%.1f" y2="%.1f"><title>against %s: %s</title></line>`,
-				across.at(float64(c.at.Workload.X)), p.y(other*c.at.Ratio.Low), p.y(other*c.at.Ratio.High),
-				html.EscapeString(c.at.To.Label), changes(c.at.Ratio))
+			p.add(`<line class="doubt" x1="%.1f%%" x2="%.1[1]f%%" y1="%.1f" y2="%.1f">`,
+				across.at(float64(c.at.Workload.X)), p.y(other*c.at.Ratio.Low), p.y(other*c.at.Ratio.High))
+			p.add(`<title>against %s: %s</title></line>`, html.EscapeString(c.at.To.Label), changes(c.at.Ratio))
 		}
 	}
 	return p.done()

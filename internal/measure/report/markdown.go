@@ -54,7 +54,8 @@ func (r *Report) markdown() string {
 		md.add(g.profilesMarkdown())
 	}
 	if md.leftOut > 0 {
-		fmt.Fprintf(&md, "To fit a comment, this leaves out %s. %s has them all.\n", plural(md.leftOut, "part"), PageFile)
+		fmt.Fprintf(&md, "To fit a comment, this leaves out %s. %s has them all.\n",
+			plural(md.leftOut, "part"), PageFile)
 	}
 	return md.String()
 }

@@ -38,7 +38,8 @@ func (r *Report) Write(ctx context.Context, dir string) error {
 	if err := r.writeProfilePages(ctx, dir); err != nil {
 		return err
 	}
-	if err := fileutil.Write(filepath.Join(dir, result.SummaryFile), r.private.Hide(append(summary, '\n'))); err != nil {
+	summary = r.private.Hide(append(summary, '\n'))
+	if err := fileutil.Write(filepath.Join(dir, result.SummaryFile), summary); err != nil {
 		return err
 	}
 	if err := fileutil.Write(filepath.Join(dir, MarkdownFile), r.private.hideInMarkdown(r.markdown())); err != nil {

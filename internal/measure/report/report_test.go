@@ -55,6 +55,7 @@ func TestFormat1StillOpens(t *testing.T) {
 }
 
 func TestColumnsEqualBenchstats(t *testing.T) {
+	t.Parallel()
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("there is no go command to run benchstat with")
 	}
@@ -117,7 +118,8 @@ func TestSentencesAgreeWithTheDrawnCurves(t *testing.T) {
 	assert.Equal(t, []string{"No two curves cross."}, swept(1, 2, 3).Sentences())
 	doubtful := swept(10, 31)
 	require.Len(t, doubtful.Sentences(), 1)
-	assert.Regexp(t, `^a and b cross near height = 9, but neither is shown to lead by 10% at 10 \(a's time: -3.\d% to -3.\d%\)`,
+	assert.Regexp(t, `^a and b cross near height = 9, but neither is shown to lead by 10% at 10 `+
+		`\(a's time: -3.\d% to -3.\d%\)`,
 		doubtful.Sentences()[0])
 	assert.Equal(t, 2, strings.Count(string(doubtful.chart(doubtful.Curves[0])), `class="spread"`), "intervals")
 	assert.Contains(t, doubtful.chart(doubtful.Curves[1]), "against b: "+changes(doubtful.doubtful[0].at.Ratio))
@@ -134,7 +136,8 @@ func TestReportsHideTheFoldersOfTheMachine(t *testing.T) {
 	here, err := os.Getwd()
 	require.NoError(t, err)
 	failure := result.Declined{Label: "work", Failed: true, Reason: "open " + filepath.Join(home, "data.json") +
-		" by postgres://me:hunter2@db\n\t/home/ann_lee/x.go:1\n\tC:\\Users\\ann_lee\\y.go " + filepath.Join(here, "z.go")}
+		" by postgres://me:hunter2@db\n\t/home/ann_lee/x.go:1\n\tC:\\Users\\ann_lee\\y.go " +
+		filepath.Join(here, "z.go")}
 	kept := benchmark("Get/home/index/page", 0, 100)
 	kept.Series[1].Idea = "-pgo=/srv/client/default.pgo API_KEY=hunter2"
 	r, dir := againstBase(absent("Open", failure), kept), t.TempDir()

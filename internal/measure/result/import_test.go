@@ -266,7 +266,8 @@ func TestImportDoesNotGuessAmongPackages(t *testing.T) {
 	sum := results("Sum")
 	run := imported(t, "pkg: a\n"+sum+"pkg: b\n"+sum, sum)
 	assert.Len(t, run.Measurements, 3)
-	assert.Equal(t, []string{"BenchmarkSum is in a and b, so a result of it without a pkg line is kept apart"}, run.Warnings)
+	require.Len(t, run.Warnings, 1)
+	assert.Equal(t, "BenchmarkSum is in a and b, so a result of it without a pkg line is kept apart", run.Warnings[0])
 }
 
 func TestImportReadsUnits(t *testing.T) {
