@@ -46,8 +46,9 @@ func TestAnyLineEndStaysOnTheCleanPath(t *testing.T) {
 // Two windows in one slot would cost only speed, so no other test would notice.
 func TestEveryWindowHasItsOwnSlot(t *testing.T) {
 	for _, ending := range windowEndings {
-		eachWindow(nil, "RLTB"+ending, ending, func(w window) {
-			assert.Equal(t, w, *windows().windowOf(w.text))
+		eachWindow(nil, "RLTB"+ending, ending, func(text []byte) {
+			key := wordAt(text, 0) * keyFactor
+			assert.Equal(t, key>>spareBits, windows().entries[key>>slotShift]>>spareBits, "%q", text)
 		})
 	}
 }

@@ -34,6 +34,19 @@ func TestMovesStayWithinTheirBuffers(t *testing.T) {
 	}
 }
 
+func TestCasesStayWithinTheirText(t *testing.T) {
+	fence := testutil.NewFence(t, 1024)
+	for _, end := range windowEndings {
+		whole := strings.ReplaceAll("A1 B2 36\n"+strings.Repeat("R\nLB\nB\n", 12), "\n", end)
+		whole += whole + "B1 H8 1000000" + end + strings.Repeat("T"+end, 20)
+		for length := range len(whole) {
+			var b Batch[king.Case]
+			used, _ := cleanKingCases(testutil.Against(fence, true, []byte(whole[:length])), 1, &b)
+			require.Equal(t, strings.ReplaceAll(whole[:used], end, "\n"), textOf(b.Cases, (*king.Case).Append))
+		}
+	}
+}
+
 func TestRowsStayWithinTheirBuffers(t *testing.T) {
 	textFence, cellFence := testutil.NewFence(t, 1024), testutil.NewFence(t, 1024)
 	for size := 1; size < 14; size++ {

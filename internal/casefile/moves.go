@@ -136,26 +136,26 @@ func moveNamed(first, second byte) (move king.Move, ok bool) {
 const (
 	windowStep = 4
 	spareBits  = 64 - 8*(windowStep+1) // of a word that starts with a window
-	windowBits = 12
-	windowHash = 0xf0956402d2 // gives every clean window a slot of its own; found by trying random numbers
+	slotBits   = 12
+	slotShift  = 64 - slotBits
 
-	slotFactor = windowHash << spareBits
-	slotShift  = 64 - windowBits
+	// A word times keyFactor is the key of the window that starts it. The key's spare bits, the
+	// lowest, are 0. Its highest bits are the window's slot. The number was found by trying random
+	// ones: it is odd, so no two windows share a key, and it gives every clean window its own slot.
+	keyFactor = 0x4a5862be41 << spareBits
 )
 
-// A window is five clean bytes and the moves that the last four settle. Every field is a whole
-// word, so that an instruction can take it straight from memory.
-type window struct {
-	text  uint64 // the first byte lowest
-	moves uint64 // a byte each, the first lowest
-	count int    // of the moves
-	scale uint64 // 256 to the power of count, which makes room for the moves beneath later ones
+// A windowTable holds, at the slot of each clean window, the moves that its last four bytes settle.
+// An empty slot matches nothing, since a window starts with a byte that is known to be clean.
+type windowTable struct {
+	// entries has the key, with the moves in its spare bits, a byte each and the first lowest. So
+	// an entry XOR a key is the moves if the window is clean, and has higher bits set if it is not.
+	entries [1 << slotBits]uint64
+	counts  [1 << slotBits]uint8
+	scales  [1 << slotBits]uint32 // 256 to the power of the count, which moves later moves out of the way
+
+	factor uint64 // keyFactor; the compiler keeps a variable in a register, but not a constant
 }
-
-// windowOf returns the only window that can match the start of word.
-func (t *windowTable) windowOf(word uint64) *window { return &t[word*slotFactor>>slotShift] }
-
-type windowTable [1 << windowBits]window
 
 // windowEndings are the line ends that the table knows. Any other goes line by line.
 var windowEndings = []string{"\n", "\r\n", " \n", " \r\n"}
@@ -172,18 +172,20 @@ func mayFollow(c byte, ending string) string {
 }
 
 // eachWindow visits the clean windows that start with text and then one of the choices.
-func eachWindow(text []byte, choices, ending string, visit func(window)) {
+func eachWindow(text []byte, choices, ending string, visit func(text []byte)) {
 	for _, c := range []byte(choices) {
 		if len(text) == windowStep {
-			visit(newWindow(append(text, c)))
+			visit(append(text, c))
 		} else {
 			eachWindow(append(text, c), mayFollow(c, ending), ending, visit)
 		}
 	}
 }
 
-func newWindow(text []byte) window {
-	w := window{text: wordAt(text, 0), scale: 1}
+// add enters a clean window.
+func (t *windowTable) add(text []byte) {
+	entry := wordAt(text, 0) * keyFactor
+	var count uint8
 	for i, c := range text[1:] {
 		before := text[i]
 		isSideways := before == 'R' || before == 'L'
@@ -200,17 +202,20 @@ func newWindow(text []byte) window {
 			settled = false
 		}
 		if settled {
-			w.moves, w.scale = w.moves+uint64(move)*w.scale, w.scale<<8
-			w.count++
+			entry |= uint64(move) << (8 * count)
+			count++
 		}
 	}
-	return w
+	slot := entry >> slotShift
+	t.entries[slot] = entry
+	t.counts[slot] = count
+	t.scales[slot] = 1 << (8 * count)
 }
 
 var windows = sync.OnceValue(func() *windowTable {
-	table := new(windowTable)
+	table := &windowTable{factor: keyFactor}
 	for _, ending := range windowEndings {
-		eachWindow(nil, "RLTB"+ending, ending, func(w window) { *table.windowOf(w.text) = w })
+		eachWindow(nil, "RLTB"+ending, ending, table.add)
 	}
 	return table
 })
@@ -220,27 +225,27 @@ var windows = sync.OnceValue(func() *windowTable {
 // store, and the address of this store is known early.
 const roundBytes = 3 * windowStep
 
-// scanRounds reads clean text from text[at:] into moves[n:], a round at a time, and returns the new
-// at and n. It stops before the first round that is not clean, which may be within a line, and
-// before any round that starts after last. It checks no bounds.
-//
-// An empty slot matches nothing: a window starts with a byte that is known to be clean.
-func (t *windowTable) scanRounds(text unsafe.Pointer, at, last int, moves unsafe.Pointer, n int) (int, int) {
-	_ = t[0] // one check for nil, outside the loop
-	// The loop is most of a portable run. It calls no helper, since each inlined call leaves a NOP.
-	for ; at <= last; at += roundBytes {
-		round := (*[2*windowStep + 8]byte)(unsafe.Add(text, at-1))
-		x := binary.LittleEndian.Uint64(round[:])
-		y := binary.LittleEndian.Uint64(round[windowStep:])
-		z := binary.LittleEndian.Uint64(round[2*windowStep:])
-		a, b, c := &t[x*slotFactor>>slotShift], &t[y*slotFactor>>slotShift], &t[z*slotFactor>>slotShift]
-		if ((a.text^x)|(b.text^y)|(c.text^z))<<spareBits != 0 {
+// scanRounds reads clean text into moves, a round at a time, and returns where each has got to. It
+// stops before the first round that is not clean, which may be within a line, and before any round
+// that starts after last. It checks no bounds, and takes pointers because indexes would not fit the registers.
+func (t *windowTable) scanRounds(text, last, moves unsafe.Pointer) (_, _ unsafe.Pointer) {
+	factor := t.factor
+	// The loop is most of a portable run. It calls no helper of ours, since each inlined call leaves a NOP.
+	for ; uintptr(text) <= uintptr(last); text = unsafe.Add(text, roundBytes) {
+		round := (*[2*windowStep + 8]byte)(unsafe.Add(text, -1))
+		x := binary.LittleEndian.Uint64(round[:]) * factor
+		y := binary.LittleEndian.Uint64(round[windowStep:]) * factor
+		z := binary.LittleEndian.Uint64(round[2*windowStep:]) * factor
+		a, b, c := x>>slotShift, y>>slotShift, z>>slotShift
+		x, y, z = x^t.entries[a], y^t.entries[b], z^t.entries[c]
+		if x|y|z >= 1<<spareBits {
 			break
 		}
-		binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(moves, n))[:], (c.moves*b.scale+b.moves)*a.scale+a.moves)
-		n += a.count + b.count + c.count
+		joined := (z*uint64(t.scales[b])+y)*uint64(t.scales[a]) + x
+		binary.LittleEndian.PutUint64((*[8]byte)(moves)[:], joined)
+		moves = unsafe.Add(moves, int(t.counts[a])+int(t.counts[b])+int(t.counts[c]))
 	}
-	return at, n
+	return text, moves
 }
 
 // scanCases reads clean lines of moves from text[at:] into moves[n:], and goes on past each header
@@ -251,13 +256,15 @@ func (t *windowTable) scanRounds(text unsafe.Pointer, at, last int, moves unsafe
 // How a case's last round ends is random, so that round takes no branch: the header and all
 // after it are replaced by lines of the move B, whose number is then taken off.
 func (t *windowTable) scanCases(text []byte, at int, moves []king.Move, n int, stops []stop) (_, _, _ int) {
-	const reach = 2 * roundBytes // of the loads for a round and the header that ends it
+	const reach = 2 * roundBytes // more than a round and the header that ends it, so no pointer leaves the text
 	_ = moves[n+(len(text)-at)/2+8]
 	from, to := unsafe.Pointer(unsafe.SliceData(text)), unsafe.Pointer(unsafe.SliceData(moves))
 	last := len(text) - reach
 	pad := paddingAfter(text[:at])
 	for count := range stops {
-		at, n = t.scanRounds(from, at, last, to, n)
+		textEnd, movesEnd := t.scanRounds(unsafe.Add(from, at), unsafe.Add(from, last), unsafe.Add(to, n))
+		at = int(uintptr(textEnd) - uintptr(from))
+		n = int(uintptr(movesEnd) - uintptr(to))
 		if at > last {
 			at, n = stop{uint32(at), uint32(n)}.afterWindows(text)
 			return count, at, n
@@ -265,19 +272,19 @@ func (t *windowTable) scanCases(text []byte, at int, moves []king.Move, n int, s
 		// A header's second byte is the first digit. Its first may be a B that the last round took for a move.
 		kept := min(firstDigit(loadWord(from, at), loadWord(from, at+8)), roundBytes)
 		header := at - 1 + kept
-		x := pad.apply(loadWord(from, at-1), kept)
-		y := pad.apply(loadWord(from, at-1+windowStep), kept-windowStep)
-		z := pad.apply(loadWord(from, at-1+2*windowStep), kept-2*windowStep)
-		a, b, c := t.windowOf(x), t.windowOf(y), t.windowOf(z)
+		x := pad.apply(loadWord(from, at-1), kept) * keyFactor
+		y := pad.apply(loadWord(from, at-1+windowStep), kept-windowStep) * keyFactor
+		z := pad.apply(loadWord(from, at-1+2*windowStep), kept-2*windowStep) * keyFactor
+		a, b, c := x>>slotShift, y>>slotShift, z>>slotShift
+		x, y, z = x^t.entries[a], y^t.entries[b], z^t.entries[c]
 		line := loadWord(from, header-1)
 		length := firstLineFeed(loadWord(from, header+4))
-		isClean := ((a.text^x)|(b.text^y)|(c.text^z))<<spareBits == 0
-		if !isClean || !startsWithSquare(line) || length == 8 {
+		if x|y|z >= 1<<spareBits || !startsWithSquare(line) || length == 8 {
 			at, n = stop{uint32(at), uint32(n)}.afterWindows(text)
 			return count, at, n
 		}
-		storeWord(to, n, (c.moves*b.scale+b.moves)*a.scale+a.moves)
-		n += a.count + b.count + c.count - int(pad.moves[kept])
+		storeWord(to, n, (z*uint64(t.scales[b])+y)*uint64(t.scales[a])+x)
+		n += int(t.counts[a]+t.counts[b]+t.counts[c]) - int(pad.moves[kept])
 		stops[count] = stop{uint32(header), uint32(n)}
 		at = header + 4 + length + 1
 	}
@@ -314,7 +321,7 @@ func firstDigit(low, high uint64) int {
 
 // firstLineFeed returns the index of the first line feed in a word, or 8.
 func firstLineFeed(word uint64) int {
-	x := word ^ '\n'*eachByte
+	x := word ^ ('\n' * eachByte)
 	return bits.TrailingZeros64((x-eachByte)&^x&(0x80*eachByte)) >> 3
 }
 
@@ -330,7 +337,9 @@ const paddingMiddle = 16
 // apply keeps so many bytes of a word, from -8 to roundBytes, and pads the rest.
 func (p *padding) apply(word uint64, kept int) uint64 {
 	at := paddingMiddle - kept
-	return word&loadWord(unsafe.Pointer(&p.keep), at) | loadWord(unsafe.Pointer(&p.lines), at)
+	keep := (*[8]byte)(unsafe.Add(unsafe.Pointer(&p.keep), at))
+	lines := (*[8]byte)(unsafe.Add(unsafe.Pointer(&p.lines), at))
+	return word&binary.LittleEndian.Uint64(keep[:]) | binary.LittleEndian.Uint64(lines[:])
 }
 
 // paddingAfter returns the padding whose lines end as the text does.
