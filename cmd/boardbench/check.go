@@ -12,6 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/judge/check"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/ui"
 	"github.com/boardbench/boardbench/internal/ui/progress"
@@ -67,6 +68,12 @@ func runCheck[C, R any](e *env, c *checkCommand, ch *check.Checker[C, R]) error 
 	if err != nil {
 		return err
 	}
+	scratch, removeScratch, err := builds.NewScratch()
+	if err != nil {
+		return err
+	}
+	defer removeScratch()
+	solution.TempDir = scratch
 	solution.Guard()
 	defer solution.Close()
 	if c.File != "" {

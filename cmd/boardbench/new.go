@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/internal/games/game"
-	"github.com/boardbench/boardbench/internal/scaffold"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 )
 
 type newCommand struct {
@@ -19,7 +19,7 @@ func (*newCommand) Help() string {
 }
 
 func (c *newCommand) Run(e *env) error {
-	engine, name := scaffold.Engine{Dir: c.Dir, Version: version()}, ""
+	engine, name := workspace.Scaffold{Dir: c.Dir, Version: version()}, ""
 	err := e.games.With(c.Game,
 		func(g *game.Stack) error {
 			name, engine.Template, engine.Suite = g.Name, "stack", "NewGame2"

@@ -187,7 +187,11 @@ func (a engineArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Du
 func (a engineArena) wrong(ctx context.Context, t *rounds.Trial, c *rounds.Contender, index int) error {
 	what := fmt.Sprintf("%s and %s differ in the answer or the final state", c.Label, a.pool.subject.reference)
 	if c.Featured {
-		if err := a.examine(ctx, c.Program, a.pool.subject, c.Name, c.Label, a.pool.slice(index, 1)); err != nil {
+		label := c.Name
+		if c.Commit != "" {
+			label = c.Label
+		}
+		if err := a.examine(ctx, c.Program, a.pool.subject, c.Name, label, a.pool.slice(index, 1)); err != nil {
 			return err
 		}
 		what += ", though only in a batch,"

@@ -1,6 +1,7 @@
 // Package workspace builds workers: boardbench's engines, and those of a user's packages, in one
 // program. The worker's main package is generated and exists only in an overlay, so no file of the
-// module changes. The package also finds boardbench's own source on this machine.
+// module changes. The package also finds boardbench's own source on this machine, and writes
+// the first package of a user who has none.
 package workspace
 
 import (

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +23,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/workload"
 	"github.com/boardbench/boardbench/internal/hunt"
 	"github.com/boardbench/boardbench/internal/hunt/guided"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
@@ -82,7 +82,7 @@ func run[C, R any](ctx context.Context, g *game.Game[C, R], options Options,
 	}
 	defer s.Bar.Stop()
 	h := &timedHunt[C, R]{Session: s, goal: goal, packages: options.Packages, batch: options.Batch, poolFile: options.Pool}
-	scratch, err := os.MkdirTemp("", "boardbench-")
+	scratch, removeScratch, err := builds.NewScratch()
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func run[C, R any](ctx context.Context, g *game.Game[C, R], options Options,
 		for _, c := range h.counters {
 			c.process.Close()
 		}
-		_ = os.RemoveAll(scratch) // it is the system's to clear
+		removeScratch()
 	}()
 	h.Bar.Describe("building the engines")
 	o, began := compare.Options{Engines: h.engines, Packages: h.packages}, time.Now()

@@ -1,5 +1,4 @@
-// Package scaffold writes a working engine, with its test, for a user to start from.
-package scaffold
+package workspace
 
 import (
 	"bytes"
@@ -17,15 +16,14 @@ import (
 	"text/template"
 
 	"github.com/boardbench/boardbench/internal/fileutil"
-	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
 //go:embed templates
 var templates embed.FS
 
-// An Engine says what to write.
-type Engine struct {
+// A Scaffold is a working engine, with its test, for a user to start from.
+type Scaffold struct {
 	Dir      string
 	Template string // "king" or "stack"
 	Suite    string // the name of the game's function in packages enginetest and bench
@@ -33,7 +31,7 @@ type Engine struct {
 }
 
 // Name is that of the package and of the engine: the folder's, as far as Go allows.
-func (e Engine) Name() string {
+func (e Scaffold) Name() string {
 	dir, _ := filepath.Abs(e.Dir)
 	name := regexp.MustCompile(`^[^a-z]+|[^a-z0-9]`).ReplaceAllString(strings.ToLower(filepath.Base(dir)), "")
 	if !token.IsIdentifier(name) || name == "main" {
@@ -43,7 +41,7 @@ func (e Engine) Name() string {
 }
 
 // Write writes the engine and returns the paths of its files. If the folder is in no module, it becomes one.
-func (e Engine) Write(ctx context.Context) (paths []string, err error) {
+func (e Scaffold) Write(ctx context.Context) (paths []string, err error) {
 	if _, err := builds.Tool(ctx, "", nil, "go", "version"); err != nil {
 		return nil, fmt.Errorf("new needs the Go toolchain: %w", err)
 	}
@@ -69,7 +67,7 @@ func (e Engine) Write(ctx context.Context) (paths []string, err error) {
 	return paths, nil
 }
 
-func (e Engine) requireBoardbench(ctx context.Context) error {
+func (e Scaffold) requireBoardbench(ctx context.Context) error {
 	goMod, err := builds.Tool(ctx, e.Dir, nil, "go", "env", "GOMOD")
 	if err != nil {
 		return err
@@ -78,11 +76,11 @@ func (e Engine) requireBoardbench(ctx context.Context) error {
 	if filepath.Base(goMod) != "go.mod" {
 		commands = append(commands, []string{"mod", "init", "example.com/" + e.Name()})
 	}
-	if _, err := builds.Tool(ctx, e.Dir, nil, "go", "list", "-m", workspace.ModulePath); err != nil {
-		require := []string{"mod", "edit", "-require", workspace.ModulePath + "@" + e.Version}
-		source, err := workspace.OwnSource(ctx)
-		if err == nil && workspace.InstalledVersion() == "" { // a checkout, which may be ahead of every release
-			require = append(require[:3], workspace.ModulePath+"@v0.0.0", "-replace", workspace.ModulePath+"="+source)
+	if _, err := builds.Tool(ctx, e.Dir, nil, "go", "list", "-m", ModulePath); err != nil {
+		require := []string{"mod", "edit", "-require", ModulePath + "@" + e.Version}
+		source, err := OwnSource(ctx)
+		if err == nil && InstalledVersion() == "" { // a checkout, which may be ahead of every release
+			require = append(require[:3], ModulePath+"@v0.0.0", "-replace", ModulePath+"="+source)
 		}
 		commands = append(commands, require)
 	}
