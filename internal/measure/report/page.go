@@ -85,5 +85,5 @@ func (f *Flame) ID() string { return fmt.Sprintf("p%08x", crc32.ChecksumIEEE([]b
 
 // Profiles returns those that were recorded on the workload.
 func (w *Workload) Profiles() []*Flame {
-	return filter(w.report.group(w.Group).Flames, func(f *Flame) bool { return f.Profile.Workload == w.Name })
+	return filter(w.report.group(w.Group).Flames, func(f *Flame) bool { return f.Workload == w.Name })
 }

@@ -76,7 +76,7 @@ func (r *Report) analyse(m *result.Measurement) *Workload {
 	if w.Control != nil {
 		w.Control.Pair = w.compare(w.Control, w.Row(w.Control.Baseline))
 		w.Control.Verdict = ""
-		w.Floor = r.Run.Floor(m)
+		w.Floor = r.Floor(m)
 	}
 	w.rank()
 	return w
@@ -90,7 +90,7 @@ func (w *Workload) newRow(series *result.Series) *Row {
 		BytesPerOp:  w.Typical(series, result.BytesUnit),
 		AllocsPerOp: w.Typical(series, result.AllocsUnit),
 	}
-	for _, unit := range w.report.Run.Units(w.Measurement, series) {
+	for _, unit := range w.report.Units(w.Measurement, series) {
 		row.Metrics = append(row.Metrics, result.Metric{Unit: unit, Value: w.Typical(series, unit)})
 	}
 	return row
