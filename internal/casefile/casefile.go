@@ -175,7 +175,7 @@ func wordAt(text []byte, at int) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// loadWord is wordAt for a loop that has checked its bounds beforehand.
+// loadWord returns the eight bytes from text+at, the first lowest. The caller has checked its bounds beforehand.
 func loadWord(text unsafe.Pointer, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(text, at))[:])
 }

@@ -82,9 +82,9 @@ func (r *kingRun) addCase(s stop, b *Batch[king.Case]) bool {
 	return true
 }
 
-// usualCases does what addCase does, in a third of the time, while the cases follow
-// each other directly and their headers end in two digits and a line break. It
-// returns how many it stored.
+// usualCases is a faster addCase for many stops. It takes cases for as long as each follows the one
+// before with no blank line, and declares a number of moves with two digits. It returns how many
+// cases it stored.
 func (r *kingRun) usualCases(stops []stop, cases []king.Case, lines []int) int {
 	const (
 		digitBits = 0x0f0f

@@ -13,9 +13,12 @@ import (
 )
 
 const (
-	maxStops    = 128 // that one scan is asked for: their cases stay in the first-level cache
-	vectorBlock = 64  // the text that scanVectors reads at a time
-	moveSlack   = 40  // how far a scan may write past the moves that it reads
+	// maxStops is the most stops that one scan is asked for, so that their cases stay in the first-level cache.
+	maxStops = 128
+	// vectorBlock is how many bytes of text scanVectors reads at a time.
+	vectorBlock = 64
+	// moveSlack is how far a scan may write past the moves that it has read.
+	moveSlack = 40
 )
 
 var hasVectors, hasWideVectors = simd.CanParse(), simd.CanParse() && simd.MissingAVX512() == nil
@@ -48,9 +51,9 @@ func (s stop) lineStart(text []byte) (at, moves int) {
 
 // scanMoves reads each line from text[at:] on that is one clean move, and makes a
 // stop at every other, until it has the stops wanted or the text is nearly over.
-// There is always a stop. Those after a line that is neither blank nor a header mean nothing.
+// It returns at least one stop. Stops after a line that is neither blank nor a header mean nothing.
 //
-// A whole line comes before at, and moves has room for half the bytes after it and moveSlack.
+// A whole line must come before at. moves must have room for half the bytes after at, plus moveSlack.
 func scanMoves(text []byte, at int, moves []king.Move, stops *stopList, wanted int) []stop {
 	if hasWideVectors && len(text)-at >= vectorBlock {
 		return stops[:scanWideVectors(&text[0], at, len(text), &moves[0], stops, wanted)]
@@ -119,6 +122,7 @@ var moveNames = func() (slots [8]moveName) {
 	return slots
 }()
 
+// nameHash is a multiplier that gives the eight names different top three bits.
 const nameHash = 0x50a
 
 // moveNamed returns the move of two capital letters, or of one and a zero.

@@ -32,6 +32,7 @@ type grammar[C any] interface {
 	answerWord(token []byte) (string, error)
 }
 
+// A place is where in the file's structure the parser is.
 type place uint8
 
 const (
@@ -92,6 +93,8 @@ func (p *parser[C]) parseBlock(b *Batch[C], isLast bool) error {
 	return err
 }
 
+// feed parses text that follows what was fed before. At the start of each line it tries a fast
+// path, and it gives the lexer a line that no fast path takes.
 func (p *parser[C]) feed(text []byte) error {
 	for len(text) > 0 {
 		var used int
@@ -129,6 +132,7 @@ func (p *parser[C]) feedBulk(text []byte) int {
 	return used
 }
 
+// cleanMayStart reports whether the next byte could start a case that the clean path may take.
 func (p *parser[C]) cleanMayStart() bool {
 	return p.place == betweenCases && p.atLineStart() && !p.strict && !p.answer.isOpen(p.grammar.answerWords())
 }
@@ -234,6 +238,8 @@ func (p *parser[C]) take() {
 	}
 }
 
+// loneToken takes a token that is alone on a line between cases. After a case it is part of a
+// pasted answer, and before the first case it is the number of cases.
 func (p *parser[C]) loneToken(token []byte) (err error) {
 	switch {
 	case p.cases > 0:

@@ -3,12 +3,15 @@
 package game
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/boardbench/boardbench/engines"
+	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/gen"
 	"github.com/boardbench/boardbench/internal/casefile"
@@ -39,8 +42,8 @@ type Game[C, R any] struct {
 	// MayTakeLong reports whether a case may take far longer than its text takes
 	// to read. It is nil for a game that has no such cases.
 	MayTakeLong func(*C) bool
-	// Override returns what gives a case the stack height and turn limit, where
-	// they are not 0. It is nil for a game that has neither.
+	// Override returns a function that sets a case's stack height and turn limit. A value of 0
+	// leaves the case's own. Override is nil for a game that has neither.
 	Override func(height int, turns int64) func(*C)
 	// Resume makes next start where previous ended. It is nil for a game whose
 	// cases cannot be played in segments.
@@ -118,4 +121,37 @@ func (g *Game[C, R]) Sample(ctx context.Context, path string, most int, seed uin
 		}
 	}
 	return file.Cases, file.Total, nil
+}
+
+// A SpecFunc is what an engine's package exports as Spec.
+type SpecFunc interface {
+	func() engines.Spec[king.Case, king.Result] | func(stack.Rule) engines.Spec[stack.Case, stack.Result]
+}
+
+// Add puts the engine of the named outside package in the games that it plays.
+func Add[F SpecFunc](s Set, packageName string, spec F) {
+	switch spec := any(spec).(type) {
+	case func() engines.Spec[king.Case, king.Result]:
+		s.King.addOutside(packageName, spec())
+	case func(stack.Rule) engines.Spec[stack.Case, stack.Result]:
+		s.NewGame.addOutside(packageName, spec(s.NewGame.Rule))
+		s.NewGame2.addOutside(packageName, spec(s.NewGame2.Rule))
+	}
+}
+
+// addOutside puts the package's name before an engine's name that is taken, as a copy of ours would have.
+func (g *Game[C, R]) addOutside(packageName string, spec engines.Spec[C, R]) {
+	spec.Name = cmp.Or(spec.Name, packageName)
+	for slices.ContainsFunc(g.Engines, func(other engines.Spec[C, R]) bool { return other.Name == spec.Name }) {
+		spec.Name = packageName + "." + spec.Name
+	}
+	if spec.New == nil {
+		spec.Available = func() error { return errors.New("its Spec has no New") }
+	}
+	g.Engines, g.Outside = append(g.Engines, spec), append(g.Outside, spec.Name)
+}
+
+// AppendResult appends the answer and the final state. Two results are equal if this text is.
+func (g *Game[C, R]) AppendResult(r *R, text []byte) []byte {
+	return g.AppendState(r, g.AppendAnswer(r, text))
 }

@@ -41,7 +41,7 @@ func NewGame2() *Stack {
 	return stacking(newGame2Name, stack.AnyMoves, catalog.NewGame2(), gen.NewGame2())
 }
 
-// longGame is a number of goes that takes some milliseconds.
+// longGame is a number of pieces times turns that takes an engine some milliseconds to play.
 const longGame = 1 << 20
 
 func stacking(name string, rule stack.Rule,
@@ -119,7 +119,8 @@ func appendStackAnswers(results []stack.Result, text []byte) []byte {
 	return text
 }
 
-// appendKingAnswers writes an answer as one word: a call for each would be a tenth of a short case's time.
+// appendKingAnswers appends each answer with one store, by adding the columns and rows to the bytes of
+// "A1\nA1\n". A call of AppendAnswer for each would be a tenth of a short case's time.
 func appendKingAnswers(results []king.Result, text []byte) []byte {
 	const (
 		length   = len("A1\nA1\n")
@@ -135,7 +136,8 @@ func appendKingAnswers(results []king.Result, text []byte) []byte {
 	return text[:at]
 }
 
-// mostGoes is about an hour of the reference, which must play every case of a workload.
+// mostGoes bounds a workload's game, in pieces times turns. The reference must play every case of a
+// workload, and this many would take it about an hour.
 const mostGoes = 200_000_000_000
 
 func countKingMoves(_ context.Context, cases []king.Case, moves []int64) error {

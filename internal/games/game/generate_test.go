@@ -17,7 +17,7 @@ func TestStreamingGivesTheSameBytes(t *testing.T) {
 	g := KingGame()
 	for _, family := range g.Families {
 		if family.Write == nil {
-			assert.Regexp(t, "^(records|slowest-)", family.Name, "only stored cases are never streamed")
+			assert.Regexp(t, "^(records|slowest-|worst-)", family.Name, "only stored cases are never streamed")
 			continue
 		}
 		shape := gen.Shape{Moves: 140_003}

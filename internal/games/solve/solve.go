@@ -36,7 +36,7 @@ type Options[C, R any] struct {
 type Solver[C, R any] struct {
 	game    *game.Game[C, R]
 	options Options[C, R]
-	idle    chan engines.Engine[C, R] // one slot a job; nil until first needed
+	idle    chan engines.Engine[C, R] // a slot for each job, which holds nil until its engine is needed
 	perCase atomic.Int64              // nanoseconds that a case took lately, or 0
 
 	// serial is the time spent in turns, for which other workers may have to wait. BenchmarkSerialShare reports it.
@@ -105,6 +105,7 @@ func (f *stream[C, R]) work() {
 	}
 }
 
+// answerBatch plays the batch, waits until all earlier batches are written, and writes its answers.
 func (f *stream[C, R]) answerBatch(buf *buffer[C, R]) {
 	b := &buf.batch
 	buf.results = append(buf.results, make([]R, max(0, len(b.Cases)-len(buf.results)))...)
@@ -146,6 +147,7 @@ func (f *stream[C, R]) adjustAndAccept(buf *buffer[C, R]) {
 	}
 }
 
+// takeEngine waits for one of the jobs' slots, and makes its engine on first use.
 func (s *Solver[C, R]) takeEngine() engines.Engine[C, R] {
 	engine := <-s.idle
 	if engine != nil {
@@ -215,6 +217,7 @@ const (
 	minLaneCases = 256 // cases that keep SIMD lanes busy, however slow they are
 )
 
+// split cuts the batch into parts. Cases that may take long never share a part with quick ones.
 func (f *stream[C, R]) split(buf *buffer[C, R]) {
 	cases := buf.batch.Cases
 	buf.parts = buf.parts[:0]
@@ -227,7 +230,8 @@ func (f *stream[C, R]) split(buf *buffer[C, R]) {
 	}
 }
 
-// sameLengthRun returns whether cases[from] may take long, and where its like end.
+// sameLengthRun reports whether cases[from] may take long, and returns the index of the first
+// later case for which the answer differs.
 func (f *stream[C, R]) sameLengthRun(cases []C, from int) (long bool, end int) {
 	if f.game.MayTakeLong == nil {
 		return false, len(cases)
@@ -239,6 +243,9 @@ func (f *stream[C, R]) sameLengthRun(cases []C, from int) (long bool, end int) {
 	return long, end
 }
 
+// partSize returns how many of a run of cases make one part. It aims at an equal share for each job,
+// within the times shortestPart and longestPart. Where the time of a case cannot be foreseen,
+// a part is just large enough to fill the SIMD lanes.
 func (f *stream[C, R]) partSize(cases int, long, isLastBatch bool) int {
 	shares := f.options.Jobs
 	if isLastBatch && shares > 1 {
@@ -254,6 +261,7 @@ func (f *stream[C, R]) partSize(cases int, long, isLastBatch bool) int {
 	return (cases + parts - 1) / parts
 }
 
+// addPart appends a part, and reuses the text and the channel of an earlier batch's.
 func (buf *buffer[C, R]) addPart(from, to int) {
 	if len(buf.parts) == cap(buf.parts) {
 		buf.parts = append(buf.parts, part{})[:len(buf.parts)]

@@ -23,8 +23,10 @@ func InBlocks(playBlocks func(state *lanes.Kings, moves []king.Move, stride, blo
 // Lengths in moves.
 const (
 	// shortestChunk times the number of lanes is the shortest case that is cut.
-	shortestChunk  = shortRunUp
-	longestWindow  = 1 << 18
+	shortestChunk = shortRunUp
+	// longestWindow is the most that is cut at a time, so that it stays in the second-level cache.
+	longestWindow = 1 << 18
+	// fewestForTable is the shortest stretch that repays the cache misses of Pairs.
 	fewestForTable = 4096
 )
 
@@ -52,7 +54,8 @@ func (p *Chunker) PlayCase(clock *Clock, c *king.Case, out *king.Result) error {
 		head := min(len(moves), longestWindow) / (2 * p.Lanes * p.Lanes)
 		at, moves = playStraight(at, moves[:head]), moves[head:]
 	}
-	// After a window of mostly wrong guesses, some are played without guessing: more each time.
+	// After a window of mostly wrong guesses, the next windows are played straight through. Their
+	// number, rest, doubles each time that the guesses fail again.
 	rest, nextRest := 0, 1
 	for len(moves) >= p.Lanes*shortestChunk {
 		chunk := min(longestWindow, len(moves)) / p.Lanes / lanes.KingBlock * lanes.KingBlock
@@ -122,7 +125,8 @@ func (p *Chunker) playWindow(at king.Result, window []king.Move, chunk int) (_ k
 		if at != guess && edgesOf(at.Stone) != edges {
 			return at, played, 0 // the other guesses are fenced off from the truth, so guess anew
 		}
-		// Once the truth has met the wrong guess's path, that path's end is right. It does so soon or never.
+		// If the true placement meets the wrong guess's path, the end of that path is right.
+		// The two meet soon or never.
 		for at != guess && len(moves) > max(0, chunk-longRunUp) {
 			block := moves[:lanes.KingBlock]
 			at, guess, moves = Bitboards(at, block), Bitboards(guess, block), moves[len(block):]
@@ -140,7 +144,8 @@ func (p *Chunker) playWindow(at king.Result, window []king.Move, chunk int) (_ k
 	return at, played, mended
 }
 
-// A guess has a run-up of so many moves in which to meet the truth. Walls bring kings
+// A guess comes from a run-up: the end of the chunk before, played from a wrong placement in the
+// hope that it meets the true one. These are the lengths of a run-up, in moves. Walls bring kings
 // that start apart together, and pushes do that for stones, which takes longer.
 const (
 	kingsMeet    = 192

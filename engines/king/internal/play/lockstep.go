@@ -23,6 +23,8 @@ const (
 	shortestChunked = lanes.KingLanes * shortestChunk
 )
 
+// An engine copies the next moves of each lane's case into staged, where the kernel finds them a
+// fixed stride apart. A lane whose case has ended takes the next case.
 type engine struct {
 	staged  [lanes.KingLanes * roundMoves]king.Move
 	state   lanes.Kings
@@ -38,8 +40,8 @@ func (e *engine) Run(ctx context.Context, cases []king.Case, out []king.Result) 
 		return e.missing
 	}
 	clock := NewClock(ctx)
-	var busy uint64 // a bit for each lane
-	long := 0       // not worked out until it matters
+	var busy uint64 // a bit for each lane that has a case
+	long := 0       // the length from which a case is cut into chunks; 0 until a case may be that long
 	for next := 0; next < len(cases) || busy != 0; {
 		if err := clock.Spend(lanes.KingLanes * roundMoves); err != nil {
 			return err
