@@ -25,6 +25,7 @@ type benchCommand struct {
 func (*benchCommand) Help() string {
 	return `Examples:
 
+	boardbench bench ./parser --bench Decode
 	boardbench bench ./... --base main
 	boardbench bench ./parser --base HEAD --bench Decode --precision 1%
 	boardbench bench --by impl
@@ -36,7 +37,9 @@ func (*benchCommand) Help() string {
 
 func (c *benchCommand) Run(e *env) error {
 	if c.Base == "" && c.By == "" && len(c.Variant) == 0 {
-		return errors.New("say what to compare: give either --base REV or --by KEY")
+		if err := c.checkAlone(); err != nil {
+			return err
+		}
 	}
 	if c.Base != "" && c.By != "" || len(c.Variant) > 0 && c.Base+c.By != "" {
 		return errors.New("give only one of --base, --by and --variant")
@@ -57,4 +60,19 @@ func (c *benchCommand) Run(e *env) error {
 			Args: c.testArgs, Variants: variants, All: c.All,
 		})
 	})
+}
+
+// checkAlone refuses the flags that need a comparison. Without one a single layout will do, unless more are asked for.
+func (c *benchCommand) checkAlone() error {
+	policy, err := c.policy()
+	if err != nil {
+		return err
+	}
+	if len(policy.Limits) > 0 || c.Precision != "" {
+		return errors.New("--fail-over and --precision need something to compare: give --base, --by or --variant")
+	}
+	if c.Layouts == nil {
+		c.Layouts = new(1)
+	}
+	return nil
 }

@@ -29,7 +29,7 @@ type Options struct {
 	Limit    time.Duration
 	Args     []string // for the test binaries
 
-	// At most one of these says what the contenders are.
+	// At most one of these says what the contenders are. With none, each benchmark is profiled alone.
 	Base, By string
 	Variants []Variant
 
@@ -71,8 +71,10 @@ func (s *session) measure(ctx context.Context) (err error) {
 		err = s.MeasureAgainst(ctx, o.Base, s)
 	case len(o.Variants) > 0:
 		err = s.measureVariants(ctx)
-	default:
+	case o.By != "":
 		err = s.measureByKey(ctx)
+	default:
+		return s.profileAlone(ctx)
 	}
 	if err != nil {
 		return err

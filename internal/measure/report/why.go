@@ -109,7 +109,8 @@ func (f *Flame) Reasons() (reasons []string) {
 		}
 		reasons = append(reasons, text+f.route(cause))
 		if spot := cause.Hottest; spot != nil {
-			reasons = append(reasons, fmt.Sprintf("%s of that is at %s", duration(math.Abs(spot.Ns)), f.quote(*spot, true)))
+			size := duration(math.Abs(spot.Ns))
+			reasons = append(reasons, fmt.Sprintf("within that, %s %s at %s", size, moreOrLess(spot.Ns), f.quote(*spot, true)))
 		}
 	}
 	if d.Collector != 0 {
@@ -239,9 +240,10 @@ func signed(n float64) string {
 	return "+" + countText(n)
 }
 
-// countText keeps about three digits of a count, and every digit before the point.
+// countText keeps about three digits of a count, and every digit before the point. It drops the fraction
+// that the runtime's own allocations leave on a whole number.
 func countText(n float64) string {
-	if n >= 100 {
+	if n >= 100 || n >= 1 && math.Abs(n/math.Round(n)-1) < 0.005 {
 		return amount(math.Round(n))
 	}
 	return amount(math.Round(100*n) / 100)
@@ -281,7 +283,7 @@ func (f *Flame) countsThatDiffer() string {
 			differences = append(differences, fmt.Sprintf("%s → %s %s", countText(was), countText(is), what))
 		}
 	}
-	if f.Findings.Blocks > 0 && f.Base.Findings.Blocks > 0 {
+	if f.blocksTell() && f.Base.blocksTell() {
 		differ("executed blocks", f.Base.Findings.Blocks, f.Findings.Blocks)
 	}
 	differ("allocations", f.Base.row.AllocsPerOp, f.row.AllocsPerOp)

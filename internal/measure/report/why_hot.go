@@ -60,7 +60,7 @@ func (f *Flame) hotSentences(mostLines int) (sentences []string) {
 	for _, cost := range hot.Lines[:min(mostLines, len(hot.Lines))] {
 		text := fmt.Sprintf("%s (%s) at %s, in %s", f.Percent(cost.Share), f.part(cost.Share), cost.Place, cost.Function)
 		if cost.Within != "" {
-			text += ", calling " + cost.Within
+			text += ", mostly in " + cost.Within
 		}
 		sentences = append(sentences, join(": ", text, sourceText(cost.Place)))
 	}

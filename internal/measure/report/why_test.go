@@ -106,7 +106,7 @@ func TestEveryOutputHasTheSameReasons(t *testing.T) {
 	const source = ": x = a[i] // <img src=x>"
 	reasons := []string{
 		"Run takes 1.50 ± 0.05 µs less per case, of 2.00 µs in all, mostly in step, through a.go:7" + source,
-		"900 ns of that is at a.go:9 of grid, in Run" + source,
+		"within that, 900 ns less at a.go:9 of grid, in Run" + source,
 		"other takes 300 ± 20 ns more per case, on its own lines in b.go",
 		"the garbage collector takes 300 ns less per case",
 		"−48 B and −2 allocs per case at a.go:3, in Run" + source,

@@ -47,6 +47,9 @@ func (a *Arena) Record(ctx context.Context, t *rounds.Trial, c *rounds.Contender
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	b := a.Benchmark(c)
+	if mode == profiling.Alloc {
+		b = b.with(nil, []string{b.Binary.unprofiled()})
+	}
 	p, err := b.serve(ctx, c.Program.Path)
 	if err != nil {
 		return profiling.Raw{}, blame(c, err)
@@ -65,6 +68,26 @@ func (a *Arena) Record(ctx context.Context, t *rounds.Trial, c *rounds.Contender
 	var data bytes.Buffer
 	_ = recorded.Write(&data) // a buffer takes everything
 	return profiling.Raw{Data: data.Bytes(), Work: int64(r.ops), CPU: r.cpu, Harness: harness}, nil
+}
+
+// with returns a copy of the benchmark whose processes get further arguments and environment.
+func (b Benchmark) with(args, env []string) *Benchmark {
+	binary := *b.Binary
+	binary.Args = slices.Concat(binary.Args, args)
+	binary.Env = slices.Concat(binary.Env, env)
+	b.Binary = &binary
+	return &b
+}
+
+// unprofiled returns the binary's GODEBUG, with a setting that records no allocation until the hook asks for it.
+func (b *Binary) unprofiled() string {
+	setting := "GODEBUG=" + os.Getenv("GODEBUG")
+	for _, variable := range b.Env {
+		if strings.HasPrefix(variable, "GODEBUG=") {
+			setting = variable
+		}
+	}
+	return setting + ",memprofilerate=0"
 }
 
 // warm brings the process to the state in which the rounds timed it.
@@ -175,42 +198,35 @@ func isUntimed(sample *profile.Sample) bool {
 	return false
 }
 
-// allocations records every allocation of one call. The process's profile only grows, so what it held before is
-// subtracted. Where the timer includes a set-up, so is a call of one op.
+// allocations records every allocation of one call. Where the timer includes a set-up, a call of one op is subtracted.
 func (r *recorder) allocations(length time.Duration, perOp float64) (*profile.Profile, error) {
 	const recordingTime = 2000 // nanoseconds for each allocation, about
 	const begin, end = "profile-allocations", "write-allocations"
-	calls := []int{r.opsIn(length, r.opTime+perOp*recordingTime)}
-	if r.subtracts {
-		calls = append(calls, 1)
-	}
-	if r.warmUp == 0 && !r.subtracts { // the first call may have reset its timer more often than the next will
+	if r.warmUp == 0 { // the first call may have reset its timer more often than the next will
 		if _, err := r.play(1); err != nil {
 			return nil, err
 		}
 	}
-	before, err := r.read(end)
+	r.ops = r.opsIn(length, r.opTime+perOp*recordingTime)
+	recorded, _, err := r.recordSlice(begin, r.ops, end)
 	if err != nil {
 		return nil, err
 	}
-	var terms []*profile.Profile
-	for i, ops := range calls {
-		after, _, err := r.recordSlice(begin, ops, end)
+	if r.subtracts {
+		// A process's profile only grows, so the second holds both calls: the difference is 2·first − second.
+		both, _, err := r.recordSlice(begin, 1, end)
 		if err != nil {
 			return nil, err
 		}
-		sign := 1 - 2*i
-		terms = append(terms, scaled(after, sign), scaled(before, -sign))
-		r.ops += sign * ops
-		before = after
+		r.ops--
+		recorded.Scale(2)
+		both.Scale(-1)
+		if recorded, err = profile.Merge([]*profile.Profile{recorded, both}); err != nil {
+			return nil, err
+		}
 	}
-	return profile.Merge(terms)
-}
-
-func scaled(p *profile.Profile, factor int) *profile.Profile {
-	p = p.Copy()
-	p.Scale(float64(factor))
-	return p
+	recorded.Sample = slices.DeleteFunc(recorded.Sample, isUntimed)
+	return recorded, nil
 }
 
 // BuildCounting builds the test binary with coverage counters.
@@ -244,12 +260,9 @@ func (a *Arena) CountBlocks(ctx context.Context, t *rounds.Trial, c *rounds.Cont
 }
 
 // count returns how many blocks a whole process of the counting build executes, if it plays one slice.
-func (b Benchmark) count(ctx context.Context, counting string, ops int) (sum float64, err error) {
+func (b *Benchmark) count(ctx context.Context, counting string, ops int) (sum float64, err error) {
 	file := filepath.Join(filepath.Dir(counting), "coverage")
-	binary := *b.Binary
-	binary.Args = append(slices.Clip(binary.Args), "-test.coverprofile="+file)
-	b.Binary = &binary
-	p, err := b.serve(ctx, counting)
+	p, err := b.with([]string{"-test.coverprofile=" + file}, nil).serve(ctx, counting)
 	if err != nil {
 		return 0, err
 	}

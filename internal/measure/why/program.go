@@ -24,7 +24,6 @@ type Build struct {
 	Binary  string
 	Harness string         // starts the names of the functions that call the measured code
 	Target  *builds.Target // nil if there is no toolchain, or no source
-	Root    string         // the top of the repository, from which files are named; "" for the main module's
 }
 
 // A Program is a binary with what can be found of its source. It is not safe for concurrent use.
@@ -68,9 +67,10 @@ func Open(ctx context.Context, build Build) (*Program, error) {
 	return p, ctx.Err()
 }
 
-// folderName returns a package's path in the repository, or its import path if it lies elsewhere.
+// folderName returns a package's path in the repository, or its import path if it lies elsewhere. The main
+// module stands in where there is no repository.
 func (p *Program) folderName(pkg *goPackage) string {
-	root := p.Root
+	root := p.Target.Root
 	if root == "" && pkg.Module != nil && pkg.Module.Main {
 		root = pkg.Module.Dir
 	}

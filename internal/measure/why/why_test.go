@@ -201,7 +201,7 @@ func TestFilesAreFoundUnderTrimpath(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "sum.go"), []byte(before), 0o666))
 	pkg := &goPackage{ImportPath: "example.com/m/sum", Dir: dir}
-	p := &Program{Build: Build{Root: filepath.Dir(dir)}, packages: []*goPackage{pkg}, files: map[string]*sourceFile{}}
+	p := &Program{Build: Build{Target: &builds.Target{Root: filepath.Dir(dir)}}, packages: []*goPackage{pkg}, files: map[string]*sourceFile{}}
 	p.built = time.Now()
 	pkg.name = p.folderName(pkg)
 	want := Place{filepath.Base(dir) + "/sum.go", 13, "look", "\treturn table[b]"}

@@ -1,0 +1,3 @@
+module setups
+
+go 1.26
