@@ -31,7 +31,8 @@ type arithmetic struct {
 	choose   func(mask, yes, no Op) VecVirtual
 	nonZero  func(VecVirtual) VecVirtual
 	bits     func(mask Op) GPVirtual
-	// column grows with the column of a cell, and does not depend on its row.
+	// column does not depend on the row of a cell, and grows with its column but for a wrap at the last of 15.
+	// A wrap only makes a box wider than it need be.
 	column func(cell VecVirtual) VecVirtual
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 func stackKernels() {
-	roundKernel("playBottomRound", variant{2 * lanes.Pieces, bottomStep, bottomCells, bottomIsAsSaved})
-	roundKernel("playAnyRound", variant{3 * lanes.Pieces, anyStep, anyCells, anyIsAsSaved})
+	roundKernel("playBottomRound", variant{2 * lanes.Pieces, bottomStep, bottomCells, bottomIsAsSaved, false})
+	roundKernel("playAnyRound", variant{3 * lanes.Pieces, anyStep, anyCells, anyIsAsSaved, true})
 	surveyKernel()
 	islandKernels(&layout, func(base Register) islands[lanes.Vector] { return group{base: base}.islands() })
 }
@@ -25,6 +25,8 @@ type group struct {
 	base  Register
 	mover Register // its number times the width of a vector
 	fetch *fetch
+	// outcomes is nil unless the kernel has registers in which to keep the tables.
+	outcomes *outcomeTables
 }
 
 func (g group) at(field *lanes.Vector) Mem {
@@ -45,6 +47,8 @@ type variant struct {
 	cells func(g group, piece Register) Mem
 	// isAsSaved is a mask of the lanes whose position is the saved one.
 	isAsSaved func(group) VecVirtual
+	// keepsTables says that the step leaves registers free for the tables of steer.
+	keepsTables bool
 }
 
 // roundKernel writes the loop over turns, movers and groups.
@@ -52,7 +56,7 @@ func roundKernel(name string, v variant) {
 	TEXT(name, NOSPLIT, "func(groups **byte, count int)")
 	first, count, end := parameter("groups"), parameter("count"), GP64()
 	LEAQ(Mem{Base: first, Index: count, Scale: 8}, end)
-	g, next := group{base: GP64(), mover: GP64(), fetch: newFetch(end, count)}, GP64()
+	g, next := group{base: GP64(), mover: GP64(), fetch: newFetch(end)}, GP64()
 	eachGroup := func(label string, body func()) {
 		cursor := GP64()
 		MOVQ(first, cursor)
@@ -65,6 +69,9 @@ func roundKernel(name string, v variant) {
 	}
 
 	eachGroup("save", func() { savePositions(g, v.stateRows) })
+	if v.keepsTables {
+		g.outcomes = loadOutcomes()
+	}
 	turns := GP64()
 	MOVQ(U32(lanes.RoundTurns), turns)
 	XORQ(next, next)
@@ -76,7 +83,7 @@ func roundKernel(name string, v variant) {
 	XORQ(next, next)
 	Label("hasNext")
 	eachGroup("step", func() {
-		g.fetch.atOnceIfFew(count, g, v.cells(g, g.mover))
+		g.fetch.atOnceIfAlone(count)
 		v.step(g)
 		g.fetch.finish()
 		g.fetch.enqueue(g, v.cells(g, next))
@@ -129,30 +136,39 @@ func changeIn(g group, now, saved *lanes.Vector) VecVirtual { return xor(load(g.
 
 // A heading is where the mover of each lane goes.
 type heading struct {
-	to    VecVirtual // its own cell if it stays
-	stays VecVirtual
-	red   VecVirtual
+	to   VecVirtual // its own cell if it stays
+	sign VecVirtual // of its step, and 0 if it stays
+	red  VecVirtual
 }
 
 // steer turns the mover as the board demands, and says where it goes.
 func steer(g group, from Op) heading {
 	Comment("Look up what the mover does. In a stopped lane it is idle.")
-	outcomes := lanes.Outcomes()
 	around, stride := load(g.at(&layout.Around)), load(g.ofMover(&layout.Stride))
 	alongColumn := YMM()
 	VPSRLW(Imm(4), around, alongColumn)
 	surroundings := and(or(choose(stride, alongColumn, around), g.at(&layout.Stopped)), all(lanes.Idle))
-	g.fetch.advance(5)
 	index := add(surroundings, g.ofMover(&layout.Now.Back))
-	lookUp := func(name string, field func(lanes.Outcome) byte) VecVirtual {
-		return shuffle(load(table(name, func(i int) byte { return field(outcomes[i]) })), index)
+	outcomes := g.outcomes
+	if outcomes == nil {
+		outcomes = loadOutcomes()
 	}
-	store(g.ofMover(&layout.Now.Back), lookUp("facesBack", func(o lanes.Outcome) byte { return o.Back }))
-	g.fetch.advance(5)
-	return heading{
-		to:    add(withSign(stride, lookUp("stepSign", func(o lanes.Outcome) byte { return byte(o.Sign) })), from),
-		stays: lookUp("stays", func(o lanes.Outcome) byte { return lanes.Mask(o.Sign == 0) }),
-		red:   lookUp("landsOnRed", func(o lanes.Outcome) byte { return lanes.Mask(o.Red) }),
+	store(g.ofMover(&layout.Now.Back), shuffle(outcomes.back, index))
+	sign := shuffle(outcomes.sign, index)
+	return heading{to: add(withSign(stride, sign), from), sign: sign, red: shuffle(outcomes.red, index)}
+}
+
+// outcomeTables holds each field of lanes.Outcomes as a table for shuffle.
+type outcomeTables struct{ back, sign, red VecVirtual }
+
+func loadOutcomes() *outcomeTables {
+	field := func(name string, of func(lanes.Outcome) byte) VecVirtual {
+		return load(table(name, func(i int) byte { return of(lanes.Outcomes()[i]) }))
+	}
+	return &outcomeTables{
+		back: field("facesBack", func(o lanes.Outcome) byte { return o.Back }),
+		sign: field("stepSign", func(o lanes.Outcome) byte { return byte(o.Sign) }),
+		red:  field("landsOnRed", func(o lanes.Outcome) byte { return lanes.Mask(o.Red) }),
 	}
 }
 

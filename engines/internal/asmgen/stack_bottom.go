@@ -28,11 +28,11 @@ func bottomStep(g group) {
 	bottom := choose(h.red, g.ofMover(&layout.OtherEnd), mover)
 
 	Comment("Is any mover's new cell taken?")
-	probe := or(h.to, h.stays)
+	probe := or(h.to, equal(h.sign, zero()))
 	var taken [2]VecVirtual
 	for i := range lanes.Pieces {
 		taken[i%2] = fold(or, taken[i%2], equal(probe, row(cells, i)))
-		g.fetch.advance(1)
+		g.fetch.advance(2)
 	}
 	joins := or(taken[0], taken[1])
 	jumpIfNone(joins, "joined")

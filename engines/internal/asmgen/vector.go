@@ -62,7 +62,7 @@ var narrowArithmetic = arithmetic{
 	load: load, store: store, and: and, or: or, xor: xor, add: add, subtract: subtract,
 	least: least, greatest: greatest, excess: binaryOp(VPSUBUSB), choose: choose, bits: signBits,
 	nonZero: func(a VecVirtual) VecVirtual { return equal(equal(a, all(0)), all(0)) },
-	column:  func(cell VecVirtual) VecVirtual { return and(subtract(cell, all(lanes.FirstCell)), all(lanes.Pitch-1)) },
+	column:  func(cell VecVirtual) VecVirtual { return and(cell, all(lanes.Pitch-1)) },
 }
 
 // choose takes yes where the mask's byte is negative. Only yes may be in memory.

@@ -45,7 +45,7 @@ const (
 type Position[V AnyVector] struct {
 	Cell  [Pieces]V
 	Back  [Pieces]V // 1 if the piece faces left or down
-	Level [Pieces]V // newgame2 only; AVX-512 counts it from the top
+	Level [Pieces]V // newgame2 only; AVX2 and AVX-512 count it from the top
 }
 
 // Games is one vector of stacking games, with their boards kept as a B.
@@ -64,8 +64,6 @@ type Games[V AnyVector, B any] struct {
 	Around V // the board's byte for the next mover's cell, in a Group
 	Safe   V // the greatest height that does not end the game
 	Left   V // turns until the lane stops by itself
-
-	Spilled [2]V // for a kernel that runs out of registers
 
 	// Masks.
 	Save       V // copy Now to Saved before the next round

@@ -38,5 +38,5 @@ func kernels(rule stack.Rule) lockstep.SurveyKernels {
 		return lockstep.SurveyKernels{Round: playBottomRound, Survey: survey}
 	}
 	islands := lockstep.IslandKernels[lanes.Vector, lanes.SurveyedBoards]{RestartBoxes: restartBoxes, Find: findIslands}
-	return lockstep.SurveyKernels{Round: playAnyRound, Survey: survey, Islands: &islands}
+	return lockstep.SurveyKernels{Round: playAnyRound, FromTop: true, Survey: survey, Islands: &islands}
 }

@@ -16,7 +16,7 @@ func PlayOneRound[V lanes.AnyVector, B any](vector engines.Engine[stack.Case, st
 	group.Left[lane] = lanes.RoundTurns
 	e.Round(&group, 1)
 	pieces := make([]stack.Placed, len(c.Pieces))
-	e.unload(group, lane, c, piecesOf(c), pieces)
+	e.unload(group, lane, c, pieces)
 	return pieces
 }
 

@@ -8,6 +8,7 @@ import (
 // SurveyKernels are the assembly of a machine whose boards are lanes.SurveyedBoards.
 type SurveyKernels struct {
 	Round   func(groups **lanes.Group, count int)
+	FromTop bool
 	Islands *IslandKernels[lanes.Vector, lanes.SurveyedBoards]
 	// Survey writes the surroundings of each cell to board, in whole pairs of rows. It
 	// reads a row before cells, and two rows and a vector after them.
@@ -18,7 +19,7 @@ type SurveyKernels struct {
 func (k SurveyKernels) Machine(rule stack.Rule, missing error) Machine[lanes.Vector, lanes.SurveyedBoards] {
 	return Machine[lanes.Vector, lanes.SurveyedBoards]{
 		Rule: rule, MaxSize: lanes.MaxSize, Pitch: lanes.Pitch, Groups: lanes.Groups, Missing: missing,
-		Round: k.Round, Islands: k.Islands, Boards: &surveyor{SurveyKernels: k, scratch: new(lanes.Survey)},
+		Round: k.Round, FromTop: k.FromTop, Islands: k.Islands, Boards: &surveyor{SurveyKernels: k, scratch: new(lanes.Survey)},
 	}
 }
 
