@@ -8,6 +8,7 @@ type cli struct {
 
 	Compare compareCommand `cmd:"" help:"Check, time and profile the engines, and write a report."`
 	Bench   benchCommand   `cmd:"" help:"Compare any Go benchmarks with a revision, or with each other."`
+	Growth  growthCommand  `cmd:"" help:"Search Go fuzz targets for inputs whose cost grows faster than their size."`
 	New     newCommand     `cmd:"" help:"Write a working engine with its test, to start your own from."`
 	Profile profileCommand `cmd:"" help:"Profile one engine and draw its flame graphs."`
 	Report  reportCommand  `cmd:"" help:"Rebuild a result folder's reports, or make them from go test -bench output."`

@@ -93,6 +93,7 @@ func Read(dir string, describe result.Describer) (*Report, error) {
 	}
 	r := New(run)
 	r.readProfiles(dir)
+	r.addGrowth(dir)
 	return r, nil
 }
 

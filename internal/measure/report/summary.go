@@ -34,6 +34,9 @@ type Summary struct {
 	History     *History         `json:"history,omitempty"`
 	Why         []Explanation    `json:"why,omitempty"`
 	Hot         []HotSpots       `json:"hot,omitempty"`
+
+	Growth   []GrowthFinding `json:"growth,omitzero"`
+	Searches []result.Search `json:"searches,omitempty"`
 }
 
 // Precision is what --precision asked for, and whether every comparison got there.

@@ -104,7 +104,7 @@ func Run(o Options, work func(*Session) error) (dir string, err error) {
 		err = s.Folder.Save(&s.Record)
 	}
 	hasRounds := func(m *result.Measurement) bool { return len(m.Series) > 0 && len(m.Series[0].Samples) > 0 }
-	if err == nil || slices.ContainsFunc(s.Record.Measurements, hasRounds) {
+	if err == nil || slices.ContainsFunc(s.Record.Measurements, hasRounds) || len(s.Record.Searches) > 0 {
 		dir = s.Folder.Dir
 	}
 	return dir, errors.Join(err, s.Folder.Close(dir != ""))

@@ -1,0 +1,400 @@
+package growth
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardbench/boardbench/internal/measure/blocks"
+	"github.com/boardbench/boardbench/internal/measure/result"
+)
+
+const (
+	// usualProbeSize is what the repeats of a probe add up to: enough for a square to show in the block counts,
+	// and little enough for thousands of probes a second.
+	usualProbeSize = 2 << 10
+	mostWorkers    = 4 // each may use 2 GB
+)
+
+// An entry is a pattern, and what its probe showed.
+type entry struct {
+	pattern
+	time    time.Duration
+	total   int
+	loops   []int         // the blocks that ran about as often as the repeats did, or more
+	promise float64       // how much its curve is worth following
+	spent   time.Duration // on its mutants
+}
+
+// A champion is the shortest of the patterns that ran a block most often.
+type champion struct {
+	*entry
+	magnitude int
+}
+
+// A search looks for findings in one target. It probes patterns at one small size, keeps those that run some
+// block a new number of times, and breeds from them. The curves of the most promising are followed to large sizes.
+type search struct {
+	*target
+	seeds      [][]value
+	arguments  []int // those that are text
+	probeSize  int
+	probeLimit time.Duration
+	deadline   time.Time
+	options    *Options
+	blocks     []blocks.Block
+	note       func(string) // tells the user at once, so that an interrupted search is not lost
+
+	mutex     sync.Mutex // guards the rest
+	corpus    []*entry
+	ordinary  []*entry   // seeds with one piece repeated
+	reached   []int      // blocks
+	champions []champion // by block
+	// magnitudes has a bit for each power of two that a block's count has had. Its last is for allocated bytes.
+	magnitudes []uint64
+	silent     []declaration // whose code has not run yet
+	words      [][]text
+	queue      []*entry       // new in some loop, and not yet followed
+	slowest    *entry         // for its block count, of the probes since a curve was last followed
+	followed   map[uint64]int // how many curves were, by their set of loops
+	ceiling    ceiling
+	suspects   []*suspect
+	confirmed  []*suspect // those of growth that have become findings
+	record     result.Search
+}
+
+// A worker is a goroutine of a search, with its process.
+type worker struct {
+	*search
+	mutator
+	process *process
+	spent   time.Duration // in the target, and around it
+	err     error         // once it is set, every reading is a fault
+
+	nextSharpening time.Duration // by spent
+}
+
+func (s *search) newWorker(ctx context.Context, binary string, stream int) *worker {
+	w := &worker{search: s, process: &process{ctx: ctx, target: s.target, binary: binary}}
+	w.mutator = mutator{Rand: rand.New(rand.NewPCG(s.options.Seed, uint64(stream))), donor: w.donor}
+	return w
+}
+
+func (s *search) locked(work func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	work()
+}
+
+func (w *worker) run(q request) (r reading) {
+	// overhead is about what a request costs besides the target's time.
+	const overhead = 50 * time.Microsecond
+	if w.err == nil {
+		r, w.err = w.process.run(q)
+	}
+	if w.err != nil {
+		r.fault = &fault{kind: result.Crash}
+	}
+	if w.process.command == nil {
+		r.time = min(q.limit, 10*w.probeLimit) // a guess at what the run and the new process cost
+	}
+	w.spent += r.time + overhead + time.Duration(r.size+50*len(r.counts))
+	return r
+}
+
+// largest returns the size of the largest input worth running.
+func (s *search) largest() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return cmp.Or(s.ceiling.size, largestInput)
+}
+
+func (s *search) isOver() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return time.Now().After(s.deadline) || s.options.First && slices.ContainsFunc(s.suspects, (*suspect).isReady)
+}
+
+// explore searches until the deadline.
+func (s *search) explore(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	leader := s.newWorker(ctx, s.pkg.counting, 0)
+	defer leader.process.close()
+	if err := leader.process.start(); err != nil {
+		return err
+	}
+	s.seeds, s.deadline = leader.process.seeds, time.Now().Add(s.options.Time)
+	for i, v := range s.seeds[0] {
+		if v.isText() {
+			s.arguments = append(s.arguments, i)
+		}
+	}
+	if s.arguments == nil {
+		return &refusal{"it takes no []byte or string", true}
+	}
+	s.blocks = leader.process.table.Blocks
+	s.champions, s.magnitudes = make([]champion, len(s.blocks)), make([]uint64, len(s.blocks)+1)
+	s.followed, s.silent = map[uint64]int{}, slices.Clone(s.pkg.declarations)
+	s.words = s.pkg.testWords
+	leader.open()
+
+	group.Go(func() error { return leader.work(true) })
+	for i := 1; i < min(runtime.GOMAXPROCS(0), mostWorkers); i++ {
+		w := s.newWorker(ctx, s.pkg.counting, i)
+		defer w.process.close()
+		group.Go(func() error { return w.work(false) })
+	}
+	return group.Wait()
+}
+
+// seedPattern returns a pattern with a whole seed as one of its parts.
+func (s *search) seedPattern(seed, argument, part int) pattern {
+	p := pattern{seed: seed, argument: argument}
+	p.parts[part] = textOf(s.seeds[seed][argument].text)
+	return p
+}
+
+// open runs the seeds, fits the size and the limit of a probe to the target, and probes some ordinary patterns.
+func (w *worker) open() {
+	const ordinaryPatterns, slowProbe = 48, 2 * time.Millisecond
+	w.probeSize, w.probeLimit = usualProbeSize, 100*time.Millisecond
+	var seeds, patterns []pattern
+	for seed := range w.seeds {
+		for _, argument := range w.arguments {
+			seeds = append(seeds, w.seedPattern(seed, argument, prefix))
+		}
+	}
+	for _, p := range seeds {
+		if r := w.run(request{pattern: p, n: 1, limit: w.limit}); r.fault != nil {
+			w.pursueFault(p, r)
+		} else {
+			w.probeLimit = max(w.probeLimit, min(w.limit, 10*r.time))
+			w.learn(p, r)
+		}
+		if time.Until(w.deadline) < w.options.Time*3/4 { // there are too many seeds to run them all
+			break
+		}
+	}
+	for i := range ordinaryPatterns {
+		p := pick(&w.mutator, seeds)
+		if i < ordinaryPatterns/4 {
+			p.parts = [5]text{first: p.parts[prefix]}
+		} else {
+			p.parts = w.split(p.flat())
+		}
+		if p.unit() == 0 {
+			p.parts[first] = w.word()
+		}
+		if !slices.ContainsFunc(patterns, func(known pattern) bool { return known.String() == p.String() }) {
+			patterns = append(patterns, p)
+		}
+	}
+	for w.probeSize > 64 && !w.isOver() {
+		var times []time.Duration
+		for _, p := range patterns[:min(5, len(patterns))] {
+			times = append(times, w.run(request{pattern: p, n: w.repeats(p), limit: w.probeLimit}).time)
+		}
+		if slices.Sort(times); times[len(times)/2] < max(slowProbe, w.probeLimit/5) {
+			break
+		}
+		w.probeSize /= 2
+	}
+	if w.ceiling = w.findCeiling(patterns); w.ceiling.size > 0 {
+		w.probeSize = max(32, min(w.probeSize, w.ceiling.size/2))
+	}
+	for _, p := range patterns {
+		if e := w.probe(p); e != nil {
+			w.ordinary = append(w.ordinary, e)
+		}
+	}
+	if len(w.corpus) == 0 { // every input has failed so far
+		w.corpus = []*entry{{pattern: seeds[0]}}
+	}
+}
+
+// repeats returns the n at which a pattern is probed.
+func (s *search) repeats(p pattern) int { return max(2, s.probeSize/max(1, p.unit())) }
+
+// work gives about three fifths of the time to probes, and the rest to following curves.
+func (w *worker) work(isLeader bool) error {
+	var following time.Duration
+	for review := time.Second; w.err == nil && !w.isOver(); {
+		before := w.spent
+		if isLeader && w.spent > review {
+			w.reviewCeiling()
+			review = 3 * w.spent
+		} else if e := w.takePromising(following*5 < w.spent*2); e != nil {
+			w.follow(e)
+			following += w.spent - before
+		} else {
+			parent, p := w.breed()
+			w.probe(p)
+			w.locked(func() { parent.spent += w.spent - before })
+		}
+	}
+	if isLeader {
+		w.reviewCeiling()
+	}
+	return w.err
+}
+
+// reviewCeiling looks for a way past the ceiling among the patterns that were found since it was.
+func (w *worker) reviewCeiling() {
+	const tries = 24
+	var patterns []pattern
+	w.locked(func() {
+		if w.ceiling == (ceiling{}) {
+			return
+		}
+		busiest := slices.DeleteFunc(slices.Concat(w.corpus, w.ordinary), func(e *entry) bool { return e.unit() == 0 })
+		slices.SortStableFunc(busiest, func(a, b *entry) int { return cmp.Or(b.total-a.total, int(b.time-a.time)) })
+		for i := 0; i < len(busiest); i += 1 + len(busiest)/tries {
+			patterns = append(patterns, busiest[i].pattern)
+		}
+	})
+	if len(patterns) > 0 {
+		found := w.findCeiling(patterns)
+		w.locked(func() {
+			if found == (ceiling{}) || found.size > w.ceiling.size {
+				w.ceiling = found
+			}
+		})
+	}
+}
+
+// breed returns a mutant of the corpus. Of a few candidates, its parent is the one that has had the least time.
+func (w *worker) breed() (parent *entry, p pattern) {
+	const recent, longest = 16, 256
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	candidates := []*entry{pick(&w.mutator, w.corpus), pick(&w.mutator, w.corpus[max(0, len(w.corpus)-recent):])}
+	for i := 0; i < 2 && len(w.reached) > 0; i++ {
+		candidates = append(candidates, w.champions[pick(&w.mutator, w.reached)].entry)
+	}
+	parent = slices.MinFunc(candidates, func(a, b *entry) int { return cmp.Compare(a.spent, b.spent) })
+	p = parent.pattern
+	if w.oneIn(20) {
+		p = w.seedPattern(w.IntN(len(w.seeds)), pick(&w.mutator, w.arguments), prefix)
+	}
+	w.mutator.words = w.search.words
+	for {
+		mutant := w.mutate(p)
+		if mutant.size(0) <= max(longest, p.size(1)+16) && mutant.unit() <= max(longest, p.size(1)) {
+			return parent, mutant
+		}
+	}
+}
+
+// donor returns a text to take a piece from. The caller holds the mutex.
+func (w *worker) donor() text {
+	if w.oneIn(4) {
+		return w.seedPattern(w.IntN(len(w.seeds)), pick(&w.mutator, w.arguments), prefix).parts[prefix]
+	}
+	return pick(&w.mutator, w.corpus).parts[pick(&w.mutator, []int{prefix, first, first, first, second, suffix})]
+}
+
+// probe runs a pattern at the probe's size, and returns its entry unless it ended in a fault.
+func (w *worker) probe(p pattern) *entry {
+	r := w.run(request{pattern: p, n: w.repeats(p), limit: w.probeLimit})
+	w.locked(func() { w.record.Patterns++ })
+	if r.fault != nil {
+		w.pursueFault(p, r)
+		return nil
+	}
+	return w.learn(p, r)
+}
+
+// learn keeps a pattern if it did something new, and queues it if its curve seems worth following.
+func (w *worker) learn(p pattern, r reading) *entry {
+	e := &entry{pattern: p, time: r.time, total: r.total}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	isNew := func(feature, value int) bool {
+		known := w.magnitudes[feature]
+		w.magnitudes[feature] |= 1 << bits.Len(uint(value))
+		return w.magnitudes[feature] != known
+	}
+	keep := isNew(len(w.champions), r.bytes)
+	follow := keep
+	for _, c := range r.counts {
+		if w.magnitudes[c.block] == 0 {
+			w.reach(c.block)
+		}
+		isLoop, best := c.times >= max(4, r.n/4), &w.champions[c.block]
+		if isLoop {
+			e.loops = append(e.loops, c.block)
+		}
+		if isNew(c.block, c.times) {
+			keep = true
+		}
+		switch magnitude := bits.Len(uint(c.times)); {
+		case magnitude > best.magnitude:
+			*best, follow = champion{e, magnitude}, follow || isLoop
+		case magnitude == best.magnitude && p.size(1) < best.size(1):
+			e.spent = max(e.spent, best.spent/2)
+			best.entry = e
+		}
+	}
+	if keep {
+		w.corpus = append(w.corpus, e)
+	}
+	switch {
+	case p.unit() == 0:
+	case follow:
+		e.promise = (float64(r.hottest.times) + float64(r.bytes)/100 + float64(r.time)/100) / float64(r.size)
+		w.queue = append(w.queue, e)
+	default:
+		// A copy or a scan shows as time that the blocks do not account for. The constant is for the call itself.
+		e.promise = float64(r.time) / float64(r.total+2000) / float64(1+w.followed[e.signature()])
+		if w.slowest == nil || e.promise > w.slowest.promise {
+			w.slowest = e
+		}
+	}
+	return e
+}
+
+// reach notes that a block has run for the first time, and adds the literals near it to the words.
+func (w *worker) reach(block int) {
+	w.reached = append(w.reached, block)
+	w.silent = slices.DeleteFunc(w.silent, func(d declaration) bool {
+		isRun := d.isRunBy(w.blocks[block])
+		if isRun {
+			w.search.words = append(slices.Clip(w.search.words), d.words)
+		}
+		return isRun
+	})
+}
+
+// signature stands for an entry's set of loops.
+func (e *entry) signature() (hash uint64) {
+	for _, block := range e.loops {
+		hash = hash*1099511628211 + uint64(block) + 1
+	}
+	return hash
+}
+
+// takePromising returns the entry whose curve to follow next, or nil.
+func (w *worker) takePromising(timeToSpare bool) (e *entry) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	switch {
+	case !timeToSpare:
+		return nil
+	case len(w.queue) > 0 && (w.slowest == nil || !w.oneIn(4)):
+		e = slices.MaxFunc(w.queue, func(a, b *entry) int { return cmp.Compare(a.promise, b.promise) })
+		w.queue = slices.DeleteFunc(w.queue, func(other *entry) bool { return other == e })
+	case w.slowest != nil:
+		e, w.slowest = w.slowest, nil
+	default:
+		return nil
+	}
+	w.followed[e.signature()]++
+	return e
+}
