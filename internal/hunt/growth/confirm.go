@@ -50,7 +50,7 @@ func (s *search) conclude(ctx context.Context, session *rounds.Session, suspect 
 		}
 		n = suspect.curve.top().n
 		unit := f.Unit
-		if suspect.curve.top().time >= findingTime { // a scan may take more of that time than the allocations do
+		if suspect.curve.top().time >= s.findingTime() { // a scan may take more of that time than the allocations do
 			unit = result.TimeUnit
 		}
 		blame, profile := w.blameCurve(suspect.pattern, suspect.curve, unit, profilingTime)

@@ -20,7 +20,7 @@ const (
 	// counts, such as a copy or a scan. A block that misses every cache takes less than slowestBlock, and one
 	// whose data are under cachedBytes takes less than slowestCachedBlock.
 	leastTimeExponent  = 1.6
-	slowestBlock       = 250 * time.Nanosecond
+	slowestBlock       = 400 * time.Nanosecond
 	slowestCachedBlock = 25 * time.Nanosecond
 	cachedBytes        = 2 << 20
 	// A curve whose exponent is under this shows no sign of a square.
@@ -77,20 +77,25 @@ func (c curve) bytesRise() bool {
 	return c.rises(bytesOf, leastTimeExponent) && c.top().bytes > 100*c.top().size
 }
 
-// leastTimeExponent returns the exponent that the time must have in each step, given the other evidence.
-func (c curve) leastTimeExponent() float64 {
-	switch top := c.top(); {
+// timeRises reports whether the time grows too fast, in a way that no cache explains.
+func (c curve) timeRises() bool {
+	top := c.top()
+	blocks := time.Duration(top.total)
+	switch {
 	case c.blocksRise() || c.bytesRise():
-		return leastExponent
-	case top.time >= slowestBlock*time.Duration(top.total),
-		top.time >= slowestCachedBlock*time.Duration(top.total) && top.bytes < cachedBytes:
-		return leastTimeExponent
+		return c.rises(timeOf, leastExponent)
+	case !c.rises(timeOf, leastTimeExponent):
+		return false
+	case top.bytes < cachedBytes:
+		return top.time >= slowestCachedBlock*blocks
 	}
-	return math.Inf(1)
+	// Data that leave one cache after another can rise for three steps, so this takes a fourth.
+	below := curve{points: c.points[:len(c.points)-1]}
+	return top.time >= slowestBlock*blocks && below.rises(timeOf, leastExponent)
 }
 
 // isSteep reports whether the time or the allocated bytes grow faster than the input.
-func (c curve) isSteep() bool { return c.bytesRise() || c.rises(timeOf, c.leastTimeExponent()) }
+func (c curve) isSteep() bool { return c.bytesRise() || c.timeRises() }
 
 // isHopeful reports whether a square may be hiding behind a linear term.
 func (c curve) isHopeful() bool {
@@ -256,7 +261,11 @@ func (w *worker) shrink(p pattern, allowed time.Duration, holds func(pattern) bo
 	for part := range p.parts {
 		for at, s := range p.parts[part] {
 			if s > '~' || s < ' ' && s != '\n' {
-				try(part, p.parts[part].replace(at, at+1, text{'a'}))
+				plain := text{'a'}
+				if s.isField() && isRepeated(part) {
+					plain = text{field(counter, 0, int(s&255))}
+				}
+				try(part, p.parts[part].replace(at, at+1, plain))
 			}
 		}
 	}

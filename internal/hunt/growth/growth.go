@@ -28,6 +28,10 @@ type Options struct {
 	Tags           string
 	Limit          time.Duration
 	First          bool
+
+	// Tests set these, in place of the usual values, to take less CPU time.
+	findingTime time.Duration
+	workers     int
 }
 
 // Run searches the targets one after another, and returns the result folder. If it fails after a finding

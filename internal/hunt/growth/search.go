@@ -19,8 +19,9 @@ import (
 const (
 	// usualProbeSize is what the repeats of a probe add up to: enough for a square to show in the block counts,
 	// and little enough for thousands of probes a second.
-	usualProbeSize = 2 << 10
-	mostWorkers    = 4 // each may use 2 GB
+	usualProbeSize  = 2 << 10
+	usualProbeLimit = 100 * time.Millisecond
+	mostWorkers     = 4 // each may use 2 GB
 )
 
 // An entry is a pattern, and what its probe showed.
@@ -127,31 +128,40 @@ func (s *search) explore(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	leader := s.newWorker(ctx, s.pkg.counting, 0)
 	defer leader.process.close()
-	if err := leader.process.start(); err != nil {
+	if err := leader.prepare(); err != nil {
 		return err
 	}
-	s.seeds, s.deadline = leader.process.seeds, time.Now().Add(s.options.Time)
-	for i, v := range s.seeds[0] {
-		if v.isText() {
-			s.arguments = append(s.arguments, i)
-		}
-	}
-	if s.arguments == nil {
-		return &refusal{"it takes no []byte or string", true}
-	}
-	s.blocks = leader.process.table.Blocks
-	s.champions, s.magnitudes = make([]champion, len(s.blocks)), make([]uint64, len(s.blocks)+1)
-	s.followed, s.silent = map[uint64]int{}, slices.Clone(s.pkg.declarations)
-	s.words = s.pkg.testWords
 	leader.open()
 
 	group.Go(func() error { return leader.work(true) })
-	for i := 1; i < min(runtime.GOMAXPROCS(0), mostWorkers); i++ {
+	for i := 1; i < cmp.Or(s.options.workers, min(runtime.GOMAXPROCS(0), mostWorkers)); i++ {
 		w := s.newWorker(ctx, s.pkg.counting, i)
 		defer w.process.close()
 		group.Go(func() error { return w.work(false) })
 	}
 	return group.Wait()
+}
+
+// prepare starts a search's first process, and learns the seeds and the blocks from it.
+func (w *worker) prepare() error {
+	if err := w.process.start(); err != nil {
+		return err
+	}
+	w.seeds, w.blocks = w.process.seeds, w.process.table.Blocks
+	for i, v := range w.seeds[0] {
+		if v.isText() {
+			w.arguments = append(w.arguments, i)
+		}
+	}
+	if w.arguments == nil {
+		return &refusal{"it takes no []byte or string", true}
+	}
+	w.deadline = time.Now().Add(w.options.Time)
+	w.probeSize, w.probeLimit = usualProbeSize, min(w.limit, usualProbeLimit)
+	w.champions, w.magnitudes = make([]champion, len(w.blocks)), make([]uint64, len(w.blocks)+1)
+	w.followed = map[uint64]int{}
+	w.silent, w.search.words = slices.Clone(w.pkg.declarations), w.pkg.testWords
+	return nil
 }
 
 // seedPattern returns a pattern with a whole seed as one of its parts.
@@ -164,7 +174,6 @@ func (s *search) seedPattern(seed, argument, part int) pattern {
 // open runs the seeds, fits the size and the limit of a probe to the target, and probes some ordinary patterns.
 func (w *worker) open() {
 	const ordinaryPatterns, slowProbe = 48, 2 * time.Millisecond
-	w.probeSize, w.probeLimit = usualProbeSize, 100*time.Millisecond
 	var seeds, patterns []pattern
 	for seed := range w.seeds {
 		for _, argument := range w.arguments {

@@ -1,6 +1,7 @@
 package growth
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -11,9 +12,9 @@ import (
 
 const (
 	// A curve is first followed until a run takes screeningTime. A finding must stay steep until one takes
-	// findingTime, so that a square which the code keeps within bounds counts as a large constant.
-	screeningTime = 4 * time.Millisecond
-	findingTime   = 100 * time.Millisecond
+	// usualFindingTime, so that a square which the code keeps within bounds counts as a large constant.
+	screeningTime    = 4 * time.Millisecond
+	usualFindingTime = 100 * time.Millisecond
 	// leastFindingTime is for a curve that is still steep at the largest size.
 	leastFindingTime = 10 * time.Millisecond
 
@@ -29,7 +30,8 @@ const (
 
 	// Go stops a goroutine whose stack would grow past this, on a 64-bit machine.
 	largestStack  = 512 << 20
-	largestNested = 16 << 20 // the largest input that is tried for overflowing the stack
+	overflowTime  = 20 * time.Second // is ample for filling that stack
+	largestNested = 16 << 20         // the largest input that is tried for overflowing the stack
 )
 
 // A suspect is a finding in the making: a steep curve that the measuring core has yet to confirm, or a fault.
@@ -132,13 +134,15 @@ func (w *worker) sharpen(p pattern, c curve) pattern {
 }
 
 func (w *worker) pursueCurve(p pattern, c curve) {
-	switch top := c.top(); {
+	deep := slices.IndexFunc(c.points, reading.isDeep)
+	switch {
 	case c.isSteep():
 		w.pursueGrowth(p, c)
+	case deep >= 0 && c.top().isDeep() && (c.wall == nil || c.wall.fault.isEndless()):
+		w.pursueDepth(p, c.points[deep])
+		w.noteCost(p, c)
 	case c.wall != nil && (c.wall.size <= smallInput || !c.wall.fault.isOfLimits()):
 		w.pursueFaultAt(p, *c.wall)
-	case top.stack > 256<<10 && top.stack > largestStack/largestNested*top.size:
-		w.pursueDepth(p, top)
 	default:
 		w.noteCost(p, c)
 	}
@@ -163,7 +167,9 @@ func (w *worker) noteCost(p pattern, c curve) {
 	}
 }
 
-// isFinding reports whether a curve that was followed to findingTime is one.
+func (s *search) findingTime() time.Duration { return cmp.Or(s.options.findingTime, usualFindingTime) }
+
+// isFinding reports whether a curve that was followed to the finding time is one.
 func (c curve) isFinding() bool { return c.isSteep() && c.top().time >= leastFindingTime }
 
 // pursueGrowth makes a suspect of a steep curve, unless it is a known one or turns linear further on.
@@ -175,7 +181,7 @@ func (w *worker) pursueGrowth(p pattern, screened curve) {
 	if w.findSuspect(func(s *suspect) bool { return slices.Contains(s.hottest, hottest) }) != nil {
 		return
 	}
-	toTheTop := ascent{goal: findingTime, patience: screened.top().size}
+	toTheTop := ascent{goal: w.findingTime(), patience: screened.top().size}
 	c := w.climb(p, toTheTop)
 	if !c.isFinding() {
 		w.noteCost(p, c)
@@ -244,7 +250,7 @@ func (w *worker) newSuspect(p pattern, c curve) *suspect {
 	if c.bytesRise() { // that profile is quicker, and has less chance in it
 		unit = result.BytesUnit
 	}
-	blame, _ := w.blameCurve(p, c, unit, 3*findingTime)
+	blame, _ := w.blameCurve(p, c, unit, 3*usualFindingTime)
 	return &suspect{pattern: p, curve: c, blame: blame}
 }
 
@@ -308,7 +314,7 @@ func (w *worker) settle(s *suspect, p pattern, n int) bool {
 	defer plain.process.close()
 	limit := w.limit
 	if s.fault.kind == result.StackOverflow {
-		limit *= 4
+		limit = max(limit, overflowTime)
 	}
 	f := plain.run(request{pattern: p, n: n, limit: limit}).fault
 	w.spent += plain.spent
@@ -322,32 +328,32 @@ func (w *worker) settle(s *suspect, p pattern, n int) bool {
 	return true
 }
 
+// isDeep reports whether the stack grew fast enough to overflow on an input of at most largestNested bytes.
+func (r reading) isDeep() bool {
+	return r.stack > 256<<10 && r.stack > largestStack/largestNested*r.size
+}
+
 // pursueDepth tries to overflow the stack with a pattern whose stack grows with n. Go's limit is far beyond
 // the sizes of a curve, so this is tried once for each recursion.
-func (w *worker) pursueDepth(p pattern, top reading) {
-	// A limit on the depth is told from none by a second, larger input.
-	deeper := w.run(request{pattern: p, n: p.within(largestInput / 2), limit: w.limit})
-	if deeper.fault == nil && deeper.stack < largestStack/largestNested*deeper.size {
-		return
+func (w *worker) pursueDepth(p pattern, deep reading) {
+	run := func(p pattern, stack int) reading {
+		size := min(largestNested, stack/(deep.stack/deep.size))
+		return w.run(request{pattern: p, n: p.within(size), limit: overflowTime})
 	}
 	s := &suspect{fault: &fault{kind: result.StackOverflow}, state: dismissed}
-	function := ""
-	if top.hottest.times > 0 {
-		function = w.blocks[top.hottest.block].Function
+	if deep.hottest.times > 0 {
+		s.fault.message = w.blocks[deep.hottest.block].Function
 	}
-	s.fault.message = function
-	if w.claim(s, func(known *suspect) bool {
-		return known.fault != nil && known.fault.kind == result.StackOverflow && known.fault.message == function
-	}) != nil {
+	isTried := func(known *suspect) bool {
+		return known.fault != nil && known.fault.kind == s.fault.kind && known.fault.message == s.fault.message
+	}
+	// Most limits on the depth show long before the stack is full.
+	if w.findSuspect(isTried) != nil || run(p, largestStack/16).stack < largestStack/64 || w.claim(s, isTried) != nil {
 		return
 	}
 	defer w.offTheBooks()()
-	p = w.shrink(p, shrinkingTime, func(simpler pattern) bool {
-		return simpler.unit() > 0 && w.run(request{pattern: simpler, n: simpler.within(top.size), limit: w.limit}).stack >= top.stack
-	})
-	if r := w.run(request{pattern: p, n: p.within(largestInput / 2), limit: w.limit}); r.stack > 0 {
-		w.settle(s, p, p.within(min(largestNested, 2*largestStack/(r.stack/r.size+1))))
-	} else {
-		w.settle(s, p, p.within(largestInput))
-	}
+	// A stack grows by doubling, so its size is known only to within a factor of two.
+	const small = 4 << 20
+	shrunk := w.shrink(p, shrinkingTime, func(simpler pattern) bool { return run(simpler, small).stack >= small/2 })
+	w.settle(s, shrunk, shrunk.within(min(largestNested, 3*largestStack/(deep.stack/deep.size))))
 }
