@@ -72,3 +72,16 @@ func TestInATwinEveryFunctionHasMovedBy32(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "1\n", string(output))
 }
+
+func TestLayoutsKeepTheUsersLinkerFlags(t *testing.T) {
+	repo := testutil.NewRepo(t)
+	t.Setenv("GOFLAGS", `'-ldflags=-w -X "main.word=two words"'`)
+	repo.Write("go.mod", "module tiny\n")
+	repo.Write("main.go", "package main\n\nvar word string\n\nfunc main() { print(word) }\n")
+	p, err := Compile(t.Context(), &Target{Dir: repo.Dir, Package: "."}, t.TempDir())
+	require.NoError(t, err)
+	require.NoError(t, p.Link(t.Context(), 1))
+	output, err := exec.CommandContext(t.Context(), p.Layout(0)).CombinedOutput()
+	require.NoError(t, err)
+	assert.Equal(t, "two words", string(output))
+}

@@ -21,7 +21,7 @@ type Tree struct {
 
 	checkout *Checkout
 	export   Export
-	borrowed map[string]bool // source files that git ignores, copied from the working tree, by their paths here
+	borrowed map[string]string // the names of ignored source files that were copied in, by their paths here
 	release  func()
 }
 
@@ -56,7 +56,7 @@ func (c *Checkout) Export(ctx context.Context, e Export) (_ *Tree, err error) {
 			release()
 		}
 	}()
-	t := &Tree{Root: filepath.Join(dir, "tree"), checkout: c, export: e, borrowed: map[string]bool{}, release: release}
+	t := &Tree{Root: filepath.Join(dir, "tree"), checkout: c, export: e, borrowed: map[string]string{}, release: release}
 	gitDir, err := c.git(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return nil, err
@@ -191,7 +191,9 @@ func (t *Tree) copyIgnored(root *os.Root, withSource bool) error {
 		if err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		t.borrowed[filepath.Join(t.Root, name)] = IsSource(name)
+		if IsSource(name) {
+			t.borrowed[filepath.Join(t.Root, name)] = name
+		}
 	}
 	return nil
 }
@@ -250,14 +252,17 @@ func (t *Tree) prepare(ctx context.Context, command []string) error {
 // Borrowed returns the first of the given source files that is the working tree's although the tree
 // is a copy of another state, or "". It is named from the repository's root.
 func (t *Tree) Borrowed(sources []string) string {
+	if t.checkout == nil || t.Root == t.checkout.Root {
+		return ""
+	}
 	for _, file := range sources {
-		root := t.Root
-		if !Within(t.Root, file) { // a module outside the repository may lead back into it
-			root = t.checkout.Root
+		if name := t.borrowed[file]; name != "" {
+			return name
 		}
-		if t.borrowed[file] || root != t.Root && Within(root, file) && t.checkout.holds(file) {
-			name, _ := filepath.Rel(root, file)
-			return filepath.ToSlash(name)
+		// A module outside the repository may lead back into the working tree.
+		name, err := filepath.Rel(t.checkout.Root, file)
+		if name = filepath.ToSlash(name); err == nil && filepath.IsLocal(name) && slices.Contains(t.checkout.tracked, name) {
+			return name
 		}
 	}
 	return ""
@@ -267,12 +272,6 @@ func (t *Tree) Borrowed(sources []string) string {
 func NeedsPrepare(file string) string {
 	return "it depends on " + file + ", of which only the working tree's copy is to be had; " +
 		"if that is generated, name the command with --prepare"
-}
-
-// holds reports whether git tracks a file. A module cache or a toolchain inside the checkout is no part of it.
-func (c *Checkout) holds(file string) bool {
-	name, _ := filepath.Rel(c.Root, file)
-	return slices.Contains(c.tracked, filepath.ToSlash(name))
 }
 
 // Adopt makes the named files of a copy what they are in another tree, or removes those that the other lacks.

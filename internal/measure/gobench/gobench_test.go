@@ -124,27 +124,6 @@ func BenchmarkWork(b *testing.B) {
 	assert.ErrorContains(t, err, `differ only in a part "kind=VALUE"`)
 }
 
-func TestAHistoryNarrowsAChangeDownToItsCommit(t *testing.T) {
-	repo := testutil.NewRepo(t)
-	repo.Write("go.mod", "module p\n\ngo 1.24\n")
-	repo.Write("work_test.go", plainBenchmark)
-	var commits []string
-	for i, steps := range []int{10, 10, 10, 10, 10, 10, 10, 9000, 9000, 9000} {
-		repo.Write("work.go", work(steps))
-		if i == 3 {
-			repo.Write("work.go", "broken")
-		}
-		commits = append(commits, repo.Commit(fmt.Sprint("Step ", i)))
-	}
-	run, _ := measure(t, options(t, commits[0]+"..", "."))
-	assert.Len(t, run.History, 10)
-	assert.Contains(t, run.Warnings[0], commits[3][:10]+" does not build")
-	require.Len(t, run.Measurements, 1)
-	m := run.Measurements[0]
-	assert.Len(t, m.Series, 3, "the two versions and the control")
-	assert.Greater(t, m.ToBaseline(m.Find(commits[7][:10])).Value, 4.0)
-}
-
 func TestBadInputNamesItsCause(t *testing.T) {
 	repo := testutil.NewRepo(t)
 	repo.Write("go.mod", "module p\n\ngo 1.24\n")

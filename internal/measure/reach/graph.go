@@ -181,7 +181,8 @@ func (g *grapher) connect(d declaration) {
 	ast.Walk(v, d.syntax)
 	switch syntax := d.syntax.(type) {
 	case *ast.FuncDecl:
-		if syntax.Body == nil { // its assembly may use any constant, type or variable, and the functions that it names
+		// Assembly may use any constant, type or variable, and the functions that it names.
+		if syntax.Body == nil && g.unit.assembly != "" {
 			for _, other := range g.unit.nodes {
 				if other.kind != functionKind || strings.Contains(g.unit.assembly, "·"+other.name) {
 					d.uses = append(d.uses, other)
