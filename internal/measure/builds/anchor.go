@@ -58,6 +58,9 @@ func (t *Tree) translate(dir, written string) string {
 			return written
 		}
 	}
+	if Within(t.Root, target) { // the cache, and so the copy, may itself lie in the checkout
+		return target
+	}
 	resolved, _ := filepath.EvalSymlinks(target)
 	for _, spelling := range []string{target, resolved} {
 		if inside, err := filepath.Rel(t.checkout.Root, spelling); err == nil && filepath.IsLocal(inside) {
@@ -79,41 +82,48 @@ func (t *Tree) anchorLink(root *os.Root, name string) error {
 	return cmp.Or(root.Remove(name), root.Symlink(target, name))
 }
 
-// anchorReplacements calls add for each replacement whose folder must be rewritten, and reports whether it found any.
-func (t *Tree) anchorReplacements(list []*modfile.Replace, dir string, add func(_, _, _, _ string) error) (found bool) {
+// moveReplacements calls add for each replacement whose folder move changes, and reports whether there was any.
+func moveReplacements(list []*modfile.Replace, move func(string) string, add func(_, _, _, _ string) error) bool {
+	moved := false
 	for _, replace := range slices.Clone(list) {
-		folder := t.translate(dir, replace.New.Path)
-		if replace.New.Version == "" && folder != replace.New.Path {
+		if folder := move(replace.New.Path); replace.New.Version == "" && folder != replace.New.Path {
 			_ = add(replace.Old.Path, replace.Old.Version, folder, "") // it cannot fail
-			found = true
+			moved = true
 		}
 	}
-	return found
+	return moved
 }
 
 // anchorModule returns the text of a go.mod for the copy, or nil if it can stay as it is.
 func (t *Tree) anchorModule(text []byte, dir string) []byte {
 	module, err := modfile.Parse("go.mod", text, nil)
-	if err != nil || !t.anchorReplacements(module.Replace, dir, module.AddReplace) {
+	move := func(folder string) string { return t.translate(dir, folder) }
+	if err != nil || !moveReplacements(module.Replace, move, module.AddReplace) {
 		return nil
 	}
 	return modfile.Format(module.Syntax)
 }
 
-// anchorWorkspace returns the text of a go.work for the copy, without the modules that the copy lacks.
+// anchorWorkspace returns the text of a go.work for the copy.
 func (t *Tree) anchorWorkspace(text []byte, dir string) []byte {
+	return t.moveWorkspace(text, dir, func(folder string) string { return t.translate(dir, folder) })
+}
+
+// moveWorkspace returns the text of a go.work in dir with each folder as move has it, or nil if the text
+// cannot be parsed. It drops the modules that the copy lacks: a go.work that git does not track is today's.
+func (t *Tree) moveWorkspace(text []byte, dir string, move func(string) string) []byte {
 	work, err := modfile.ParseWork("go.work", text, nil)
 	if err != nil {
 		return nil
 	}
-	t.anchorReplacements(work.Replace, dir, work.AddReplace)
-	var used []*modfile.Use
-	for _, use := range work.Use {
-		if exists(filepath.Join(t.translate(dir, absolute(dir, use.Path)), "go.mod")) {
-			used = append(used, &modfile.Use{Path: t.translate(dir, use.Path)})
+	moveReplacements(work.Replace, move, work.AddReplace)
+	for _, use := range slices.Clone(work.Use) {
+		folder := use.Path
+		_ = work.DropUse(folder) // it cannot fail
+		if exists(filepath.Join(t.translate(dir, absolute(dir, folder)), "go.mod")) {
+			work.AddNewUse(move(folder), "")
 		}
 	}
-	work.SetUse(used)
 	work.Cleanup()
 	return modfile.Format(work.Syntax)
 }
@@ -148,42 +158,17 @@ func (t *Tree) copyOutsideWorkspace(ctx context.Context) error {
 		return nil
 	}
 	dir, _ := filepath.EvalSymlinks(filepath.Dir(file))
-	own := t.translate(dir, file)
-	if !exists(own) { // the commit lacks it
-		own = file
+	if own := t.translate(dir, file); exists(own) { // the commit's own, if it has one
+		file = own
 	}
-	if own != file && filepath.Base(own) == "go.work" {
-		return t.writeWorkspace(own, filepath.Dir(own)) // it is anchored already
-	}
-	return t.writeWorkspace(own, dir)
-}
-
-// writeWorkspace writes workspaceFile from a go.work whose relative paths start at dir.
-func (t *Tree) writeWorkspace(file, dir string) error {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	work, err := modfile.ParseWork(file, text, nil)
-	if err != nil {
-		return err
-	}
-	var used []*modfile.Use
-	for _, use := range work.Use {
-		used = append(used, &modfile.Use{Path: absolute(dir, use.Path)})
-	}
-	work.SetUse(used)
-	for _, replace := range slices.Clone(work.Replace) {
-		if replace.New.Version == "" {
-			_ = work.AddReplace(replace.Old.Path, replace.Old.Version, absolute(dir, replace.New.Path), "")
-		}
-	}
-	work.Cleanup()
+	text = t.moveWorkspace(text, dir, func(folder string) string { return t.translate(dir, absolute(dir, folder)) })
 	copied := filepath.Join(filepath.Dir(t.Root), workspaceFile)
 	sums, _ := os.ReadFile(file + ".sum") // there may be none
-	return cmp.Or(
-		os.WriteFile(copied, t.anchorWorkspace(modfile.Format(work.Syntax), dir), 0o666),
-		os.WriteFile(copied+".sum", sums, 0o666))
+	return cmp.Or(os.WriteFile(copied, text, 0o666), os.WriteFile(copied+".sum", sums, 0o666))
 }
 
 // workspaceEnv returns the setting of GOWORK for a command that runs in dir, if dir is in a copy that needs one.

@@ -130,8 +130,12 @@ func (n *names) add(literals ...string) {
 			if strings.HasPrefix(pattern, ".") { // an extension, to be added to some name
 				pattern = "*" + pattern
 			}
-			// What is left must say something, or "%d" would name every file.
-			if strings.ContainsAny(pattern, "*?") && len(strings.Trim(pattern, "*?.-_ ")) > 1 {
+			// What is left must say something, or "%d" would name every file. Of a message, only the end could.
+			if blank := strings.LastIndexAny(pattern, " :"); blank >= 0 {
+				pattern = "*" + path.Ext(pattern[blank:])
+			}
+			isPattern := strings.ContainsAny(part, "*?%") || strings.HasPrefix(part, ".")
+			if isPattern && len(strings.Trim(pattern, "*?.-_")) > 1 && !slices.Contains(n.patterns, pattern) {
 				n.patterns = append(n.patterns, pattern)
 			}
 		}

@@ -111,9 +111,13 @@ func (a *Analyzer) read(l *Listing, p *builds.Package, u *unit) {
 	var files []*sourceFile
 	var trees []*ast.File
 	u.interfaceMethods = map[string]bool{}
+	mode := parser.SkipObjectResolution
+	if !p.Standard { // for the go:linkname lines
+		mode |= parser.ParseComments
+	}
 	for _, path := range p.Paths(p.GoFiles, p.CgoFiles) {
 		text := l.read(path)
-		tree, err := parser.ParseFile(a.fileSet, path, text, parser.SkipObjectResolution|parser.ParseComments)
+		tree, err := parser.ParseFile(a.fileSet, path, text, mode)
 		if err != nil {
 			faults = append(faults, err)
 		}
@@ -139,11 +143,12 @@ func (a *Analyzer) read(l *Listing, p *builds.Package, u *unit) {
 			}
 		},
 	}
-	info := &types.Info{
-		Types:     map[ast.Expr]types.TypeAndValue{},
-		Defs:      map[*ast.Ident]types.Object{},
-		Uses:      map[*ast.Ident]types.Object{},
-		Instances: map[*ast.Ident]types.Instance{},
+	info := new(types.Info)
+	if u.open {
+		info.Types = map[ast.Expr]types.TypeAndValue{}
+		info.Defs = map[*ast.Ident]types.Object{}
+		info.Uses = map[*ast.Ident]types.Object{}
+		info.Instances = map[*ast.Ident]types.Instance{}
 	}
 	u.types, _ = config.Check(u.path, a.fileSet, trees, info) // config.Error has them all
 	if p.Standard && u.path == "unsafe" {
@@ -200,7 +205,7 @@ func (u *unit) scan(file *ast.File, p *builds.Package) {
 	})
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			if names, found := strings.CutPrefix(comment.Text, "//go:linkname "); found && !p.Standard {
+			if names, found := strings.CutPrefix(comment.Text, "//go:linkname "); found {
 				u.linkNames = append(u.linkNames, strings.Fields(names)...)
 			}
 		}
