@@ -212,7 +212,7 @@ func (p *Process) Profile(job Job, mode Mode, length time.Duration) (Reply, erro
 }
 
 // ErrCannotCount is the error of Count in a worker that reported no blocks.
-var ErrCannotCount = errors.New("it was built with a release of boardbench that cannot count blocks this way")
+var ErrCannotCount = errors.New("the engine was built with an older boardbench, and needs a newer one for that")
 
 // Count has an engine play batches of the given cases, and returns a Count for each batch. A batch is
 // a list of indexes into the cases. One request takes many batches, because waking the worker takes

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -115,14 +116,29 @@ case; for the others, a counterexample has at most a 5x5 board with 5 pieces, or
 func TestManualListsEveryMistake(t *testing.T) {
 	var want strings.Builder
 	want.WriteString(manualHead)
+	place := regexp.MustCompile(`\b(edge|blue|top|bottom|left|right)-|-(edge|blue)-ahead`)
 	section := func(title string, lists ...[]*Fault) {
 		fmt.Fprintf(&want, "\n## %s\n\n| Name | A solution that ... |\n|---|---|\n", title)
+		// Variants of a mistake, which differ only in a side or in what is bounced off, share its row.
+		var kinds []string
+		variants := map[string][]*Fault{}
 		for _, f := range slices.Concat(lists...) {
-			mark := ""
-			if f.Large {
-				mark = " †"
+			kind := place.ReplaceAllString(f.Name, "")
+			if variants[kind] == nil {
+				kinds = append(kinds, kind)
 			}
-			fmt.Fprintf(&want, "| `%s`%s | %s |\n", f.Name, mark, f.Does)
+			variants[kind] = append(variants[kind], f)
+		}
+		for _, kind := range kinds {
+			var names []string
+			for _, f := range variants[kind] {
+				names = append(names, "`"+f.Name+"`"+map[bool]string{true: " †"}[f.Large])
+			}
+			does := variants[kind][0].Does
+			if len(names) > 1 {
+				does += ". Likewise " + strings.Join(names[1:], ", ")
+			}
+			fmt.Fprintf(&want, "| %s | %s |\n", names[0], does)
 		}
 	}
 	section("Both stacking games: turns and the end", limitFaults(), endFaults())
@@ -132,7 +148,7 @@ func TestManualListsEveryMistake(t *testing.T) {
 	section("Only `newgame2`", anyMovesFaults())
 	section("`king`", King().List)
 	for _, f := range slices.Concat(Stack(stack.BottomMoves).List, Stack(stack.AnyMoves).List) {
-		require.Contains(t, want.String(), f.Does, "no section lists %s", f.Name)
+		require.Contains(t, want.String(), "`"+f.Name+"`", "no section lists %s", f.Name)
 	}
 
 	const path = "../../../docs/mistakes.md"
