@@ -228,7 +228,7 @@ func TestMarkdownOpensShortAndFitsAComment(t *testing.T) {
 
 	opening, _, _ := strings.Cut(md, "<details>")
 	assert.Equal(t, openingLines, strings.Count(opening, "\n"), opening)
-	for _, want := range []string{"1.50× slower", "cart.go:6", "The gate (5%) fails", "Folded below: ", "caution"} {
+	for _, want := range []string{"1.50× slower", "cart.go:6", "(5%) fails", "Gone/", "Folded below: ", "caution"} {
 		assert.Contains(t, opening, want)
 	}
 }

@@ -79,6 +79,9 @@ func (a Answer) opening() string {
 	var leads, counts []string
 	if r.Gate != nil {
 		leads = append(leads, r.Gate.Sentence())
+		if len(r.Gate.Missing) > 0 { // no line of the table would name it
+			leads = append(leads, "Skipped or missing: "+r.Gate.Missing[0].line().Text)
+		}
 	}
 	for _, s := range a.Sections {
 		shown := 0
