@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/why"
 )
@@ -81,11 +80,7 @@ func (j *job) side(r *recording, program *why.Program) why.Side {
 		Program: program, CPU: r.measured, NsPerOp: t.Typical(series, result.TimeUnit),
 		BytesPerOp: t.Typical(series, result.BytesUnit), AllocsPerOp: t.Typical(series, result.AllocsUnit),
 	}
-	side.BusyNsPerOp = side.NsPerOp
-	// A profile and the rounds may disagree on the speed by a good deal. Under a half, the op waits.
-	if busy := flame.Total(r.measured) / float64(r.saved.Work) / t.TypicalPerUnit(series); busy < 0.5 {
-		side.BusyNsPerOp *= busy
-	}
+	side.BusyNsPerOp = side.NsPerOp * why.BusyShare(r.measured, r.saved.Work, t.TypicalPerUnit(series))
 	if allocations := j.find(r.contender, Alloc); allocations != nil {
 		side.Allocations = allocations.measured
 	}
@@ -94,8 +89,7 @@ func (j *job) side(r *recording, program *why.Program) why.Side {
 
 // open reads the program, and finds what is hot in each of its profiles.
 func (in *inspection) open(ctx context.Context, askCompiler bool) {
-	build := why.Build{Binary: in.build.Path, Harness: in.recordings[0].saved.Harness, Target: in.build.Target}
-	program, err := why.Open(ctx, build)
+	program, err := why.Open(in.build, in.recordings[0].saved.Harness)
 	if err != nil {
 		for _, r := range in.recordings {
 			r.note("There is no listing", err)

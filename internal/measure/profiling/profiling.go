@@ -171,7 +171,7 @@ func (j *job) entrants(trials []*rounds.Trial) (entrants []entrant) {
 				continue
 			}
 			e := entrant{trial: t, contender: c, distance: math.Inf(-1)}
-			if baseline := t.Contender(c.Baseline); baseline != nil {
+			if baseline := t.Contender(c.Baseline); baseline != nil && !t.NoTime {
 				comparison := j.Record.Compare(t.Measurement, &c.Series, &baseline.Series)
 				e.differs = comparison.Verdict == stats.Faster || comparison.Verdict == stats.Slower
 				e.factor = comparison.Ratio.Size()

@@ -52,7 +52,8 @@ func (j *job) run(ctx context.Context) error {
 	for i, r := range j.recordings {
 		name := names.take(r.nameParts()...)
 		group.Go(func() error {
-			j.Describe(fmt.Sprintf("profile %d of %d: %s %s", i+1, len(j.recordings), r.trial.Title(), r.contender.Label))
+			subject := r.trial.Title() + " " + r.contender.Label
+			j.Describe(fmt.Sprintf("profile %d of %d: %s", i+1, len(j.recordings), subject))
 			err := j.record(groupCtx, r, name)
 			if err == nil || errors.As(err, &failures[i]) {
 				return nil

@@ -106,6 +106,9 @@ func (g *Group) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	total, unit := flame.Total(parsed), "bytes"
 	if flame.IsCPU(parsed) {
 		total, unit = total/float64(max(1, p.Work)), "ns/move"
+		if len(g.All) > 0 {
+			unit = g.All[0].Unit()
+		}
 	}
 	for _, w := range g.Workloads {
 		row := w.Row(p.Label)

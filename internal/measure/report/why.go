@@ -96,26 +96,24 @@ func (f *Flame) Reasons() (reasons []string) {
 	per := " per " + f.workload.Terms.Op
 	whole := duration(math.Abs(d.Ns))
 	if len(d.Causes) == 0 {
-		text := fmt.Sprintf("no function stands out in the profiles for the %s %s%s", whole, moreOrLess(d.Ns), per)
+		text := "no function stands out in the profiles for the " + timeChange(d.Ns) + per
 		if len(d.Edited) > 0 {
 			text += "; edited on the measured path: " + some(d.Edited)
 		}
 		reasons = append(reasons, text)
 	}
 	for i, cause := range d.Causes {
-		text := fmt.Sprintf("%s takes %s %s%s", cause.Function, withMargin(cause.Ns, cause.Margin), moreOrLess(cause.Ns), per)
+		text := cause.Function + " takes " + withMargin(cause.Ns, cause.Margin) + " " + moreOrLess(cause.Ns) + per
 		if i == 0 {
 			text += ", of " + whole + " in all"
 		}
 		reasons = append(reasons, text+f.route(cause))
 		if spot := cause.Hottest; spot != nil {
-			size := duration(math.Abs(spot.Ns))
-			reasons = append(reasons, fmt.Sprintf("within that, %s %s at %s", size, moreOrLess(spot.Ns), f.quote(*spot, true)))
+			reasons = append(reasons, "within that, "+timeChange(spot.Ns)+" at "+f.quote(*spot, true))
 		}
 	}
 	if d.Collector != 0 {
-		size := duration(math.Abs(d.Collector))
-		reasons = append(reasons, fmt.Sprintf("the garbage collector takes %s %s%s", size, moreOrLess(d.Collector), per))
+		reasons = append(reasons, "the garbage collector takes "+timeChange(d.Collector)+per)
 	}
 	for _, a := range d.Allocations {
 		sizes := signed(a.Bytes) + " B"
@@ -201,7 +199,10 @@ func (f *Flame) findBlamed() {
 	if len(causes) == 0 {
 		return
 	}
-	for _, spot := range filter([]*why.Spot{causes[0].Edit, causes[0].Hottest}, func(s *why.Spot) bool { return s != nil }) {
+	for _, spot := range []*why.Spot{causes[0].Edit, causes[0].Hottest} {
+		if spot == nil {
+			continue
+		}
 		side := f
 		if spot.Gone {
 			side = f.Base
@@ -216,6 +217,9 @@ func (f *Flame) findBlamed() {
 		}
 	}
 }
+
+// timeChange writes a change of time, such as "1.20 µs less".
+func timeChange(ns float64) string { return duration(math.Abs(ns)) + " " + moreOrLess(ns) }
 
 func moreOrLess(change float64) string {
 	if change < 0 {

@@ -31,7 +31,8 @@ func (r *Report) addHotSpots() {
 	}
 	sentences := func(flames []*Flame) []Line {
 		if len(r.ranked()) == 1 && len(flames) == 1 { // the table has named it
-			return gather(flames[0].hotSentences(lines), func(text string) []Line { return []Line{{text, flames[0].ID()}} })
+			f := flames[0]
+			return gather(f.hotSentences(lines), func(text string) []Line { return []Line{{text, f.ID()}} })
 		}
 		return leadsFirst(flames, func(f *Flame) []string { return f.hotSentences(lines) })
 	}
@@ -58,7 +59,8 @@ func (f *Flame) hotSentences(mostLines int) (sentences []string) {
 	const mostFunctions = 5
 	hot := f.Findings.Hot
 	for _, cost := range hot.Lines[:min(mostLines, len(hot.Lines))] {
-		text := fmt.Sprintf("%s (%s) at %s, in %s", f.Percent(cost.Share), f.part(cost.Share), cost.Place, cost.Function)
+		size := fmt.Sprintf("%s (%s)", f.Percent(cost.Share), f.part(cost.Share))
+		text := fmt.Sprintf("%s at %s, in %s", size, cost.Place, cost.Function)
 		if cost.Within != "" {
 			text += ", mostly in " + cost.Within
 		}
@@ -82,7 +84,11 @@ func (f *Flame) part(share float64) string {
 	if !flame.IsCPU(f.parsed) {
 		return scaled(share*f.row.BytesPerOp, "B", "kB", "MB", "GB")
 	}
-	return duration(share * f.Graph.Root.Width)
+	busy := why.BusyShare(f.parsed, f.Work, f.row.NsPerUnit)
+	if busy < 1 {
+		return duration(share*busy*f.row.NsPerOp) + " of CPU time"
+	}
+	return duration(share * f.row.NsPerOp)
 }
 
 // Lines returns the table of the profile's hottest lines. Without findings, as in a folder of an earlier release,

@@ -54,7 +54,8 @@ func (c *comparison) allocationChanges() (changes []AllocationChange) {
 		if line.packed {
 			count = 0
 		}
-		ofBytes, ofCount := part(bytes, before.BytesPerOp, after.BytesPerOp), part(count, before.AllocsPerOp, after.AllocsPerOp)
+		ofBytes := part(bytes, before.BytesPerOp, after.BytesPerOp)
+		ofCount := part(count, before.AllocsPerOp, after.AllocsPerOp)
 		with, against := max(ofBytes, ofCount), -min(ofBytes, ofCount)
 		// Which line opens a block shifts when any other line stops or starts filling it.
 		doubtful := line.packed && math.Abs(bytes) <= tinyBlock*max(line.count[base], line.count[work]) &&

@@ -23,6 +23,15 @@ type Side struct {
 	BytesPerOp, AllocsPerOp float64
 }
 
+// BusyShare returns the part of a measured time that a CPU profile of so many units of work accounts for. A profile and
+// the rounds may disagree on the speed by a good deal, so it is 1 unless it is under a half: then the code waits.
+func BusyShare(cpu *profile.Profile, units int64, nsPerUnit float64) float64 {
+	if share := flame.Total(cpu) / float64(units) / nsPerUnit; share < 0.5 {
+		return share
+	}
+	return 1
+}
+
 // The indexes of the two sides.
 const (
 	base = iota
@@ -64,7 +73,8 @@ func (c *comparison) findEdits() (differs bool) {
 		c.sampled[i] = map[string]float64{}
 		for _, s := range c.cpu[i] {
 			for depth, f := range s.frames {
-				if !slices.ContainsFunc(s.frames[:depth], func(inner frame) bool { return inner.function == f.function }) {
+				recurs := func(inner frame) bool { return inner.function == f.function }
+				if !slices.ContainsFunc(s.frames[:depth], recurs) {
 					c.sampled[i][f.function] += s.share
 				}
 			}
@@ -260,10 +270,11 @@ func (c *comparison) describe(charges []charge) Cause {
 	}
 
 	// A changed line of the function itself has no counterpart from which to count its gain or loss.
-	comparable := slices.DeleteFunc(slices.Clone(charges), func(ch charge) bool {
+	counted := slices.DeleteFunc(slices.Clone(charges), func(ch charge) bool {
 		return innermost(ch) == to.function && c.onlyOn(ch.side, ch.frames[0])
 	})
-	part, _ := c.largestPart(comparable, ns, func(ch charge) string { return innermost(ch) + " " + ch.frames[0].tokens })
+	innermostLine := func(ch charge) string { return innermost(ch) + " " + ch.frames[0].tokens }
+	part, _ := c.largestPart(counted, ns, innermostLine)
 	if partNs, deviation := c.balance(part); len(part) > 0 && surprising.passes(partNs, deviation, ns) {
 		last := part[len(part)-1]
 		cause.Hottest = &Spot{Place: last.frames[0].Place, Gone: last.side == base, Ns: partNs}

@@ -11,6 +11,8 @@ import (
 	"github.com/google/pprof/profile"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
 // The programs of these tests are real, and their profiles are made up, so that no test depends on luck.
@@ -65,7 +67,7 @@ func Sum(data []byte) (total int) {
 // A version is the original with some edits, built.
 type version struct {
 	t      *testing.T
-	build  Build
+	build  *builds.Program
 	source string
 }
 
@@ -95,7 +97,8 @@ func (v version) profile(counts samples, kind string, each int64) *profile.Profi
 				if name, text, own := strings.Cut(call, ":"); own {
 					line.Function.Name = "planted/sum." + name
 					line.Function.Filename = filepath.Join(v.build.Target.Dir, "sum", "sum.go")
-					line.Line = int64(1 + slices.IndexFunc(lines, func(l string) bool { return strings.Contains(l, text) }))
+					holdsText := func(source string) bool { return strings.Contains(source, text) }
+					line.Line = int64(1 + slices.IndexFunc(lines, holdsText))
 					require.NotZero(v.t, line.Line, text)
 				}
 				location.Line = slices.Insert(location.Line, 0, line)
@@ -150,7 +153,8 @@ func told(before, after Side) (lines []string) {
 	}
 	for _, c := range changes {
 		spot := Spot{Place: c.Place, Gone: c.Gone}
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(c.Kind, c.Callee, c.Detail, spot.outline())), " "))
+		words := strings.Fields(fmt.Sprintln(c.Kind, c.Callee, c.Detail, spot.outline()))
+		lines = append(lines, strings.Join(words, " "))
 	}
 	if d.Collector != 0 {
 		lines = append(lines, fmt.Sprintf("collector %+.0f", d.Collector))
@@ -199,7 +203,8 @@ func TestCompare(t *testing.T) {
 
 	t.Run("an early return", func(t *testing.T) {
 		t.Parallel()
-		work := edited(t, "(n int) {", "(n int) {\n	if len(data) > 99 {\n		return 0\n	}", "total = rare", "total += rare")
+		work := edited(t, "(n int) {", "(n int) {\n	if len(data) > 99 {\n		return 0\n	}",
+			"total = rare", "total += rare")
 		after := work.side(samples{inLoop: 500, "Sum:scan(data) > scan:> 99": 10}, nil)
 		assert.Equal(t, []string{"scan -290 edited at +if len(data) > 99 {; -300 at -n += int(b)", "rest 0"},
 			told(base.side(usual, nil), after))
@@ -250,11 +255,16 @@ func TestCompare(t *testing.T) {
 			"runtime.gcBgMarkWorker": 10,
 		}, nil)
 		hot := side.hot(side.CPU)
-		assert.Equal(t, Cost{Place{"sum/sum.go", 17, "clone", "\tspare = make([]byte, len(data))"}, 0.6, "runtime.makeslice"},
-			hot.Lines[0])
-		assert.Equal(t, Cost{Place: Place{File: "sum/sum.go", Line: 26, Function: "scan"}, Share: 0.2}, hot.Functions[1])
+		line := Place{"sum/sum.go", 17, "clone", "\tspare = make([]byte, len(data))"}
+		assert.Equal(t, Cost{line, 0.6, "runtime.makeslice"}, hot.Lines[0])
+		assert.Equal(t, Cost{Place{"sum/sum.go", 26, "scan", ""}, 0.2, ""}, hot.Functions[1])
 		assert.InDelta(t, 0.1, hot.Collector, 1e-9)
 	})
+}
+
+func TestAnOpThatWaitsIsNotScaledToItsWallTime(t *testing.T) {
+	cpu := version{}.profile(samples{"spin": 100}, "cpu", 1)
+	assert.Equal(t, []float64{1, 0.01}, []float64{BusyShare(cpu, 10, 12), BusyShare(cpu, 10, 1000)})
 }
 
 func TestANoteNamesNoFolder(t *testing.T) {

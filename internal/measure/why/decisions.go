@@ -123,7 +123,9 @@ func (c *comparison) decisionChanges(accounts []account, allocations []Allocatio
 				if share < leastDecisionShare || !c.lacks(side, own, other, s) {
 					continue
 				}
-				confirms := func(a AllocationChange) bool { return a.Place == s.at.Place && a.Bytes < 0 == (side == base) }
+				confirms := func(line AllocationChange) bool {
+					return line.Place == s.at.Place && line.Bytes*a.cause.Ns > 0
+				}
 				if s.Kind == Allocation && !slices.ContainsFunc(allocations, confirms) {
 					continue
 				}

@@ -207,7 +207,8 @@ func (e *executable) disassemble(f *gosym.Func) (instructions []instruction) {
 		in.Offset, in.position = offset, position{file, line}
 
 		target := address + uint64(in.jump)
-		if callee := e.PCToFunc(target); in.jump != 0 && callee != nil && (callee.Entry != f.Entry || target == f.Entry) {
+		staysInside := f.Entry < target && target < f.End
+		if callee := e.PCToFunc(target); in.jump != 0 && !staysInside && callee != nil {
 			operation, _, _ := strings.Cut(in.Text, " ")
 			in.Text = operation + " " + flame.ShortName(callee.Name)
 			if target != callee.Entry {

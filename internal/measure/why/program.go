@@ -1,8 +1,8 @@
 package why
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -19,66 +19,68 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
-// A Build is a binary that was profiled.
-type Build struct {
-	Binary  string
-	Harness string         // starts the names of the functions that call the measured code
-	Target  *builds.Target // nil if there is no toolchain, or no source
-}
-
 // A Program is a binary with what can be found of its source. It is not safe for concurrent use.
 type Program struct {
-	Build
 	*executable
+	target  *builds.Target // nil if there is no toolchain, or no source
+	harness string
+
 	built        time.Time // a file that was saved since is not the binary's source
 	standardRoot string    // the folder of the standard library, or "" under -trimpath
-	packages     []*goPackage
+	packages     []*ownPackage
 	messages     map[messageKey][]string
 	files        map[string]*sourceFile
 	notes        []string
 }
 
-// Open reads a binary and finds its source. Without the source, the findings have a note instead.
-func Open(ctx context.Context, build Build) (*Program, error) {
-	e, err := readExecutable(build.Binary)
+// An ownPackage is a package outside the standard library, or one in it that is being measured.
+type ownPackage struct {
+	*builds.Package
+	path         string                  // its import path, without the variant for tests
+	folder       string                  // for people, and the same in every checkout
+	declarations map[string]*declaration // by their IDs; nil until they are needed
+}
+
+// Open reads the plain binary of a program. The names of the functions that call the measured code start with harness.
+func Open(build *builds.Program, harness string) (*Program, error) {
+	e, err := readExecutable(build.Path)
 	if err != nil {
 		return nil, err
 	}
-	info, err := os.Stat(build.Binary)
+	info, err := os.Stat(build.Path)
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Build: build, executable: e, built: info.ModTime(), files: map[string]*sourceFile{}}
+	p := &Program{executable: e, target: build.Target, harness: harness, built: info.ModTime()}
+	p.files = map[string]*sourceFile{}
 	for _, main := range p.named["runtime.main"] {
 		file, _, _ := e.PCToLine(main.Entry)
 		p.standardRoot = strings.TrimSuffix(file, "runtime/proc.go")
 	}
-	if p.Target == nil {
+	if p.target == nil {
 		p.notes = []string{"This run did not build the program, so the compiler's reasons and the blocks are missing."}
-		return p, nil
 	}
-	p.packages, err = listPackages(ctx, p.Target)
-	if err != nil {
-		p.notes = []string{Note("The source and the compiler's reasons are missing", err)}
+	for _, pkg := range build.Packages {
+		p.addPackage(pkg)
 	}
-	for _, pkg := range p.packages {
-		pkg.name = p.folderName(pkg)
-	}
-	return p, ctx.Err()
+	return p, nil
 }
 
-// folderName returns a package's path in the repository, or its import path if it lies elsewhere. The main
-// module stands in where there is no repository.
-func (p *Program) folderName(pkg *goPackage) string {
-	root := p.Target.Root
-	if root == "" && pkg.Module != nil && pkg.Module.Main {
-		root = pkg.Module.Dir
+// addPackage adds a package if it is own code. A package is listed before its variants for tests, which share its
+// folder and are left out. Its folder is named from the top of the repository, or by its import path if it lies
+// elsewhere. Where there is no repository, the folder in which go runs stands in.
+func (p *Program) addPackage(pkg *builds.Package) {
+	isVariant := slices.ContainsFunc(p.packages, func(other *ownPackage) bool { return other.Dir == pkg.Dir })
+	if isVariant || pkg.Standard && pkg.DepOnly {
+		return
 	}
-	relative, err := filepath.Rel(root, pkg.Dir)
-	if root == "" || err != nil || !filepath.IsLocal(relative) {
-		return pkg.ImportPath
+	importPath, _, _ := strings.Cut(pkg.ImportPath, " [")
+	own := &ownPackage{Package: pkg, path: importPath, folder: importPath}
+	relative, err := filepath.Rel(cmp.Or(p.target.Root, p.target.Dir), pkg.Dir)
+	if err == nil && filepath.IsLocal(relative) {
+		own.folder = filepath.ToSlash(relative)
 	}
-	return filepath.ToSlash(relative)
+	p.packages = append(p.packages, own)
 }
 
 // folderInText matches the folders of an absolute path, up to the last name.
@@ -100,7 +102,7 @@ func (p *Program) AskCompiler(ctx context.Context, profiles ...*profile.Profile)
 			for _, location := range sample.Location {
 				for _, line := range location.Line {
 					if pkg := p.file(line.Function.Filename).pkg; pkg != nil {
-						sampled[pkg.ImportPath] = true
+						sampled[pkg.path] = true
 					}
 				}
 			}
@@ -110,7 +112,7 @@ func (p *Program) AskCompiler(ctx context.Context, profiles ...*profile.Profile)
 		return
 	}
 	var err error
-	p.messages, err = compilerMessages(ctx, p.Target, slices.Sorted(maps.Keys(sampled)))
+	p.messages, err = compilerMessages(ctx, p.target, slices.Sorted(maps.Keys(sampled)))
 	if err != nil {
 		p.notes = append(p.notes, Note("The compiler's reasons are missing", err))
 	}
@@ -122,62 +124,19 @@ func (p *Program) said(at position) []string {
 	if pkg == nil {
 		return nil
 	}
-	return p.messages[messageKey{pkg.ImportPath, path.Base(at.file), at.line}]
+	return p.messages[messageKey{pkg.path, path.Base(at.file), at.line}]
 }
 
 // Packages returns the import paths of the program's own packages, if they are known.
 func (p *Program) Packages() (paths []string) {
 	for _, pkg := range p.packages {
-		paths = append(paths, pkg.ImportPath)
+		paths = append(paths, pkg.path)
 	}
 	return paths
 }
 
 func (p *Program) isHarness(function string) bool {
-	return p.Harness != "" && strings.HasPrefix(function, p.Harness)
-}
-
-// list runs "go list" on the target, with its tests if it is those.
-func list(ctx context.Context, target *builds.Target, flags ...string) (stdout, stderr string, err error) {
-	flags = append(flags, "-buildvcs=false", fmt.Sprint("-test=", target.Test))
-	return target.Go(ctx, "list", append(flags, target.Args()...)...)
-}
-
-// A goPackage is what "go list" says of a package.
-type goPackage struct {
-	ImportPath, Dir   string
-	Standard, DepOnly bool
-	Module            *struct {
-		Dir  string
-		Main bool
-	}
-	GoFiles, CgoFiles, SFiles, TestGoFiles, XTestGoFiles []string
-
-	name         string                  // of its folder, for people; the same in every checkout
-	declarations map[string]*declaration // by their IDs; nil until they are needed
-}
-
-// listPackages returns the target's own packages: all but the standard library, unless it is the standard library
-// that is measured. Each package comes after those that it imports.
-func listPackages(ctx context.Context, target *builds.Target) (packages []*goPackage, err error) {
-	const fields = "ImportPath,Dir,Standard,DepOnly,Module,GoFiles,CgoFiles,SFiles,TestGoFiles,XTestGoFiles"
-	output, _, err := list(ctx, target, "-deps", "-json="+fields)
-	if err != nil {
-		return nil, err
-	}
-	for decoder := json.NewDecoder(strings.NewReader(output)); decoder.More(); {
-		pkg := new(goPackage)
-		if err := decoder.Decode(pkg); err != nil {
-			return nil, err
-		}
-		// A package comes before its variants for tests, which share its folder.
-		pkg.ImportPath, _, _ = strings.Cut(pkg.ImportPath, " [")
-		seen := slices.ContainsFunc(packages, func(other *goPackage) bool { return other.Dir == pkg.Dir })
-		if !seen && (!pkg.Standard || !pkg.DepOnly) {
-			packages = append(packages, pkg)
-		}
-	}
-	return packages, nil
+	return p.harness != "" && strings.HasPrefix(function, p.harness)
 }
 
 // A messageKey is a line of a package. The compiler's paths are of no use: the go command
@@ -196,11 +155,11 @@ var (
 // compilerMessages returns what the compiler says of inlining and escapes in the given packages.
 // Nothing is linked, and the go command keeps the answer in its cache.
 func compilerMessages(ctx context.Context, target *builds.Target, packages []string) (map[messageKey][]string, error) {
-	flags := []string{"-export"}
+	flags := []string{"-export", "-buildvcs=false", fmt.Sprint("-test=", target.Test)}
 	for _, pkg := range packages {
 		flags = append(flags, "-gcflags="+pkg+"=-m=2")
 	}
-	_, output, err := list(ctx, target, flags...)
+	_, output, err := target.Go(ctx, "list", append(flags, target.Args()...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -19,11 +19,11 @@ import (
 
 // A sourceFile is a file that the line table names.
 type sourceFile struct {
-	name         string     // for people, and the same in every checkout
-	pkg          *goPackage // nil if the go command did not list it
-	own          bool       // it is not part of the standard library
-	lines        []string   // none if it cannot be read
-	tokens       []string   // of each line, without comments and spacing
+	name         string      // for people, and the same in every checkout
+	pkg          *ownPackage // nil if the go command did not list it
+	own          bool        // it is not part of the standard library
+	lines        []string    // none if it cannot be read
+	tokens       []string    // of each line, without comments and spacing
 	declarations []*declaration
 }
 
@@ -44,14 +44,14 @@ func (p *Program) file(name string) *sourceFile {
 	}
 	dir, base := path.Dir(name), path.Base(name)
 	importPath := moduleVersion.ReplaceAllString(dir, "")
-	i := slices.IndexFunc(p.packages, func(pkg *goPackage) bool {
-		return pkg.ImportPath == importPath || filepath.ToSlash(pkg.Dir) == dir
+	i := slices.IndexFunc(p.packages, func(pkg *ownPackage) bool {
+		return pkg.path == importPath || filepath.ToSlash(pkg.Dir) == dir
 	})
 	f := &sourceFile{name: path.Base(dir) + "/" + base, own: !p.isStandard(name)}
 	onDisk := name
 	if i >= 0 {
 		pkg := p.packages[i]
-		f = &sourceFile{name: path.Join(pkg.name, base), pkg: pkg, own: true}
+		f = &sourceFile{name: path.Join(pkg.folder, base), pkg: pkg, own: true}
 		onDisk = filepath.Join(pkg.Dir, base)
 	}
 	p.files[name] = f
@@ -63,8 +63,8 @@ func (p *Program) file(name string) *sourceFile {
 
 // readSource returns the text from which the program was built, or "" if that cannot be had.
 func (p *Program) readSource(onDisk, name string) string {
-	if p.Target != nil && p.Target.Overlay[onDisk] != "" {
-		return p.Target.Overlay[onDisk]
+	if p.target != nil && p.target.Overlay[onDisk] != "" {
+		return p.target.Overlay[onDisk]
 	}
 	info, err := os.Stat(onDisk)
 	if err != nil {
@@ -186,7 +186,7 @@ func (p *Program) place(at position) Place { return p.file(at.file).place(at.lin
 
 // counterpart returns this program's version of another program's declaration, or nil if it has none.
 func (p *Program) counterpart(d *declaration) *declaration {
-	i := slices.IndexFunc(p.packages, func(pkg *goPackage) bool { return pkg.name == path.Dir(d.file.name) })
+	i := slices.IndexFunc(p.packages, func(pkg *ownPackage) bool { return pkg.folder == path.Dir(d.file.name) })
 	if i < 0 {
 		return nil
 	}

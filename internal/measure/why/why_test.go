@@ -68,7 +68,7 @@ func Sum(data []byte) (total int) {
 `
 
 // built builds a program around the given package.
-func built(t *testing.T, source string) Build {
+func built(t *testing.T, source string) *builds.Program {
 	t.Helper()
 	if !testutil.CanBuild() || runtime.GOOS == "windows" {
 		t.Skip("it builds programs for Unix, which the race detector does not see into")
@@ -79,25 +79,26 @@ func built(t *testing.T, source string) Build {
 	for name, text := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	build := Build{Binary: filepath.Join(dir, "program"), Harness: "main.", Target: &builds.Target{Dir: dir, Package: "."}}
-	require.NoError(t, build.Target.Build(t.Context(), build.Binary, "-ldflags=-w"))
+	target := &builds.Target{Dir: dir, Package: ".", Flags: []string{"-ldflags=-w"}}
+	build, err := builds.Compile(t.Context(), target, t.TempDir())
+	require.NoError(t, err)
 	return build
 }
 
 // profiled builds and profiles a program around the given package.
-func profiled(t *testing.T, source string) (Build, *profile.Profile) {
+func profiled(t *testing.T, source string) (*builds.Program, *profile.Profile) {
 	t.Helper()
 	build := built(t, source)
-	data, err := exec.CommandContext(t.Context(), build.Binary).Output()
+	data, err := exec.CommandContext(t.Context(), build.Path).Output()
 	require.NoError(t, err)
 	recorded, err := flame.Parse(data)
 	require.NoError(t, err)
-	return build, flame.Measured(recorded, build.Harness)
+	return build, flame.Measured(recorded, "main.")
 }
 
-func open(t *testing.T, build Build, recorded *profile.Profile) *Program {
+func open(t *testing.T, build *builds.Program, recorded *profile.Profile) *Program {
 	t.Helper()
-	program, err := Open(t.Context(), build)
+	program, err := Open(build, "main.")
 	require.NoError(t, err)
 	program.AskCompiler(t.Context(), recorded)
 	return program
@@ -153,14 +154,17 @@ func TestPrograms(t *testing.T) {
 		program := open(t, baseBuild, new(profile.Profile))
 		program.built = program.built.Add(-time.Hour)
 		findings := explain(program, baseProfile)
-		assert.Contains(t, findings.Notes, "sum/sum.go was saved after the program was built, so its lines are not shown.")
+		assert.Contains(t, findings.Notes[0], "sum/sum.go was saved after the program was built")
 		assert.Empty(t, findings.Hot.Lines[0].Source)
 	})
 
 	t.Run("no toolchain", func(t *testing.T) {
 		gone := &builds.Target{Dir: filepath.Join(t.TempDir(), "gone")}
 		for note, target := range map[string]*builds.Target{"did not build": nil, "reasons are missing: ": gone} {
-			build := Build{Binary: baseBuild.Binary, Harness: baseBuild.Harness, Target: target}
+			build := &builds.Program{Path: baseBuild.Path, Target: target}
+			if target != nil {
+				build.Packages = baseBuild.Packages
+			}
 			findings := explain(open(t, build, baseProfile), baseProfile)
 			assert.Contains(t, strings.Join(findings.Notes, " "), note)
 			assert.NotContains(t, strings.Join(findings.Notes, " "), filepath.Dir(gone.Dir))
@@ -175,7 +179,7 @@ func TestWhatIsNoProgramIsRefused(t *testing.T) {
 	for _, text := range []string{"", "#!/bin/sh\n", "\x7fELF", "MZ"} {
 		path := filepath.Join(t.TempDir(), "program")
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
-		_, err := Open(t.Context(), Build{Binary: path})
+		_, err := Open(builds.Prebuilt(path), "")
 		assert.ErrorContains(t, err, "cannot read the program")
 	}
 }
@@ -200,10 +204,8 @@ func TestDecoders(t *testing.T) {
 func TestFilesAreFoundUnderTrimpath(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "sum.go"), []byte(before), 0o666))
-	pkg := &goPackage{ImportPath: "example.com/m/sum", Dir: dir}
-	p := &Program{Build: Build{Target: &builds.Target{Root: filepath.Dir(dir)}}, packages: []*goPackage{pkg}, files: map[string]*sourceFile{}}
-	p.built = time.Now()
-	pkg.name = p.folderName(pkg)
+	p := &Program{target: &builds.Target{Root: filepath.Dir(dir)}, files: map[string]*sourceFile{}, built: time.Now()}
+	p.addPackage(&builds.Package{ImportPath: "example.com/m/sum", Dir: dir})
 	want := Place{filepath.Base(dir) + "/sum.go", 13, "look", "\treturn table[b]"}
 	for _, file := range []string{"example.com/m/sum/sum.go", "example.com/m@v1.2.3/sum/sum.go"} {
 		assert.Equal(t, want, p.place(position{file, 13}))
