@@ -58,19 +58,30 @@ func (j *job) explain(ctx context.Context) error {
 		return ctx.Err()
 	}
 	for _, r := range j.recordings {
-		program := inspections[r.contender.Program].program
-		baseline := j.find(r.trial.Contender(r.contender.Baseline), CPU)
-		if r.explained && baseline != nil && program != nil {
-			if before := inspections[baseline.contender.Program].program; before != nil {
-				r.findings.Compared = true
-				r.findings.Difference, r.findings.Changes = why.Compare(j.side(baseline, before), j.side(r, program))
-			}
+		if baseline := j.find(r.trial.Contender(r.contender.Baseline), CPU); baseline != nil {
+			before, after := inspections[baseline.contender.Program], inspections[r.contender.Program]
+			j.compare(baseline, r, before.program, after.program)
 		}
 		if err := r.findings.Write(filepath.Join(j.Folder.Dir, r.saved.File)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// compare adds to a recording's findings why it differs from its baseline's. Where no difference in time was shown,
+// only the allocating lines are kept.
+func (j *job) compare(baseline, r *recording, before, after *why.Program) {
+	if !r.explainsTime && !r.explainsAllocations || before == nil || after == nil {
+		return
+	}
+	difference, changes := why.Compare(j.side(baseline, before), j.side(r, after))
+	if difference != nil && !r.explainsTime {
+		difference, changes = &why.Difference{Allocations: difference.Allocations}, nil
+	}
+	r.findings.Compared = true
+	r.findings.Difference = difference
+	r.findings.Changes = changes
 }
 
 // side joins a contender's profiles to what the rounds measured of it.

@@ -101,7 +101,8 @@ func (j *job) chooseEach(trials []*rounds.Trial) {
 	j.sortAs(trials)
 }
 
-// Differences profiles both sides of the few comparisons that differ most, of those found faster or slower.
+// Differences profiles both sides of the few comparisons that differ most, of those that were found to differ in
+// time or in what they allocate.
 func Differences(ctx context.Context, s *rounds.Session, trials []*rounds.Trial) error {
 	j := &job{Session: s, atOnce: 1}
 	j.chooseDifferences(trials)
@@ -109,7 +110,7 @@ func Differences(ctx context.Context, s *rounds.Session, trials []*rounds.Trial)
 }
 
 func (j *job) chooseDifferences(trials []*rounds.Trial) {
-	differing := slices.DeleteFunc(j.entrants(trials), func(e entrant) bool { return !e.differs })
+	differing := slices.DeleteFunc(j.entrants(trials), func(e entrant) bool { return !e.differs && !e.reallocates })
 	for _, e := range differing[:min(len(differing), j.pick(usualDifferences, quickDifferences))] {
 		j.addWithBaseline(e)
 	}
@@ -147,10 +148,11 @@ func Untimed(ctx context.Context, s *rounds.Session, t *rounds.Trial, mode Mode)
 
 // An entrant is a timed contender, and how it stands to its baseline.
 type entrant struct {
-	trial     *rounds.Trial
-	contender *rounds.Contender
-	differs   bool    // it is faster or slower
-	factor    float64 // the larger time over the smaller
+	trial       *rounds.Trial
+	contender   *rounds.Contender
+	differs     bool    // it is faster or slower
+	reallocates bool    // it is of another build, and allocates more or less
+	factor      float64 // the larger time over the smaller
 	// distance is how far its interval lies from the baseline, in either direction. It is negative if the interval
 	// includes the baseline, and lowest if there is no baseline.
 	distance float64
@@ -173,7 +175,9 @@ func (j *job) entrants(trials []*rounds.Trial) (entrants []entrant) {
 			e := entrant{trial: t, contender: c, distance: math.Inf(-1)}
 			if baseline := t.Contender(c.Baseline); baseline != nil && !t.NoTime {
 				comparison := j.Record.Compare(t.Measurement, &c.Series, &baseline.Series)
-				e.differs = comparison.Verdict == stats.Faster || comparison.Verdict == stats.Slower
+				e.differs = isDifference(comparison)
+				units := j.Record.CompareUnits(t.Measurement, &c.Series, &baseline.Series)
+				e.reallocates = c.Program != baseline.Program && slices.ContainsFunc(units, isAllocationChange)
 				e.factor = comparison.Ratio.Size()
 				e.distance = max(-math.MaxFloat64, math.Log(comparison.Ratio.Low), -math.Log(comparison.Ratio.High))
 			}
@@ -182,6 +186,14 @@ func (j *job) entrants(trials []*rounds.Trial) (entrants []entrant) {
 	}
 	slices.SortStableFunc(entrants, func(a, b entrant) int { return cmp.Compare(b.distance, a.distance) })
 	return entrants
+}
+
+func isDifference(c result.Comparison) bool {
+	return c.Verdict == stats.Faster || c.Verdict == stats.Slower
+}
+
+func isAllocationChange(c result.Comparison) bool {
+	return isDifference(c) && (c.Unit == result.BytesUnit || c.Unit == result.AllocsUnit)
 }
 
 // addWithBaseline plans the profiles of a contender and of its baseline. Two builds that differ get what it takes
@@ -203,8 +215,11 @@ func (j *job) addWithBaseline(e entrant) {
 			continue
 		}
 		r := j.add(t, side, CPU, time.Duration(samples)*sampleTime)
-		r.explained = r.explained || explained && side == c
-		if explained {
+		if side == c {
+			r.explainsTime = explained
+			r.explainsAllocations = e.reallocates
+		}
+		if explained || e.reallocates {
 			j.addAllocations(t, side)
 		}
 	}

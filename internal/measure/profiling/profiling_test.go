@@ -66,6 +66,18 @@ func TestOnlyTheLargestDifferencesAreProfiled(t *testing.T) {
 	assert.Empty(t, names, "both are the same")
 }
 
+func TestAChangeOfAllocationsAloneIsProfiled(t *testing.T) {
+	trial := timed("same", 10, 10)
+	work := trial.Contenders[1]
+	work.Program = new(builds.Program)
+	for i := range work.Samples {
+		work.Samples[i].BytesPerOp, work.Samples[i].AllocsPerOp = 16, 1
+	}
+	names, lengths := planned((*job).chooseDifferences, trial)
+	assert.Equal(t, "same/a same/b same/b", names)
+	assert.Equal(t, allocationTime, lengths[2])
+}
+
 func TestASmallDifferenceBetweenBuildsGetsALongerProfile(t *testing.T) {
 	small, large := timed("small", 10, 11), timed("large", 10, 50)
 	small.Contenders[1].Program = new(builds.Program)

@@ -30,7 +30,8 @@ type recording struct {
 	contender *rounds.Contender
 	mode      Mode
 	length    time.Duration
-	explained bool // it is to be set against its baseline's, which is of another build
+	// What is to be explained, by setting the profile against its baseline's, which is of another build.
+	explainsTime, explainsAllocations bool
 
 	saved    result.Profile   // its File is "" until it is saved
 	measured *profile.Profile // only the measured code; nil for a trace

@@ -87,10 +87,16 @@ func (f *Flame) subject() string {
 func (f *Flame) Unchecked() bool { return f.Findings.Difference == nil && len(f.Findings.Changes) > 0 }
 
 // Reasons says why the contender is faster or slower than its baseline: the functions, the allocating lines, the
-// compiler's decisions, the counts, and what is left. There are none for any other verdict.
+// compiler's decisions, the counts, and what is left. With any other verdict on the time, only a difference
+// in allocations has reasons.
 func (f *Flame) Reasons() (reasons []string) {
 	d := f.Findings.Difference
-	if d == nil || f.Base == nil || !f.differs() {
+	switch {
+	case d == nil || f.Base == nil || f.row == nil:
+		return nil
+	case d.Ns == 0:
+		return f.allocatingLines()
+	case !f.differs():
 		return nil
 	}
 	per := " per " + f.workload.Terms.Op
@@ -115,18 +121,23 @@ func (f *Flame) Reasons() (reasons []string) {
 	if d.Collector != 0 {
 		reasons = append(reasons, "the garbage collector takes "+timeChange(d.Collector)+per)
 	}
-	for _, a := range d.Allocations {
-		sizes := signed(a.Bytes) + " B"
-		if a.Count != 0 && countText(math.Abs(a.Count)) != "0" {
-			sizes += " and " + signed(a.Count) + " allocs"
-		}
-		reasons = append(reasons, sizes+per+" at "+f.quote(a.Spot, true))
-	}
+	reasons = append(reasons, f.allocatingLines()...)
 	reasons = append(reasons, f.Decisions()...)
 	if differences := f.countsThatDiffer(); differences != "" {
 		reasons = append(reasons, differences)
 	}
 	return append(reasons, unexplained(d))
+}
+
+func (f *Flame) allocatingLines() (texts []string) {
+	for _, a := range f.Findings.Difference.Allocations {
+		sizes := signed(a.Bytes) + " B"
+		if countText(math.Abs(a.Count)) != "0" {
+			sizes += " and " + signed(a.Count) + " allocs"
+		}
+		texts = append(texts, sizes+" per "+f.workload.Terms.Op+" at "+f.quote(a.Spot, true))
+	}
+	return texts
 }
 
 func unexplained(d *why.Difference) string {

@@ -138,6 +138,10 @@ func TestOnlyADifferenceHasReasons(t *testing.T) {
 		assert.Empty(t, f.Reasons(), verdict)
 	}
 
+	f.Findings.Difference = &why.Difference{Allocations: f.Findings.Difference.Allocations}
+	require.Len(t, f.Reasons(), 1, "where only the allocations differ")
+	assert.Contains(t, f.Reasons()[0], "−48 B and −2 allocs")
+
 	sameCode := &why.Findings{Compared: true, Blocks: 120}
 	r, _ = withFindings(t, sameCode)
 	assert.Empty(t, r.Reasons, "not even the blocks")

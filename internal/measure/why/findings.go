@@ -119,11 +119,11 @@ type Cost struct {
 // A Difference says where the time of an op went from the baseline's build to this one. Every figure is this
 // build's less the baseline's, for one op, so a gain is negative.
 type Difference struct {
-	Ns     float64 `json:"ns_per_op"`
+	Ns     float64 `json:"ns_per_op,omitempty"` // 0 if only the allocations were found to differ
 	Causes []Cause `json:"functions,omitempty"` // those that point the way of Ns first, and the largest first
 	// Collector is the change in the garbage collector's background work, or 0 if that is within noise.
 	Collector   float64 `json:"collector_ns_per_op,omitempty"`
-	Unexplained float64 `json:"unexplained_ns_per_op"` // Ns less the Causes and the Collector
+	Unexplained float64 `json:"unexplained_ns_per_op,omitempty"` // Ns less the Causes and the Collector
 	// Edited are the functions on the measured path whose source and machine code both differ, the costliest first.
 	Edited      []string           `json:"edited,omitempty"`
 	Allocations []AllocationChange `json:"allocations,omitempty"`
