@@ -119,7 +119,10 @@ func (s *Session) Prepare(ctx context.Context, t *Trial, share time.Duration) er
 		return err
 	}
 	for _, warning := range t.Warnings {
-		s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), warning))
+		// The report names every trial that has the warning.
+		if !slices.ContainsFunc(s.Trials, func(earlier *Trial) bool { return slices.Contains(earlier.Warnings, warning) }) {
+			s.Note(fmt.Sprintf("warning: %s: %s", t.Title(), warning))
+		}
 	}
 	return nil
 }

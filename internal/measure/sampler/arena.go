@@ -117,11 +117,11 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 			}
 		}
 		// The time of an op may depend on their number, so contenders of at all the same speed get the same.
-		const alike = 4
+		const alike = 8
 		a.ops[b] = h.ops
 		for _, other := range t.Contenders {
-			if ops := a.Benchmark(other).habit.ops; ops <= alike*h.ops {
-				a.ops[b] = max(a.ops[b], ops)
+			if theirs := a.Benchmark(other).habit; h.opTime <= alike*theirs.opTime && theirs.opTime <= alike*h.opTime {
+				a.ops[b] = max(a.ops[b], theirs.ops)
 			}
 		}
 	}
@@ -271,11 +271,14 @@ func (a *Arena) warmUp(p *process, b *Benchmark, core cores.Core, phase float64)
 // subtracted, which leaves what an op costs in a call of any length.
 func (a *Arena) sample(p *process, b *Benchmark) (result.Sample, error) {
 	ops := a.ops[b]
-	s, err := p.play(ops)
-	if err == nil && a.subtracts && !s.Looping && ops > 1 {
+	extra := 0
+	if a.subtracts && !b.habit.loops && !b.habit.ignoresN {
+		extra = 1
+	}
+	s, err := p.play(ops + extra)
+	if err == nil && extra == 1 {
 		var one slice
 		one, err = p.play(1)
-		ops--
 		// An upset in the short call must not leave a time of nothing.
 		s.Wall, s.CPU = max(s.Wall-one.Wall, s.Wall/4), max(s.CPU-one.CPU, s.CPU/4)
 		s.Allocs, s.Bytes = max(0, s.Allocs-one.Allocs), max(0, s.Bytes-one.Bytes)

@@ -132,6 +132,10 @@ func TestOddBenchmarks(t *testing.T) {
 		sample := m.Series[0].Samples[0]
 		assert.InEpsilon(t, 1e6/sample.NsPerOp, sample.Custom[0].Value, 1e-4, "MB/s")
 	})
+	t.Run("a b.N that is rounded up to a batch changes no figure", func(t *testing.T) {
+		m := measure(t, "WorksInBatches", found)
+		assert.InDelta(t, 1, m.Typical(m.Series[0], result.AllocsUnit), 0.005)
+	})
 	t.Run("a rare cost within one call counts", func(t *testing.T) {
 		if clock.Name != "cpu" {
 			t.Skip("a loaded machine would hide it")

@@ -29,6 +29,7 @@ type habit struct {
 	collection time.Duration
 	between    int
 
+	loops     bool // a b.Loop goes on from slice to slice
 	ignoresN  bool // a call takes the same time whatever b.N is
 	subtracts bool // each call pays for a set-up that the timer includes
 	needsWall bool // its CPU time would mislead
@@ -147,6 +148,7 @@ func (s *scout) grow() (err error) {
 		return err
 	}
 	first := s.timed(s.one)
+	s.loops = s.one.Looping
 	s.ops, s.target = 1, sliceTime
 	if s.one.RanParallel {
 		s.target = parallelSliceTime
@@ -154,7 +156,7 @@ func (s *scout) grow() (err error) {
 	own, ownsTime := s.one.Metrics[result.TimeUnit]
 	s.noTime, s.ownsTime = ownsTime && own <= 0, ownsTime && own > 0
 	goal := s.target
-	if !s.one.Looping {
+	if !s.loops {
 		s.overhead = max(0, s.one.whole()-first)
 		s.target = max(s.target, min(s.overhead, longestSlice))
 		if first < 2*longestSlice { // go test, too, takes a call of a second as it comes
@@ -181,9 +183,10 @@ func (s *scout) grow() (err error) {
 		}
 	}
 	s.ops = last.Ops
-	if s.one.Looping || last.Ops == 1 {
+	if s.loops || last.Ops == 1 {
 		return nil
 	}
+	s.ops = wholeBatches(s.ops)
 
 	perOp := func(all, one int64) float64 { return float64(all-one) / float64(last.Ops-1) }
 	opTime := perOp(int64(s.timed(last)), int64(first))
@@ -197,6 +200,15 @@ func (s *scout) grow() (err error) {
 	return nil
 }
 
+// wholeBatches returns the nearest power of two to a large b.N. Many benchmarks work through
+// their samples in batches of such a size, and round b.N up or down to whole batches.
+func wholeBatches(ops int) int {
+	if ops < 16 {
+		return ops
+	}
+	return 1 << min(29, int(math.Round(math.Log2(float64(ops)))))
+}
+
 // watch plays slices for the scout's length of time, and for longer while they are not yet understood.
 func (s *scout) watch() error {
 	before, err := s.ask("inspect")
@@ -204,7 +216,7 @@ func (s *scout) watch() error {
 		return err
 	}
 	length := s.length
-	if !s.one.Looping {
+	if !s.loops {
 		length /= 2 // the rest goes to lengthen
 	}
 	if err := s.playFor(length); err != nil {
@@ -368,11 +380,12 @@ func (s *scout) weighCollector(steady slice, heap state) {
 // lengthen grows the slices of a b.N benchmark until an op takes as long in one as in a much longer call.
 // A cost that comes once in many iterations of one call, or grows with them, shows in no shorter slice.
 func (s *scout) lengthen() error {
-	if s.one.Looping || s.ignoresN {
+	if s.loops || s.ignoresN {
 		return nil
 	}
 	for {
-		long := int(min(mostOps, float64(s.length)/2/s.opTime))
+		s.ops = wholeBatches(s.ops)
+		long := wholeBatches(int(min(mostOps, float64(s.length)/2/s.opTime)))
 		if long < 2*s.ops {
 			return nil
 		}
@@ -392,14 +405,18 @@ func (s *scout) lengthen() error {
 func (s *scout) differs(long int) (bool, error) {
 	const tolerance = 1.07
 	var short, calls []float64
-	if steady := s.watched[s.settled():]; steady[len(steady)-1].Ops == s.ops {
+	extra := 0
+	if s.subtracts {
+		extra = 1
+	}
+	if steady := s.watched[s.settled():]; steady[len(steady)-1].Ops == s.ops && !s.subtracts {
 		short = append(short, s.perOp(steady))
 	}
 	for range 2 {
 		for _, ops := range []int{long, s.ops} {
 			var probes []slice
-			for total(probes).Ops <= long/2 {
-				p, err := s.probe(ops)
+			for total(probes).Ops < long/2 {
+				p, err := s.probe(ops + extra)
 				if err != nil {
 					return false, err
 				}

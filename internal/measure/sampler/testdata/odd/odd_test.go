@@ -108,6 +108,15 @@ func BenchmarkAllocatesInSetUp(b *testing.B) {
 	}
 }
 
+func BenchmarkWorksInBatches(b *testing.B) {
+	for done := 0; done < b.N; done += 1024 {
+		for range 1024 {
+			kept = make([]byte, 8)
+			spin(300)
+		}
+	}
+}
+
 func BenchmarkFlushesWithinACall(b *testing.B) {
 	for i := range b.N {
 		spin(100)
