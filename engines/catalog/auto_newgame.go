@@ -2,106 +2,71 @@ package catalog
 
 import (
 	"context"
-	"slices"
 
 	"github.com/boardbench/boardbench/engines"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
 	"github.com/boardbench/boardbench/engines/stack/orbit"
-	"github.com/boardbench/boardbench/engines/stack/packed"
 )
 
-type newGameEngine = engines.Engine[stack.Case, stack.Result]
-
-// An orbitEngine can tell how its last game went.
-type orbitEngine interface {
-	newGameEngine
-	LastGame() (cost, firstRepeat int64)
-}
-
-// A rival is an engine that plays turn by turn, and so beats orbit on games that are soon over.
-type rival struct {
-	engine newGameEngine
-	cost   func(outline) int64
-}
-
-// An outline is what decides the cost of a game to a rival. Costs are in about nanoseconds, fitted to the
-// workloads. They only choose the engine, so no result depends on them.
-type outline struct {
-	cells, pieces int64
-	turns         int64 // until it ends
-	firstRepeat   int64 // the turn on which a position comes round again, or any after the end
-	games         int64 // in its batch
-}
-
-// unskipped returns the turns that an engine plays if it looks out for repeats, which it notices late.
-func (o outline) unskipped() int64 { return min(o.turns, 16+3*o.firstRepeat) }
-
-func usualOrbitCost(o outline) int64 { return 50 + 80*o.pieces }
-func cycleCost(o outline) int64      { return 80 + (25+7*o.unskipped())*o.pieces }
-func packedCost(o outline) int64     { return 300 + 3*o.cells + 3*o.turns*o.pieces }
-
-// laneCost shares out the steps of a vector, which cost the same however few lanes are busy.
-func laneCost(o outline) int64 {
-	return 30 + 18*o.pieces + 500/o.games + o.unskipped()*max(11, 280/o.games)/2
-}
-
+// In newgame, orbit is the fastest engine for most small cases. It loses to an engine that plays every turn on games
+// that are soon over, and on those whose orbits are long. So auto counts the work of both in turns of a vector lane.
+// The rates below are rounded from the times of the published workloads, and no result depends on them.
 const (
-	// briefTurns is a limit above which no rival is sure to beat orbit.
-	briefTurns = 150
-	// turnsPerGame bounds a rival's turn limit by the size of its batch, lest one long game cost all that it saves.
-	turnsPerGame = 5
-
-	// A sample has this many games, or fewer once they have cost this much.
-	sampleSize, sampleCost = 8, 30_000
+	// fullBatch is the fewest cases that fill a vector, and that repay a sample.
+	fullBatch = 32
+	// turnsPerCase bounds the turn limit by the size of the batch, lest one long game cost all that the others save.
+	turnsPerCase = 5
+	// briefTurns is a turn limit, for each piece, up to which lanes win without a sample.
+	briefTurns = 12
+	// sampleSize is how many games orbit plays first.
+	sampleSize = 8
+	// A game costs orbit so many turns for each piece, and one more for each turn of an orbit that it follows.
+	orbitPerPiece = 3
+	// An engine that plays every turn notices a repeat about so many times later than it happens.
+	repeatDelay = 3
 )
+
+// An orbitEngine can tell how hard a game is.
+type orbitEngine interface {
+	stackEngine
+	Sample(c *stack.Case, out *stack.Result, mostFollowed int) orbit.Sample
+}
 
 // newGameAuto gives large cases to cycle, and small ones to orbit unless their limit,
-// or else a sample of them, shows that a rival is faster.
+// or else a sample of them, shows that playing every turn is faster.
 type newGameAuto struct {
-	large  newGameEngine
-	orbit  orbitEngine
-	rivals []rival
+	orbit orbitEngine
+	cycle stackEngine
+	lanes stackEngine // may be nil
 }
 
 func newGameAutoSpec() engines.Spec[stack.Case, stack.Result] {
 	const rule = stack.BottomMoves
-	return autoSpec(func() newGameEngine {
-		orbits := orbit.Spec().New().(orbitEngine)
-		return routeNewGame(orbits, cycle.Spec(rule).New(), packed.Spec(rule).New(), newIfUsable(avx2.Spec(rule)))
+	return autoSpec(func() stackEngine {
+		return &newGameAuto{orbit.Spec().New().(orbitEngine), cycle.Spec(rule).New(), newIfUsable(avx2.Spec(rule))}
 	})
-}
-
-// routeNewGame returns a router over instances of orbit, cycle, packed and avx2, of which the last may be nil.
-func routeNewGame(orbits orbitEngine, cycles, words, lanes newGameEngine) *newGameAuto {
-	rivals := []rival{{cycles, cycleCost}, {words, packedCost}}
-	if lanes != nil {
-		rivals = slices.Insert(rivals, 0, rival{lanes, laneCost}) // the likeliest first, to spare looks at the cases
-	}
-	return &newGameAuto{large: cycles, orbit: orbits, rivals: rivals}
 }
 
 func (*newGameAuto) Accept(*stack.Case) error { return nil }
 
 // Run plays each stretch of large or of small cases as a batch.
 func (a *newGameAuto) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
-	if len(cases) == 1 && cases[0].Turns > turnsPerGame && a.orbit.Accept(&cases[0]) == nil {
-		return a.orbit.Run(ctx, cases, out) // as below, which would add a tenth to the shortest games
-	}
 	for len(cases) > 0 {
-		n, small, longest := 1, a.orbit.Accept(&cases[0]) == nil, cases[0].Turns
+		small := a.orbit.Accept(&cases[0]) == nil
+		n, limit, pieces := 1, cases[0].Turns, len(cases[0].Pieces)
 		for ; n < len(cases) && small == (a.orbit.Accept(&cases[n]) == nil); n++ {
-			longest = max(longest, cases[n].Turns)
+			limit, pieces = max(limit, cases[n].Turns), max(pieces, len(cases[n].Pieces))
 		}
 		var err error
 		switch {
 		case !small:
-			err = a.large.Run(ctx, cases[:n], out[:n])
-		case longest > turnsPerGame*int64(n):
+			err = a.cycle.Run(ctx, cases[:n], out[:n])
+		case n < fullBatch || limit > turnsPerCase*int64(n):
 			err = a.orbit.Run(ctx, cases[:n], out[:n])
 		default:
-			err = a.runBest(ctx, cases[:n], out[:n], longest)
+			err = a.runBatch(ctx, cases[:n], out[:n], int(limit), pieces)
 		}
 		if err != nil {
 			return err
@@ -111,70 +76,39 @@ func (a *newGameAuto) Run(ctx context.Context, cases []stack.Case, out []stack.R
 	return nil
 }
 
-// runBest plays cases that orbit accepts, with it or with a rival. None has a turn limit above limit.
-func (a *newGameAuto) runBest(ctx context.Context, cases []stack.Case, out []stack.Result, limit int64) (err error) {
-	var best newGameEngine
-	if 1 < limit && limit <= briefTurns { // orbit plays a first turn as fast as any
-		longest := outlineOf(&cases[0], limit, limit, len(cases))
-		best = a.cheapest([]outline{longest}, usualOrbitCost(longest), cases)
+// runBatch plays a full batch of cases that orbit accepts. None has more than the given turns or pieces.
+func (a *newGameAuto) runBatch(ctx context.Context, cases []stack.Case, out []stack.Result, limit, pieces int) error {
+	// A turn of cycle costs about a turn of a lane for each piece. Lanes hold the same boards as orbit does.
+	rival, turnCost := a.cycle, pieces
+	if a.lanes != nil && pieces <= stack.JudgeMaxPieces {
+		rival, turnCost = a.lanes, 1
 	}
-	if best == nil && len(cases) >= 4*sampleSize {
-		var played int
-		if best, played, err = a.sample(ctx, cases, out); err != nil {
-			return err
-		}
-		cases, out = cases[played:], out[played:]
+	// A limit of one turn is left to orbit, which plays a first turn as fast as any.
+	if 1 < limit && limit*turnCost <= briefTurns*pieces {
+		return rival.Run(ctx, cases, out)
 	}
-	if best == nil {
-		best = a.orbit
-	}
-	return best.Run(ctx, cases, out)
-}
 
-// sample plays the first few cases with orbit, and returns the rival that would clearly have been faster, or nil.
-func (a *newGameAuto) sample(ctx context.Context, cases []stack.Case, out []stack.Result) (newGameEngine, int, error) {
-	var games [sampleSize]outline
-	var played int
-	var spent int64
-	for ; played < sampleSize && spent < sampleCost; played++ {
-		c, result := cases[played:played+1], out[played:played+1]
-		if err := a.orbit.Run(ctx, c, result); err != nil {
-			return nil, 0, err
+	// The rival is judged by its longest game: a few long ones make most of its cost, and a mean would miss them.
+	var played, orbitWork, longest int
+	for ; played < sampleSize; played++ {
+		c := &cases[played]
+		// Once orbit's mean is above the limit, the rival wins whatever the games are like.
+		// A low limit counts as the judge's, so that one unlucky game does not decide.
+		allowed := (played+1)*max(limit, stack.JudgeTurns)*turnCost - orbitWork
+		sample := a.orbit.Sample(c, &out[played], allowed)
+		if !sample.Finished {
+			return rival.Run(ctx, cases[played:], out[played:])
 		}
-		cost, firstRepeat := a.orbit.LastGame()
-		turns := c[0].Turns
-		if result[0].Turn != stack.NoStack {
-			turns, firstRepeat = result[0].Turn, result[0].Turn
+		if sample.Followed >= 0 {
+			orbitWork += orbitPerPiece*len(c.Pieces) + sample.Followed
 		}
-		games[played], spent = outlineOf(&c[0], turns, firstRepeat, len(cases)), spent+cost
+		if sample.Repeated {
+			sample.Turns = min(repeatDelay*sample.Turns, c.Turns)
+		}
+		longest = max(longest, int(sample.Turns))
 	}
-	return a.cheapest(games[:played], spent/int64(played), cases), played, nil
-}
-
-// cheapest returns the cheapest rival that accepts the cases, or nil if none is under the bound. It goes by
-// the dearest of the games: a few long ones make most of a rival's cost, and a sample's mean would miss them.
-func (a *newGameAuto) cheapest(games []outline, bound int64, cases []stack.Case) (best newGameEngine) {
-	for _, r := range a.rivals {
-		var cost int64
-		for _, game := range games {
-			cost = max(cost, r.cost(game))
-		}
-		if cost < bound && acceptsAll(r.engine, cases) {
-			best, bound = r.engine, cost
-		}
+	if longest*turnCost < orbitWork/played {
+		return rival.Run(ctx, cases[played:], out[played:])
 	}
-	return best
-}
-
-func outlineOf(c *stack.Case, turns, firstRepeat int64, games int) outline {
-	return outline{int64(len(c.Cells)), int64(len(c.Pieces)), turns, firstRepeat, int64(games)}
-}
-
-func acceptsAll(engine newGameEngine, cases []stack.Case) bool {
-	for i := range cases {
-		if engine.Accept(&cases[i]) != nil {
-			return false
-		}
-	}
-	return true
+	return a.orbit.Run(ctx, cases[played:], out[played:])
 }

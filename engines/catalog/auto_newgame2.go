@@ -40,7 +40,7 @@ type newGame2Auto struct {
 func newGame2AutoSpec() engines.Spec[stack.Case, stack.Result] {
 	const rule = stack.AnyMoves
 	return autoSpec(func() stackEngine {
-		// It does not choose neon, which scripts/estimate puts at under twice the speed of islands.
+		// It does not choose neon, which sees no islands and has never been timed on a real processor.
 		lanes, _ := newIfUsable(avx2.Spec(rule)).(bulkEngine)
 		wideLanes, _ := newIfUsable(avx512.Spec()).(bulkEngine)
 		return &newGame2Auto{lanes, wideLanes, linked.Spec(rule).New(), islands.Spec().New(), cycle.Spec(rule).New()}

@@ -59,7 +59,7 @@ func TestNewGame2AutoRoutes(t *testing.T) {
 		"a vector long":  {times(32, long), tally{}, tally{"islands": 32}},
 		"many brief":     {times(64, brief), tally{}, tally{"linked": 64}},
 		"a straggler":    {append(times(1, long), times(63, sudden)...), tally{"islands": 1}, tally{"islands": 64}},
-		"a hard tail":    {times(128+8, restless), tally{}, tally{"islands": 128 + 8}},
+		"a hard tail":    {times(192+8, restless), tally{}, tally{"islands": 192 + 8}},
 		"mixed sizes": {
 			times(32, long, wide, crowded), tally{"islands": 32, "cycle": 32}, tally{"islands": 64, "cycle": 32},
 		},

@@ -20,30 +20,33 @@ type gamesPlayed map[string]int
 
 // A countedEngine is a real engine that counts the games it plays.
 type countedEngine struct {
-	newGameEngine
+	stackEngine
 	name   string
 	played gamesPlayed
 }
 
 func (e countedEngine) Run(ctx context.Context, cases []stack.Case, out []stack.Result) error {
 	e.played[e.name] += len(cases)
-	return e.newGameEngine.Run(ctx, cases, out)
+	return e.stackEngine.Run(ctx, cases, out)
 }
 
-func (e countedEngine) LastGame() (cost, firstRepeat int64) {
-	return e.newGameEngine.(orbitEngine).LastGame()
+func (e countedEngine) Sample(c *stack.Case, out *stack.Result, mostFollowed int) orbit.Sample {
+	sample := e.stackEngine.(orbitEngine).Sample(c, out, mostFollowed)
+	if sample.Finished {
+		e.played[e.name]++
+	}
+	return sample
 }
 
 // countedAuto returns a router in which packed stands in for avx2, so that it runs on every CPU.
 func countedAuto(withLanes bool, played gamesPlayed) *newGameAuto {
 	const rule = stack.BottomMoves
-	var lanes newGameEngine
+	var lanes stackEngine
 	if withLanes {
 		lanes = countedEngine{packed.Spec(rule).New(), "lanes", played}
 	}
-	return routeNewGame(
-		countedEngine{orbit.Spec().New(), "orbit", played}, countedEngine{cycle.Spec(rule).New(), "cycle", played},
-		countedEngine{packed.Spec(rule).New(), "packed", played}, lanes)
+	orbits := countedEngine{orbit.Spec().New(), "orbit", played}
+	return &newGameAuto{orbits, countedEngine{cycle.Spec(rule).New(), "cycle", played}, lanes}
 }
 
 // A boardKind describes random boards, with their red and blue cells in percent.
@@ -84,7 +87,7 @@ func TestNewGameAutoRoutes(t *testing.T) {
 		cramped = boardKind{4, 10, 4, 1000, 33, 33}
 		forever = boardKind{4, 10, 4, stack.MaxTurns, 33, 33}
 		open    = boardKind{12, 10, 11, 100, 50, 0}
-		wide    = boardKind{15, 10, 4, 20, 33, 33} // for the stand-in
+		crowded = boardKind{12, 11, 4, 20, 33, 33}
 		large   = boardKind{16, 10, 4, 20, 33, 33}
 	)
 	mixed := slices.Concat(large.cases(2), brief.cases(50), large.cases(1), judge.cases(3))
@@ -93,17 +96,17 @@ func TestNewGameAutoRoutes(t *testing.T) {
 		lanes, portable gamesPlayed
 	}{
 		"one game":            {judge.cases(1), gamesPlayed{"orbit": 1}, gamesPlayed{"orbit": 1}},
-		"one of two turns":    {twoTurn.cases(1), gamesPlayed{"cycle": 1}, gamesPlayed{"cycle": 1}},
+		"one of two turns":    {twoTurn.cases(1), gamesPlayed{"orbit": 1}, gamesPlayed{"orbit": 1}},
 		"long games":          {judge.cases(256), gamesPlayed{"orbit": 256}, gamesPlayed{"orbit": 256}},
 		"a low limit":         {brief.cases(64), gamesPlayed{"lanes": 64}, gamesPlayed{"orbit": 64}},
 		"too few for lanes":   {brief.cases(3), gamesPlayed{"orbit": 3}, gamesPlayed{"orbit": 3}},
-		"too wide for lanes":  {wide.cases(64), gamesPlayed{"orbit": 64}, gamesPlayed{"orbit": 64}},
+		"too many for lanes":  {crowded.cases(64), gamesPlayed{"orbit": 64}, gamesPlayed{"orbit": 64}},
 		"over in one turn":    {sudden.cases(256), gamesPlayed{"orbit": 256}, gamesPlayed{"orbit": 256}},
 		"over in a few turns": {cramped.cases(256), gamesPlayed{"orbit": 8, "lanes": 248}, gamesPlayed{"orbit": 256}},
 		"one might never end": {
 			append(cramped.cases(255), forever.cases(1)...), gamesPlayed{"orbit": 256}, gamesPlayed{"orbit": 256},
 		},
-		"long orbits": {open.cases(64), gamesPlayed{"lanes": 64}, gamesPlayed{"orbit": 5, "packed": 59}},
+		"long orbits": {open.cases(64), gamesPlayed{"lanes": 64}, gamesPlayed{"orbit": 64}},
 		"large among small": {
 			mixed, gamesPlayed{"cycle": 3, "lanes": 50, "orbit": 3}, gamesPlayed{"cycle": 3, "orbit": 53},
 		},

@@ -11,7 +11,7 @@ const (
 	// Pitch is what a step down adds to a cell.
 	Pitch = MaxSize + 1
 	// Groups is how many vectors of games take steps in turn, which hides the latency of each.
-	Groups = 4
+	Groups = 3
 )
 
 // SurveyedBoards holds, for each lane and cell, the surroundings along its row in the

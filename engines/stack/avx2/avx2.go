@@ -1,4 +1,4 @@
-// Package avx2 plays 128 stacking games in lockstep, one in each byte of four
+// Package avx2 plays 96 stacking games in lockstep, one in each byte of three
 // vectors. It keeps no stacks: compares find the pieces that share a cell, and
 // blends move them.
 //
@@ -25,7 +25,7 @@ import (
 func Spec(rule stack.Rule) engines.Spec[stack.Case, stack.Result] {
 	return engines.Spec[stack.Case, stack.Result]{
 		Name:      "avx2",
-		Idea:      "128 games in lockstep, one per byte lane, with repeat detection and refills",
+		Idea:      "96 games in lockstep, one per byte lane, with repeat detection and refills",
 		Available: simd.MissingAVX2,
 		New: func() engines.Engine[stack.Case, stack.Result] {
 			return lockstep.New(kernels(rule).Machine(rule, simd.MissingAVX2()))

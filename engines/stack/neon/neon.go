@@ -19,7 +19,7 @@ import (
 func Spec() engines.Spec[stack.Case, stack.Result] {
 	return engines.Spec[stack.Case, stack.Result]{
 		Name:      "neon",
-		Idea:      "128 games in lockstep on arm64, one per byte lane, with repeat detection and refills",
+		Idea:      "96 games in lockstep on arm64, one per byte lane, with repeat detection and refills",
 		Available: simd.MissingNEON,
 		New: func() engines.Engine[stack.Case, stack.Result] {
 			kernels := lockstep.SurveyKernels{Round: playRound, Survey: survey}

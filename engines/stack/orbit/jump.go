@@ -64,6 +64,9 @@ func (e *engine) jump(turns int64) int64 {
 		e.addPath(bits.TrailingZeros32(tall), momentOf(origin, 0))
 	}
 	for {
+		if e.used > e.mostFollowed {
+			return givenUp
+		}
 		when, pair := e.next()
 		if when.turn() >= e.horizon {
 			e.placeAll(turns, 0)

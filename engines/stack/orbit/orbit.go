@@ -17,6 +17,7 @@ package orbit
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/bits"
 
 	"github.com/boardbench/boardbench/engines"
@@ -51,10 +52,12 @@ type engine struct {
 	paths
 	meetings
 	cofactors cofactors
+
+	mostFollowed int // the turns of orbits after which a game is given up
 }
 
 func newEngine() *engine {
-	e := new(engine)
+	e := &engine{mostFollowed: math.MaxInt}
 	e.segments.prepare()
 	e.paths.prepare()
 	e.cofactors.prepare()
@@ -82,6 +85,9 @@ func (e *engine) Run(ctx context.Context, cases []stack.Case, out []stack.Result
 	return nil
 }
 
+// givenUp is the answer of play to a game that is too hard for Sample.
+const givenUp = 0
+
 // play returns the answer, and leaves the position as the game does.
 func (e *engine) play(c *stack.Case) int64 {
 	e.load(c)
@@ -96,16 +102,42 @@ func (e *engine) play(c *stack.Case) int64 {
 	return e.jump(c.Turns)
 }
 
-// LastGame tells auto about the last case that Run played: roughly what it cost, in
-// nanoseconds, and if no stack formed, about when a position first repeated. A repeat
-// beyond a million turns, or beyond the turn limit, is only known to be that late.
-func (e *engine) LastGame() (cost, firstRepeat int64) {
-	if e.horizon == origin {
-		return int64(50 + 8*e.count), origin // it went no further
-	}
-	followed := e.used - 10*e.made // turns, without the padding
-	cost = int64(50 + 35*e.count + 10*followed + 40*int(e.listed))
+// A Sample says how hard a game was, so that auto can choose an engine for others like it.
+type Sample struct {
+	// Finished is false if the game was given up. The other fields and the result are then not set.
+	Finished bool
+	// Followed is for how many turns in all the orbits of stacks were followed.
+	// It is -1 if the game was over with its first turn, so that it needed no orbit at all.
+	Followed int
+	// Turns is when the game ended, or about when a position first repeated, or else the limit.
+	// A repeat beyond a million turns is only known to be that late.
+	Turns int64
+	// Repeated says that Turns is the turn of a repeat.
+	Repeated bool
+}
 
+// Sample plays a case as Run does, but gives it up once it has followed orbits for more than the given turns.
+func (e *engine) Sample(c *stack.Case, out *stack.Result, mostFollowed int) Sample {
+	e.mostFollowed = mostFollowed
+	answer := e.play(c)
+	e.mostFollowed = math.MaxInt
+	if answer == givenUp {
+		return Sample{}
+	}
+	out.Reset(answer, len(c.Pieces))
+	e.report(out.Pieces)
+	switch {
+	case e.horizon == origin:
+		return Sample{Finished: true, Followed: -1, Turns: 1}
+	case answer != stack.NoStack:
+		return Sample{Finished: true, Followed: e.used, Turns: answer}
+	}
+	repeat := e.firstRepeat()
+	return Sample{Finished: true, Followed: e.used, Turns: min(repeat, c.Turns), Repeated: repeat < c.Turns}
+}
+
+// firstRepeat returns about when the position of the game just played first repeats.
+func (e *engine) firstRepeat() int64 {
 	const most = 1 << 20
 	leadIn, period := origin, 1
 	for live := e.live; live != 0 && period < most; live &= live - 1 {
@@ -116,7 +148,7 @@ func (e *engine) LastGame() (cost, firstRepeat int64) {
 			leadIn, period = max(leadIn, p.leadIn()), e.cofactors.lcm(uint32(period), uint32(p.period))
 		}
 	}
-	return cost, int64(leadIn + period)
+	return int64(leadIn + period)
 }
 
 // bit returns 1 for true and 0 for false, with no branch to mispredict.
