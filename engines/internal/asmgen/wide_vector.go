@@ -1,12 +1,17 @@
 package main
 
 import (
+	"fmt"
 	"slices"
+	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/boardbench/boardbench/engines/internal/lanes"
+	"github.com/boardbench/boardbench/engines/stack"
 )
 
 // These are vector.go's helpers for AVX-512, where a comparison gives a mask register.
@@ -122,4 +127,121 @@ func wideArithmetic(column func(cell VecVirtual) VecVirtual) arithmetic {
 		nonZero: func(a VecVirtual) VecVirtual { return bytesOf(whereOverlap(a, a)) },
 		bits:    func(mask Op) GPVirtual { return bitsOf(whereOverlap(mask, mask)) },
 	}
+}
+
+// wideConstants are the addresses of those that the AVX-512 kernels read.
+type wideConstants struct {
+	bit               [8]Mem
+	pairs             Mem // for each cell, the bits of its packed byte that are its own
+	openBits, redBits Mem // of all four pairs
+	halfAndBack       Mem // the bit that names a cell's half, and that of Position.Back
+	lastCell          Mem
+	eightRows         Mem
+	columns           [2]Mem // of each cell below 128
+}
+
+func newWideConstants() *wideConstants {
+	const eachPair = 0b01010101
+	c := &wideConstants{
+		openBits: allWide(lanes.PackedOpen * eachPair), redBits: allWide(lanes.PackedRed * eachPair),
+		halfAndBack: allWide(1<<halfBit | 1),
+		lastCell:    allWide(lanes.PackedCells - 1), eightRows: allWide(8 * lanes.PackedPitch),
+	}
+	c.pairs = wideTable("pairs", func(cell int) byte {
+		_, _, pair := lanes.PackedPlace(cell)
+		return 0b11 << (2 * pair)
+	})
+	for i := range c.columns {
+		c.columns[i] = wideTable(fmt.Sprint("columns", i), func(cell int) byte {
+			return byte((i*lanes.WideWidth + cell + lanes.PackedPitch - lanes.FirstCell) % lanes.PackedPitch)
+		})
+	}
+	for i := range c.bit {
+		c.bit[i] = allWide(1 << i)
+	}
+	return c
+}
+
+// align copies the constants to the stack, each to a cache line: the linker aligns data to only half of one.
+func (c *wideConstants) align() {
+	all := []*Mem{&c.pairs, &c.openBits, &c.redBits, &c.halfAndBack, &c.lastCell, &c.eightRows}
+	all = append(all, &c.columns[0], &c.columns[1])
+	for i := range c.bit {
+		all = append(all, &c.bit[i])
+	}
+	base := GP64()
+	LEAQ(AllocLocal((len(all)+1)*lanes.WideWidth).Offset(lanes.WideWidth-1), base)
+	ANDQ(I8(-lanes.WideWidth), base)
+	for i, address := range all {
+		copied := Mem{Base: base, Disp: i * lanes.WideWidth}
+		storeWide(copied, loadWide(*address))
+		*address = copied
+	}
+}
+
+// column looks up that of a cell, or of the one eight rows above it, which the table has room for.
+func (c *wideConstants) column(cell VecVirtual) VecVirtual {
+	column := wide(VPMINUB, cell, wide(VPSUBB, cell, c.eightRows))
+	VPERMI2B(c.columns[1], loadWide(c.columns[0]), column)
+	return column
+}
+
+// wideTable returns a vector for VPERMB to look bytes up in.
+func wideTable(name string, entry func(index int) byte) Mem {
+	data := make([]byte, lanes.WideWidth)
+	for i := range data {
+		data[i] = entry(i)
+	}
+	return constant(name, data)
+}
+
+func allWide(value byte) Mem {
+	return wideTable(fmt.Sprintf("all%02x", value), func(int) byte { return value })
+}
+
+var packedColours = [lanes.WideWidth]byte{stack.White: lanes.PackedOpen, stack.Red: lanes.PackedOpen | lanes.PackedRed}
+
+// packKernel turns the colours of a board into one lane of lanes.PackedBoards.
+func packKernel() {
+	TEXT("pack", NOSPLIT, "func(lane, cells, packing *byte)")
+	lane, cells, packing := parameter("lane"), parameter("cells"), parameter("packing")
+	var p lanes.Packing
+
+	Comment("A masked load touches no memory beyond the cells, and leaves blue there.")
+	var colours [len(p.Present)]VecVirtual
+	for i := range colours {
+		present := K()
+		KMOVQ(Mem{Base: packing, Disp: int(unsafe.Offsetof(p.Present)) + 8*i}, present)
+		colours[i] = loadWide(allWide(byte(stack.Blue)))
+		VMOVDQU8(Mem{Base: cells, Disp: i * lanes.WideWidth}, present, colours[i])
+	}
+
+	var packed VecVirtual
+	for pair := range p.Sources {
+		sources := loadWide(Mem{Base: packing, Disp: int(unsafe.Offsetof(p.Sources)) + pair*lanes.WideWidth})
+		inThird := K()
+		VPMOVB2M(sources, inThird)
+		third := wide(VPERMB, sources, colours[2])
+		VPERMI2B(colours[1], colours[0], sources)
+		codes := wideTable(fmt.Sprint("codes", pair), func(colour int) byte {
+			return packedColours[colour] << (2 * pair)
+		})
+		bits := wide(VPERMB, blend(inThird, third, sources), codes)
+		packed = fold(func(a, b Op) VecVirtual { return wide(VPORD, a, b) }, packed, bits)
+	}
+
+	Comment("Give each vector its byte.")
+	spilled := AllocLocal(lanes.WideWidth)
+	storeWide(spilled, packed)
+	var words [unsafe.Sizeof(lanes.PackedBoards{}) / lanes.WideWidth / 8]GPVirtual
+	for i := range words {
+		words[i] = GP64()
+		MOVQ(spilled.Offset(8*i), words[i])
+	}
+	for i := range 8 * len(words) {
+		MOVB(words[i/8].As8(), Mem{Base: lane, Disp: i * lanes.WideWidth})
+		SHRQ(Imm(8), words[i/8])
+	}
+	VZEROUPPER()
+	RET()
 }

@@ -5,9 +5,11 @@
 package main
 
 import (
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"log"
+	"slices"
 )
 
 func main() {
@@ -22,4 +24,199 @@ func main() {
 	write()
 	printProgram()
 	printConstants()
+}
+
+// width is the number of games in a register.
+const width = 16
+
+// A vector is a value that gets a register when the program is printed. It holds
+// that from the first line that names it to the last, so one that is carried
+// round a loop must be named after the loop too.
+type vector = *register
+
+type register struct {
+	number   int
+	assigned bool
+	lastLine int
+}
+
+// Format prints the register's number, or with %v its name as 16 bytes.
+func (r *register) Format(f fmt.State, verb rune) {
+	_, _ = fmt.Fprintf(f, map[rune]string{'d': "%d", 'v': "V%d.B16"}[verb], r.number) // f keeps any error
+}
+
+type line struct {
+	format   string
+	operands []any
+}
+
+var program []line
+
+// emit adds an instruction.
+func emit(format string, operands ...any) {
+	for _, r := range vectorsIn(operands) {
+		r.lastLine = len(program)
+	}
+	program = append(program, line{"\t" + format, operands})
+}
+
+func comment(text string) { program = append(program, line{"\n\t// %s", []any{text}}) }
+func label(name string)   { program = append(program, line{"\n%s:", []any{name}}) }
+
+func function(name string, frameSize, argumentsSize int) {
+	program = append(program, line{"\nTEXT ·%s(SB), $%d-%d", []any{name, frameSize, argumentsSize}})
+	emit("MOVD $constants<>(SB), %s", constantsBase)
+}
+
+// keep holds the vectors' registers up to here, the end of a loop.
+func keep(vectors ...vector) {
+	for _, r := range vectors {
+		r.lastLine = len(program)
+	}
+}
+
+func vectorsIn(operands []any) (vectors []vector) {
+	for _, operand := range operands {
+		r, ok := operand.(vector)
+		if ok {
+			vectors = append(vectors, r)
+		}
+	}
+	return vectors
+}
+
+// printProgram gives each vector the first register that is free.
+func printProgram() {
+	var holders [32]vector
+	for i, l := range program {
+		for _, r := range vectorsIn(l.operands) {
+			if r.assigned {
+				continue
+			}
+			r.number = slices.IndexFunc(holders[:], func(h vector) bool { return h == nil || h.lastLine < i })
+			if r.number < 0 {
+				log.Fatalf("no register is free for %q, line %d", l.format, i)
+			}
+			r.assigned, holders[r.number] = true, r
+		}
+		fmt.Printf(l.format+"\n", l.operands...)
+	}
+}
+
+// An address is a general register and an offset.
+type address struct {
+	base   string
+	offset int
+}
+
+func (a address) String() string         { return fmt.Sprintf("%d(%s)", a.offset, a.base) }
+func (a address) plus(bytes int) address { return address{a.base, a.offset + bytes} }
+
+const constantsBase = "R26"
+
+var constants [][width]byte
+
+// table loads a vector of read-only data, which is written once.
+func table(entry func(index int) byte) vector {
+	var data [width]byte
+	for i := range data {
+		data[i] = entry(i)
+	}
+	if !slices.Contains(constants, data) {
+		constants = append(constants, data)
+	}
+	return load(address{constantsBase, width * slices.Index(constants, data)})
+}
+
+func printConstants() {
+	fmt.Println()
+	for i, data := range constants {
+		for at := 0; at < width; at += 8 {
+			fmt.Printf("DATA constants<>+%d(SB)/8, $%#016x\n", width*i+at, binary.LittleEndian.Uint64(data[at:]))
+		}
+	}
+	fmt.Printf("GLOBL constants<>(SB), RODATA|NOPTR, $%d\n", width*len(constants))
+}
+
+// These helpers let a kernel read as arithmetic. Most return a new vector.
+
+// An instruction writes its result to the given vector.
+type instruction func(a, b, result vector)
+
+// arranged is an instruction on elements of the given arrangement, such as B16.
+func arranged(name, elements string) instruction {
+	format := fmt.Sprintf("%s V%%d.%s, V%%d.%[2]s, V%%d.%[2]s", name, elements)
+	return func(a, b, result vector) { emit(format, b, a, result) }
+}
+
+func onBytes(name string) instruction { return arranged(name, "B16") }
+
+// encoded is an instruction on bytes that Go's assembler lacks.
+func encoded(name string, opcode uint32) instruction {
+	return func(a, b, result vector) {
+		emit("WORD $(%#x | (%d<<16) | (%d<<5) | %d) // %s %v, %v, %v", opcode, b, a, result, name, b, a, result)
+	}
+}
+
+func (i instruction) fresh(a, b vector) vector {
+	result := new(register)
+	i(a, b, result)
+	return result
+}
+
+var (
+	addInto    = onBytes("VADD")
+	orInto     = onBytes("VORR")
+	addProduct = encoded("VMLA", 0x4e209400) // adds a times b to the result
+
+	add      = addInto.fresh
+	or       = orInto.fresh
+	subtract = onBytes("VSUB").fresh
+	addPairs = onBytes("VADDP").fresh
+	greatest = onBytes("VUMAX").fresh
+	and      = onBytes("VAND").fresh
+	xor      = onBytes("VEOR").fresh
+	equal    = onBytes("VCMEQ").fresh
+	overlap  = onBytes("VCMTST").fresh // a mask of where a and b share a bit
+	andNot   = encoded("VBIC", 0x4e601c00).fresh
+	atLeast  = encoded("VCMHS", 0x6e203c00).fresh // unsigned
+)
+
+// setWhere and setUnless change the bytes of target that a mask selects, or the others.
+func setWhere(mask, target, value vector)  { onBytes("VBIT")(value, mask, target) }
+func setUnless(mask, target, value vector) { onBytes("VBIF")(value, mask, target) }
+
+// shuffle looks each index up in a table. One from 16 on gives zero.
+func shuffle(table, indexes vector) vector {
+	result := new(register)
+	emit("VTBL %v, [%v], %v", indexes, table, result)
+	return result
+}
+
+func shiftLeft(a vector, bits int) vector  { return shift("VSHL", a, bits) }
+func shiftRight(a vector, bits int) vector { return shift("VUSHR", a, bits) }
+
+func shift(name string, a vector, bits int) vector {
+	result := new(register)
+	emit("%s $%d, %v, %v", name, bits, a, result)
+	return result
+}
+
+func load(from address) vector {
+	result := new(register)
+	emit("FMOVQ %s, F%d", from, result)
+	return result
+}
+
+func store(to address, value vector) { emit("FMOVQ F%d, %s", value, to) }
+
+// all returns a vector with the value in every byte. A load leaves the vector units free.
+func all(value byte) vector { return table(func(int) byte { return value }) }
+
+// fold combines an accumulator, which is nil at first, with a value.
+func fold(combine func(a, b vector) vector, accumulator, value vector) vector {
+	if accumulator == nil {
+		return value
+	}
+	return combine(accumulator, value)
 }

@@ -119,3 +119,107 @@ func (b *Any) reset(c *stack.Case) {
 		b.nodes[gap] = node{span: int32(gap + 1)}
 	}
 }
+
+// Report stores the position.
+func (b *Any) Report(pieces []stack.Placed) {
+	for root, n := range b.nodes {
+		if n.link.isRoot() {
+			b.reportStack(end(root)<<1|n.link.outer(), n.link.cell(), pieces)
+		}
+	}
+}
+
+// reportStack visits the leaves from the bottom up. Subtrees are named by their top ends.
+func (b *Any) reportStack(top end, cell uint32, pieces []stack.Placed) {
+	above := b.trail[:0]
+	for level := int32(0); ; level++ {
+		for top.node() < b.firstLeaf {
+			upper, lower := b.children[top], b.children[top^1]
+			above = append(above, end(upper)<<1|b.nodes[upper].link.outer())
+			top = end(lower)<<1 | (b.nodes[lower].link.outer() ^ 1)
+		}
+		i := top.node() - b.firstLeaf
+		pieces[i] = stack.Placed{Piece: b.grid.Decode(cell, b.steps[i]), Level: level}
+		if len(above) == 0 {
+			return
+		}
+		top, above = above[len(above)-1], above[:len(above)-1]
+	}
+}
+
+// Save remembers the position. Equal stacks may have different trees, so it is kept as a report.
+func (b *Any) Save() {
+	b.saved, b.current = board.Resize(b.saved, len(b.steps)), board.Resize(b.current, len(b.steps))
+	b.witness = 0
+	b.Report(b.saved)
+}
+
+// AtSaved reports whether the position is the saved one. The cheaper tests come first.
+func (b *Any) AtSaved() bool {
+	l := b.nodes[b.firstLeaf+uint32(b.witness)].link
+	for !l.isRoot() {
+		l = b.nodes[l.parent().node()].link
+	}
+	witnessBack := b.grid.Decode(l.cell(), b.steps[b.witness]) == b.saved[b.witness].Piece
+	sameDirection := func(i int) bool { return board.Direction(b.steps[i]) == b.saved[i].Dir }
+	if !witnessBack || !board.AllMatch(len(b.saved), &b.witness, sameDirection) {
+		return false
+	}
+	b.Report(b.current)
+	return board.AllMatch(len(b.saved), &b.witness, func(i int) bool { return b.current[i] == b.saved[i] })
+}
+
+// Bottom is the board for newgame. Its stacks only move whole, so a bottom piece
+// can keep hold of its root, and no tree is ever climbed or cut.
+type Bottom struct {
+	Any
+	roots []uint32 // by piece; 0 unless it is at the bottom
+	tips  []uint32 // by end, for roots: the piece at that end of the stack
+}
+
+// Load sets up c.
+func (b *Bottom) Load(c *stack.Case) {
+	b.Any.Load(c)
+	b.roots, b.tips = board.Resize(b.roots, len(c.Pieces)), board.Resize(b.tips, 2*len(b.nodes))
+	for i := range uint32(len(c.Pieces)) {
+		leaf := b.firstLeaf + i
+		b.roots[i], b.tips[2*leaf], b.tips[2*leaf+1] = leaf, i, i
+	}
+}
+
+// Play plays whole turns.
+func (b *Bottom) Play(clock *board.Clock, until int64) (ended bool) {
+	for ; clock.Turns < until && clock.Fuel > 0; clock.Turns++ {
+		clock.Fuel -= len(b.roots)
+		for i, root := range b.roots {
+			if root != 0 && b.moveWhole(i, root) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (b *Bottom) moveWhole(mover int, root uint32) (ended bool) {
+	n := b.nodes[root]
+	from := n.link.cell()
+	to, step := board.Aim(b.grid.Colours, from, b.steps[mover])
+	b.steps[mover] = step
+	colour := b.grid.Colours[to]
+	if colour == stack.Blue {
+		return false
+	}
+	top := end(root)<<1 | n.link.outer() ^ end(colour&stack.Red)
+	b.grid.Occupants[from], b.roots[mover] = 0, 0
+	host := b.grid.Occupants[to]
+	if host == 0 {
+		b.nodes[root].link, b.grid.Occupants[to] = onCell(to, top), root
+		b.roots[b.tips[top^1]] = root
+		return false
+	}
+	bottom := b.tips[end(host)<<1|b.nodes[host].link.outer()^1]
+	ended = b.land(top^1, 0, b.heights[root], to)
+	root = b.grid.Occupants[to]
+	b.roots[bottom], b.tips[2*root], b.tips[2*root+1] = root, bottom, b.tips[top]
+	return ended
+}

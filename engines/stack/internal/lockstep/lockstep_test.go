@@ -11,6 +11,8 @@ import (
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/avx2"
 	"github.com/boardbench/boardbench/engines/stack/avx512"
+	"github.com/boardbench/boardbench/engines/stack/internal/lockstep"
+	"github.com/boardbench/boardbench/engines/stack/islands"
 	"github.com/boardbench/boardbench/engines/stack/neon"
 	"github.com/boardbench/boardbench/engines/stack/queue"
 )
@@ -74,4 +76,51 @@ func TestAgreesWithTheReference(t *testing.T) {
 			require.Equal(t, want[i], got, "%s", cases[i].Append(nil))
 		}
 	})
+}
+
+// On open boards pieces cross for long before they meet, which an island must not be mistaken for.
+func TestLongGamesOnOpenBoards(t *testing.T) {
+	eachEngine(t, func(t *testing.T, vector, reference engine) {
+		random, cases := rand.New(rand.NewPCG(15, 16)), make([]stack.Case, 400)
+		for i := range cases {
+			c := randomCase(random, largestBoard(vector)-random.IntN(5), 4+random.IntN(lanes.Pieces-3))
+			for cell, colour := range c.Cells {
+				if colour == stack.Blue && random.IntN(2) == 0 {
+					c.Cells[cell] = stack.White
+				}
+			}
+			c.Turns = 1 + random.Int64N(1500)
+			cases[i] = c
+		}
+		want := play(t, reference, cases...)
+		for i, got := range play(t, vector, cases...) {
+			require.Equal(t, want[i], got, "%s", cases[i].Append(nil))
+		}
+	})
+}
+
+func TestIslandsAreNotPlayedToTheEnd(t *testing.T) {
+	// Ten pieces pace rows of different lengths, so that the whole position takes 55,440 turns to repeat.
+	c := stack.Case{Size: 12, Cells: make([]stack.Colour, 12*12), Stack: stack.JudgeStack, Turns: stack.MaxTurns - 1}
+	for row := range lanes.Pieces {
+		if row > 0 {
+			c.Cells[row*12+12-row] = stack.Blue
+		}
+		c.Pieces = append(c.Pieces, stack.Piece{Row: uint16(row)})
+	}
+	want := play(t, islands.Spec().New(), c)
+	const enough = (lanes.WindowTurns + 22) / lanes.RoundTurns * 2 // a window, and a lap with its stops
+
+	if spec := avx2.Spec(stack.AnyMoves); spec.Usable() == nil {
+		vector := spec.New()
+		rounds := lockstep.CountRounds[lanes.Vector, lanes.SurveyedBoards](vector)
+		require.Equal(t, want, play(t, vector, c))
+		require.Less(t, *rounds, enough)
+	}
+	if spec := avx512.Spec(); spec.Usable() == nil {
+		vector := spec.New()
+		rounds := lockstep.CountRounds[lanes.WideVector, lanes.PackedBoards](vector)
+		require.Equal(t, want, play(t, vector, c))
+		require.Less(t, *rounds, enough)
+	}
 }
