@@ -40,7 +40,8 @@ func (p *testPackage) frameAt(function, file string, line int) (frame, bool) {
 	if err != nil || !filepath.IsLocal(name) {
 		name = path.Join(owner.ImportPath, filepath.Base(file))
 	}
-	return frame{function, fmt.Sprintf("%s:%d", filepath.ToSlash(name), line), owner.Standard && owner.Dir != p.Dir}, true
+	place := fmt.Sprintf("%s:%d", filepath.ToSlash(name), line)
+	return frame{function, place, owner.Standard && owner.Dir != p.Dir}, true
 }
 
 // A blame is the guilty lines of a finding, the most guilty first.
@@ -151,7 +152,9 @@ func (f *fault) isEndless() bool { return f.kind == result.Hang || f.kind == res
 
 var (
 	// callPattern matches a call in a goroutine's stack: its function, file and line.
-	callPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *(\S+)\(.*\)\n *\t(.+):(\d+)`) })
+	callPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^ *(\S+)\(.*\)\n *\t(.+):(\d+)`)
+	})
 	// logPattern matches a message of testing.T: its file, line and text.
 	logPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +(\S+\.go):(\d+): (.*)`) })
 )
@@ -193,7 +196,8 @@ func (p *testPackage) failure(output string) *fault {
 func (p *testPackage) crash(stderr string, status error) *fault {
 	stderr = "\n" + stderr
 	stderr = stderr[max(0, strings.LastIndex(stderr, "\nfatal error: "), strings.LastIndex(stderr, "\npanic: ")):]
-	f := &fault{kind: result.Crash, message: fmt.Sprintf("the process ended: %v", cmp.Or(status, errors.New("exit status 0")))}
+	status = cmp.Or(status, errors.New("exit status 0"))
+	f := &fault{kind: result.Crash, message: "the process ended: " + status.Error()}
 	cause, _, _ := strings.Cut(stderr[1:], "\n")
 	switch {
 	case cause == "fatal error: out of time":
@@ -209,7 +213,8 @@ func (p *testPackage) crash(stderr string, status error) *fault {
 	}
 	var stacks [][]frame
 	for goroutine := range strings.SplitSeq(stderr, "\ngoroutine ") {
-		isTarget := strings.Contains(goroutine, result.GrowthHarness+"(") || strings.Contains(goroutine, "frames elided")
+		isTarget := strings.Contains(goroutine, result.GrowthHarness+"(") ||
+			strings.Contains(goroutine, "frames elided")
 		if stack := p.stackIn(goroutine); len(stack) > 0 && (isTarget || !f.isEndless()) {
 			stacks = append(stacks, stack)
 		}

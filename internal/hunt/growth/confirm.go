@@ -167,7 +167,8 @@ func fitExponent(points []reading, of cost) float64 {
 // findOrdinary returns a stretched seed that the target works through in linear time, up to the size of a
 // finding's top, or nil. It prefers one of middling cost.
 func (w *worker) findOrdinary(top reading) *entry {
-	entries := slices.SortedFunc(slices.Values(w.ordinary), func(a, b *entry) int { return cmp.Compare(a.time, b.time) })
+	entries := slices.Clone(w.ordinary)
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Compare(a.time, b.time) })
 	for len(entries) > 0 {
 		at := len(entries) * 2 / 3 // the cheapest are those that the target refuses at once
 		e := entries[at]

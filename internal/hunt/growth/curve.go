@@ -143,7 +143,8 @@ func (w *worker) climb(p pattern, a ascent) (c curve) {
 			c.points, top = append(c.points, r), r
 		}
 		patient := top.size < a.patience && top.time < time.Duration(a.patience)*300*time.Nanosecond
-		if len(c.points) == 0 || top.time >= longestRun || top.time >= a.goal && c.isSteep() || !patient && !c.isHopeful() {
+		arrived := top.time >= longestRun || top.time >= a.goal && c.isSteep()
+		if len(c.points) == 0 || arrived || !patient && !c.isHopeful() {
 			return c
 		}
 		if n = c.next(); n > most || c.wall != nil && n >= c.wall.n {
@@ -170,7 +171,8 @@ func (c curve) next() int {
 // step runs a request. A time that seems to have grown too fast is taken again, since noise only adds.
 func (w *worker) step(q request, before reading) reading {
 	r := w.run(q)
-	if r.fault == nil && before.n > 0 && r.time < 50*time.Millisecond && exponent(before, r, timeOf) >= hopefulExponent {
+	isQuick := r.fault == nil && r.time < 50*time.Millisecond
+	if isQuick && before.n > 0 && exponent(before, r, timeOf) >= hopefulExponent {
 		if again := w.run(q); again.fault == nil {
 			r.time = min(r.time, again.time)
 		}
@@ -189,8 +191,8 @@ type ceiling struct {
 func (w *worker) findCeiling(patterns []pattern) (c ceiling) {
 	var best pattern
 	for _, p := range patterns {
-		last, _ := w.lastRise(p, 8, largestInput, 2)
-		if last.size > largestInput/4 || last.time > longestRun/8 {
+		last, end := w.lastRise(p, 8, largestInput, 2)
+		if last.size > largestInput/4 || last.time > w.probeLimit || end.fault != nil && end.fault.kind == result.Hang {
 			return ceiling{}
 		}
 		if last.size > c.size {
@@ -209,8 +211,8 @@ func (w *worker) lastRise(p pattern, from, to int, factor float64) (last, r read
 	var peak reading
 	timeRose := false
 	for n := p.within(from); p.size(n) <= to && w.err == nil; n = max(n+1, int(float64(n)*factor)) {
-		r = w.step(request{pattern: p, n: n, limit: longestRun}, r)
-		if r.fault != nil || last.time > longestRun/8 || r.size > max(usualPatience, 16*last.size) {
+		r = w.step(request{pattern: p, n: n, limit: 4 * w.probeLimit}, r)
+		if r.fault != nil || last.time > w.probeLimit || r.size > max(usualPatience, 16*last.size) {
 			break
 		}
 		// Where the work is in code without counters, time must do. It is believed when it rises twice in a row, and
@@ -241,7 +243,8 @@ func (w *worker) shrink(p pattern, allowed time.Duration, holds func(pattern) bo
 	}
 	for before := -1; before != len(p.flat()); p = p.tidy() {
 		before = len(p.flat())
-		// Whole parts go first, then halves, quarters and so on. A short piece may be a token, and is tried at every place.
+		// Whole parts go first, then halves, quarters and so on.
+		// A short piece may be a token, and is tried at every place.
 		const short = 4
 		for chunk := before; chunk > 0; chunk = max(chunk/2, min(chunk-1, short)) {
 			for _, part := range []int{second, first, suffix, middle, prefix} {

@@ -33,7 +33,7 @@ func TestOnlyASteepCurveIsSteep(t *testing.T) {
 		"a square of bytes":       {func(n float64) costs { return costs{5 * n, n, n * n} }, true},
 		"a scan behind a parser":  {func(n float64) costs { return costs{200*n + n*n/60, 50 * n, 0} }, true},
 		"a copy in a large heap":  {func(n float64) costs { return costs{200*n + n*n/10, 20 * n, 100 * n} }, true},
-		"n to the power of 1.5":   {func(n float64) costs { return costs{math.Pow(n, 1.5), math.Pow(n, 1.5), 0} }, true},
+		"n times its root":        {func(n float64) costs { return costs{n * math.Sqrt(n), n * math.Sqrt(n), 0} }, true},
 		"a square without counts": {func(n float64) costs { return costs{n * n, 0, 0} }, true},
 	} {
 		var climbed curve

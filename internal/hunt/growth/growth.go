@@ -49,6 +49,7 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 	confirming.Time, confirming.Layouts, confirming.NoProfile = 0, 1, true
 	return rounds.Run(confirming, func(session *rounds.Session) error {
 		session.Record.Environment.Go, session.Record.Environment.Clock = version, clock.Name
+		session.Record.Settings = o.buildTarget("").Settings(ctx)
 		for _, p := range packages { // all are built first, so that a broken one does not end a long run
 			session.Describe("building " + p.ImportPath)
 			if err := p.build(ctx, &o, session.Scratch); err != nil {

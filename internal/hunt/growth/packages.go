@@ -3,7 +3,6 @@ package growth
 import (
 	"context"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -21,28 +20,19 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/sampler"
 )
 
-// A listedPackage is what "go list" says of a package.
-type listedPackage struct {
-	Dir, ImportPath, Name              string
-	Standard                           bool
-	GoFiles, TestGoFiles, XTestGoFiles []string
-	TestImports, XTestImports, Deps    []string
-	Error                              *struct{ Err string }
-}
-
 // A testPackage is a package with fuzz targets.
 type testPackage struct {
-	*listedPackage
+	*builds.Package
 	targets   []*target
 	positions *token.FileSet // of the targets' source
 	testWords [][]text       // the literals of the files that hold the targets
 
 	// The rest is set by build.
 	scratch         string
-	plain, counting string                    // test binaries; the second has block counters
-	counted         map[string]*listedPackage // the packages with counters, by folder
-	imported        map[string]*listedPackage // all that the tests import, by path
-	declarations    []declaration             // of the counted packages
+	plain, counting string                     // test binaries; the second has block counters
+	counted         map[string]*builds.Package // the packages with counters, by folder
+	imported        map[string]*builds.Package // all that the tests import, by path
+	declarations    []declaration              // of the counted packages
 }
 
 // A target is a function FuzzXxx.
@@ -54,29 +44,18 @@ type target struct {
 	limit    time.Duration // past which a run is a hang
 }
 
-func listPackages(ctx context.Context, build *builds.Target, args ...string) (list []*listedPackage, err error) {
-	const fields = "-json=Dir,ImportPath,Name,Standard,GoFiles,TestGoFiles,XTestGoFiles,TestImports,XTestImports,Deps,Error"
-	text, _, err := build.Go(ctx, "list", append([]string{"-e", fields}, args...)...)
-	for decoder := json.NewDecoder(strings.NewReader(text)); err == nil && decoder.More(); {
-		list = append(list, new(listedPackage))
-		err = decoder.Decode(list[len(list)-1])
-	}
-	return list, err
-}
-
-// buildTarget returns how to build the tests of the package in dir. Lines are blamed by their folders,
-// so no path may be trimmed.
-func (o *Options) buildTarget(dir, pkg string) *builds.Target {
-	target := &builds.Target{Dir: dir, Package: pkg, Test: true, Flags: []string{"-trimpath=false"}}
+// buildTarget returns how to build the tests of a package.
+func (o *Options) buildTarget(pkg string) *builds.Target {
+	target := &builds.Target{Package: pkg, Test: true}
 	if o.Tags != "" {
-		target.Flags = append(target.Flags, "-tags="+o.Tags)
+		target.Flags = []string{"-tags=" + o.Tags}
 	}
 	return target
 }
 
 // findPackages returns the packages that have a target which the options select.
 func findPackages(ctx context.Context, o *Options) (packages []*testPackage, err error) {
-	listed, err := listPackages(ctx, o.buildTarget("", ""), append([]string{"--"}, o.Packages...)...)
+	listed, err := o.buildTarget("").List(ctx, append([]string{"-e", "--"}, o.Packages...)...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot list %s: %w", strings.Join(o.Packages, " "), err)
 	}
@@ -84,7 +63,7 @@ func findPackages(ctx context.Context, o *Options) (packages []*testPackage, err
 		if l.Error != nil && l.Name == "" {
 			return nil, fmt.Errorf("no such package: %s: %s", l.ImportPath, l.Error.Err)
 		}
-		p := &testPackage{listedPackage: l, positions: token.NewFileSet()}
+		p := &testPackage{Package: l, positions: token.NewFileSet()}
 		for _, name := range slices.Concat(l.TestGoFiles, l.XTestGoFiles) {
 			if err := p.addTargets(filepath.Join(l.Dir, name), o); err != nil {
 				return nil, err
@@ -126,25 +105,14 @@ func (p *testPackage) build(ctx context.Context, o *Options, scratch string) (er
 	if p.scratch, err = os.MkdirTemp(scratch, "growth-"); err != nil {
 		return err
 	}
-	build := o.buildTarget("", p.ImportPath)
+	build := o.buildTarget(p.ImportPath)
+	build.Flags = append(build.Flags, "-trimpath=false") // lines are blamed by their folders
 	if err := addDriver(ctx, build, scratch); err != nil {
 		return err
 	}
-	roots := slices.Concat([]string{"-deps", "--", "testing", p.ImportPath}, p.TestImports, p.XTestImports)
-	listed, err := listPackages(ctx, build, roots...)
+	paths, err := p.chooseCounted(ctx, build)
 	if err != nil {
 		return err
-	}
-	p.counted, p.imported = map[string]*listedPackage{}, map[string]*listedPackage{}
-	for _, l := range listed {
-		p.imported[l.ImportPath] = l
-	}
-	var paths []string
-	for _, l := range listed {
-		if l.ImportPath == p.ImportPath || !l.Standard || p.isWorthCounting(l.ImportPath) {
-			p.counted[l.Dir], paths = l, append(paths, l.ImportPath)
-			p.declarations = append(p.declarations, declarationsOf(l, l.GoFiles)...)
-		}
 	}
 	p.plain, p.counting = filepath.Join(p.scratch, "plain.exe"), filepath.Join(p.scratch, "counting.exe")
 	if err := build.Build(ctx, p.plain); err != nil {
@@ -154,13 +122,41 @@ func (p *testPackage) build(ctx context.Context, o *Options, scratch string) (er
 	return build.Build(ctx, p.counting, "-covermode=count", "-coverpkg="+strings.Join(paths, ","))
 }
 
-// isWorthCounting reports whether a package of the standard library may be what parses an input. Those that
-// package testing needs are left out, such as strings and bufio: with counters in them, everything would be rebuilt.
-func (p *testPackage) isWorthCounting(path string) bool {
+// chooseCounted returns the import paths of the packages that get counters, and reads their literals. They are
+// all that the tests import, but for those that package testing needs too, such as strings and bufio: with
+// counters in those, everything would be rebuilt.
+func (p *testPackage) chooseCounted(ctx context.Context, build *builds.Target) (paths []string, err error) {
+	variants, err := build.List(ctx, "-e", "-test", "--", p.ImportPath)
+	if err != nil {
+		return nil, err
+	}
+	roots := []string{"-e", "-deps", "--", "testing", p.ImportPath}
+	for _, variant := range variants {
+		if variant.ForTest != "" { // the test's main package would add much that only it uses
+			for _, imported := range variant.Imports {
+				roots = append(roots, strings.Fields(imported)[0])
+			}
+		}
+	}
+	listed, err := build.List(ctx, roots...)
+	p.counted, p.imported = map[string]*builds.Package{}, map[string]*builds.Package{}
+	for _, l := range listed {
+		isPastTesting := p.imported["testing"] != nil // whose own imports are listed before it
+		p.imported[l.ImportPath] = l
+		if l.ImportPath == p.ImportPath || !l.Standard && l.Dir != "" || isPastTesting && mayParse(l.ImportPath) {
+			p.counted[l.Dir], paths = l, append(paths, l.ImportPath)
+			p.declarations = append(p.declarations, declarationsOf(l)...)
+		}
+	}
+	return paths, err
+}
+
+// mayParse reports whether a package of the standard library may be what parses an input.
+func mayParse(path string) bool {
 	top, _, _ := strings.Cut(path, "/")
-	isPlumbing := slices.Contains([]string{"testing", "runtime", "os", "vendor", "hash"}, top) || path == "net" ||
+	isPlumbing := slices.Contains([]string{"testing", "runtime", "os", "vendor", "hash", "C"}, top) || path == "net" ||
 		top == "crypto" && !strings.HasPrefix(path, "crypto/x509") && path != "crypto/tls"
-	return !isPlumbing && !strings.Contains(path, "internal") && !slices.Contains(p.imported["testing"].Deps, path)
+	return !isPlumbing && !strings.Contains(path, "internal")
 }
 
 //go:embed driver

@@ -98,7 +98,8 @@ func (p *process) start() (err error) {
 			if err = p.wait(); err == nil {
 				return &refusal{"it skips itself", true}
 			}
-			return &refusal{fmt.Sprintf("it ended before its first input (%v):\n%s%s", err, &before, p.stderr.Bytes()), false}
+			before.Write(p.stderr.Bytes())
+			return &refusal{fmt.Sprintf("it ended before its first input (%v):\n%s", err, &before), false}
 		}
 	}
 	p.seeds, p.table = make([][]value, p.number()), blocks.Table{}

@@ -3,7 +3,6 @@ package growth
 import (
 	"cmp"
 	"context"
-	"math/bits"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -23,22 +22,6 @@ const (
 	usualProbeLimit = 100 * time.Millisecond
 	mostWorkers     = 4 // each may use 2 GB
 )
-
-// An entry is a pattern, and what its probe showed.
-type entry struct {
-	pattern
-	time    time.Duration
-	total   int
-	loops   []int         // the blocks that ran about as often as the repeats did, or more
-	promise float64       // how much its curve is worth following
-	spent   time.Duration // on its mutants
-}
-
-// A champion is the shortest of the patterns that ran a block most often.
-type champion struct {
-	*entry
-	magnitude int
-}
 
 // A search looks for findings in one target. It probes patterns at one small size, keeps those that run some
 // block a new number of times, and breeds from them. The curves of the most promising are followed to large sizes.
@@ -215,9 +198,7 @@ func (w *worker) open() {
 		}
 		w.probeSize /= 2
 	}
-	if w.ceiling = w.findCeiling(patterns); w.ceiling.size > 0 {
-		w.probeSize = max(32, min(w.probeSize, w.ceiling.size/2))
-	}
+	w.ceiling = w.findCeiling(patterns)
 	for _, p := range patterns {
 		if e := w.probe(p); e != nil {
 			w.ordinary = append(w.ordinary, e)
@@ -229,7 +210,9 @@ func (w *worker) open() {
 }
 
 // repeats returns the n at which a pattern is probed.
-func (s *search) repeats(p pattern) int { return max(2, s.probeSize/max(1, p.unit())) }
+func (s *search) repeats(p pattern) int {
+	return max(2, min(s.probeSize, max(32, s.largest()/2))/max(1, p.unit()))
+}
 
 // work gives about three fifths of the time to probes, and the rest to following curves.
 func (w *worker) work(isLeader bool) error {
@@ -238,7 +221,7 @@ func (w *worker) work(isLeader bool) error {
 		before := w.spent
 		if isLeader && w.spent > review {
 			w.reviewCeiling()
-			review = 3 * w.spent
+			review = 2 * w.spent
 		} else if e := w.takePromising(following*5 < w.spent*2); e != nil {
 			w.follow(e)
 			following += w.spent - before
@@ -276,134 +259,4 @@ func (w *worker) reviewCeiling() {
 			}
 		})
 	}
-}
-
-// breed returns a mutant of the corpus. Of a few candidates, its parent is the one that has had the least time.
-func (w *worker) breed() (parent *entry, p pattern) {
-	const recent, longest = 16, 256
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	candidates := []*entry{pick(&w.mutator, w.corpus), pick(&w.mutator, w.corpus[max(0, len(w.corpus)-recent):])}
-	for i := 0; i < 2 && len(w.reached) > 0; i++ {
-		candidates = append(candidates, w.champions[pick(&w.mutator, w.reached)].entry)
-	}
-	parent = slices.MinFunc(candidates, func(a, b *entry) int { return cmp.Compare(a.spent, b.spent) })
-	p = parent.pattern
-	if w.oneIn(20) {
-		p = w.seedPattern(w.IntN(len(w.seeds)), pick(&w.mutator, w.arguments), prefix)
-	}
-	w.mutator.words = w.search.words
-	for {
-		mutant := w.mutate(p)
-		if mutant.size(0) <= max(longest, p.size(1)+16) && mutant.unit() <= max(longest, p.size(1)) {
-			return parent, mutant
-		}
-	}
-}
-
-// donor returns a text to take a piece from. The caller holds the mutex.
-func (w *worker) donor() text {
-	if w.oneIn(4) {
-		return w.seedPattern(w.IntN(len(w.seeds)), pick(&w.mutator, w.arguments), prefix).parts[prefix]
-	}
-	return pick(&w.mutator, w.corpus).parts[pick(&w.mutator, []int{prefix, first, first, first, second, suffix})]
-}
-
-// probe runs a pattern at the probe's size, and returns its entry unless it ended in a fault.
-func (w *worker) probe(p pattern) *entry {
-	r := w.run(request{pattern: p, n: w.repeats(p), limit: w.probeLimit})
-	w.locked(func() { w.record.Patterns++ })
-	if r.fault != nil {
-		w.pursueFault(p, r)
-		return nil
-	}
-	return w.learn(p, r)
-}
-
-// learn keeps a pattern if it did something new, and queues it if its curve seems worth following.
-func (w *worker) learn(p pattern, r reading) *entry {
-	e := &entry{pattern: p, time: r.time, total: r.total}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	isNew := func(feature, value int) bool {
-		known := w.magnitudes[feature]
-		w.magnitudes[feature] |= 1 << bits.Len(uint(value))
-		return w.magnitudes[feature] != known
-	}
-	keep := isNew(len(w.champions), r.bytes)
-	follow := keep
-	for _, c := range r.counts {
-		if w.magnitudes[c.block] == 0 {
-			w.reach(c.block)
-		}
-		isLoop, best := c.times >= max(4, r.n/4), &w.champions[c.block]
-		if isLoop {
-			e.loops = append(e.loops, c.block)
-		}
-		if isNew(c.block, c.times) {
-			keep = true
-		}
-		switch magnitude := bits.Len(uint(c.times)); {
-		case magnitude > best.magnitude:
-			*best, follow = champion{e, magnitude}, follow || isLoop
-		case magnitude == best.magnitude && p.size(1) < best.size(1):
-			e.spent = max(e.spent, best.spent/2)
-			best.entry = e
-		}
-	}
-	if keep {
-		w.corpus = append(w.corpus, e)
-	}
-	switch {
-	case p.unit() == 0:
-	case follow:
-		e.promise = (float64(r.hottest.times) + float64(r.bytes)/100 + float64(r.time)/100) / float64(r.size)
-		w.queue = append(w.queue, e)
-	default:
-		// A copy or a scan shows as time that the blocks do not account for. The constant is for the call itself.
-		e.promise = float64(r.time) / float64(r.total+2000) / float64(1+w.followed[e.signature()])
-		if w.slowest == nil || e.promise > w.slowest.promise {
-			w.slowest = e
-		}
-	}
-	return e
-}
-
-// reach notes that a block has run for the first time, and adds the literals near it to the words.
-func (w *worker) reach(block int) {
-	w.reached = append(w.reached, block)
-	w.silent = slices.DeleteFunc(w.silent, func(d declaration) bool {
-		isRun := d.isRunBy(w.blocks[block])
-		if isRun {
-			w.search.words = append(slices.Clip(w.search.words), d.words)
-		}
-		return isRun
-	})
-}
-
-// signature stands for an entry's set of loops.
-func (e *entry) signature() (hash uint64) {
-	for _, block := range e.loops {
-		hash = hash*1099511628211 + uint64(block) + 1
-	}
-	return hash
-}
-
-// takePromising returns the entry whose curve to follow next, or nil.
-func (w *worker) takePromising(timeToSpare bool) (e *entry) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	switch {
-	case !timeToSpare:
-		return nil
-	case len(w.queue) > 0 && (w.slowest == nil || !w.oneIn(4)):
-		e = slices.MaxFunc(w.queue, func(a, b *entry) int { return cmp.Compare(a.promise, b.promise) })
-		w.queue = slices.DeleteFunc(w.queue, func(other *entry) bool { return other == e })
-	case w.slowest != nil:
-		e, w.slowest = w.slowest, nil
-	default:
-		return nil
-	}
-	w.followed[e.signature()]++
-	return e
 }

@@ -154,7 +154,8 @@ func testFaultyTargets(t *testing.T) {
 	assert.InEpsilon(t, 10000, cutting.size, 0.1)
 
 	for name, want := range map[string]string{
-		"FuzzNumbers": "it takes no []byte or string", "FuzzNeedsAServer": "it skips itself", "FuzzBrokenSetUp": "no fixture",
+		"FuzzNumbers": "it takes no []byte or string", "FuzzNeedsAServer": "it skips itself",
+		"FuzzBrokenSetUp": "no fixture",
 	} {
 		var refused *refusal
 		require.ErrorAs(t, searchOf(name).explore(t.Context()), &refused)

@@ -100,8 +100,9 @@ func (w *worker) offTheBooks() (done func()) {
 
 // follow climbs a pattern's curve, and pursues what it finds there.
 func (w *worker) follow(e *entry) {
+	isAbsent := func(block int) bool { return !slices.Contains(e.loops, block) }
 	repeatsKnown := w.findSuspect(func(s *suspect) bool {
-		return len(s.loops) > 0 && !slices.ContainsFunc(s.loops, func(b int) bool { return !slices.Contains(e.loops, b) })
+		return len(s.loops) > 0 && !slices.ContainsFunc(s.loops, isAbsent)
 	})
 	if repeatsKnown != nil && !w.oneIn(secondLook) {
 		return
@@ -162,7 +163,8 @@ func (w *worker) noteCost(p pattern, c curve) {
 	defer w.mutex.Unlock()
 	w.record.Curves++
 	w.record.Largest = max(w.record.Largest, top.size)
-	if dearest := &w.record.Dearest; perByte > dearest.NsPerByte && top.size >= w.probeSize/2 {
+	isLarge := top.size >= min(w.probeSize, cmp.Or(w.ceiling.size, largestInput))/4
+	if dearest := &w.record.Dearest; isLarge && perByte > dearest.NsPerByte {
 		*dearest = result.Dearest{Pattern: p.String(), NsPerByte: perByte, Size: top.size}
 	}
 }
@@ -231,7 +233,8 @@ func (w *worker) pursueGrowth(p pattern, screened curve) {
 // all others. It returns nothing if the run ends in a fault.
 func (w *worker) blameCurve(p pattern, c curve, unit string, long time.Duration) (blame, []byte) {
 	top := c.top()
-	q := request{pattern: p, n: top.n, limit: max(w.limit, 20*top.time), profile: cpuProfile, passes: 1 + int(long/top.time)}
+	q := request{pattern: p, n: top.n, limit: max(w.limit, 20*top.time), profile: cpuProfile}
+	q.passes = 1 + int(long/top.time)
 	if unit == result.BytesUnit {
 		q.profile, q.passes = allocationProfile, 1
 		w.process.close() // an allocation profile holds all that the process has ever done
@@ -257,14 +260,15 @@ func (w *worker) newSuspect(p pattern, c curve) *suspect {
 // userLoops reports whether code outside the standard library ran about once for each repeat, or more.
 func (s *search) userLoops(r reading) bool {
 	return slices.ContainsFunc(r.counts, func(c count) bool {
-		return c.times >= max(4, r.n/4) && !s.pkg.imported[s.blocks[c.block].Package].Standard
+		owner := s.pkg.imported[s.blocks[c.block].Package]
+		return c.times >= max(4, r.n/4) && (owner == nil || !owner.Standard)
 	})
 }
 
 // pursueFault looks into a probe that ended in a fault. One that ran out of time may only have a steep curve.
 func (w *worker) pursueFault(p pattern, r reading) {
 	isKnown := func(s *suspect) bool {
-		if s.fault != nil {
+		if s.fault != nil && (s.isReady() || s.fault.kind != result.Hang) {
 			return s.fault.sameAs(r.fault)
 		}
 		return r.fault.kind == result.Hang && r.fault.isWithin(s.blame) && !w.oneIn(secondLook)
@@ -280,8 +284,9 @@ func (w *worker) pursueFault(p pattern, r reading) {
 
 // pursueFaultAt makes a suspect of a fault, if a new process without counters has it too, under the full limit.
 func (w *worker) pursueFaultAt(p pattern, r reading) {
-	s := &suspect{pattern: p, n: r.n, fault: r.fault, state: dismissed}
-	if w.err != nil || w.claim(s, func(known *suspect) bool { return known.fault != nil && known.fault.sameAs(r.fault) }) != nil {
+	s := &suspect{pattern: p, n: r.n, fault: r.fault, blame: r.fault.blame, state: dismissed}
+	isSame := func(known *suspect) bool { return known.fault != nil && known.fault.sameAs(r.fault) }
+	if w.err != nil || w.claim(s, isSame) != nil {
 		return
 	}
 	defer w.offTheBooks()()
@@ -303,7 +308,8 @@ func (w *worker) pursueFaultAt(p pattern, r reading) {
 	}
 	shrunk = w.shrink(shrunk, shrinkingTime, func(simpler pattern) bool { return holds(simpler, n) })
 	if !w.settle(s, shrunk, n) && !w.settle(s, p, r.n) && !r.fault.isOfLimits() && w.err == nil {
-		w.note(fmt.Sprintf("%s with n = %d ended in a %s, but not in a new process: %s", p, r.n, r.fault.kind, r.fault.message))
+		const text = "warning: %s with n = %d ended in a %s, but not in a new process: %s"
+		w.note(fmt.Sprintf(text, p, r.n, r.fault.kind, r.fault.message))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/measure/blocks"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
 // longestWord keeps out messages and documents, and lets in markers such as a PEM header.
@@ -28,10 +29,10 @@ func (d *declaration) isRunBy(b blocks.Block) bool {
 	return d.pkg == b.Package && (d.last == 0 || d.file == b.File && d.first <= b.Line && b.Line <= d.last)
 }
 
-// declarationsOf returns the declarations with literals in some files of a package.
-func declarationsOf(p *listedPackage, files []string) (found []declaration) {
+// declarationsOf returns the declarations with literals in a package.
+func declarationsOf(p *builds.Package) (found []declaration) {
 	positions := token.NewFileSet()
-	for _, name := range files {
+	for _, name := range p.GoFiles {
 		file, err := parser.ParseFile(positions, filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
 		if err != nil {
 			continue // the build has the last word on the source

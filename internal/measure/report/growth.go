@@ -92,7 +92,8 @@ func searchLines(name string, s *result.Search) (lines []Line) {
 	case s.Skips:
 		add("it skips inputs over about %s, so its growth past that is unknown", inputSize(s.Cap))
 	case s.Cap > 0:
-		add("it caps its input: none over about %s made more work, so its growth past that is unknown", inputSize(s.Cap))
+		add("it caps its input: none over about %s made more work, so its growth past that is unknown",
+			inputSize(s.Cap))
 	case s.Flat && len(s.Findings) == 0:
 		add("no larger input made more work, so its growth is unknown: it may cap its input, or need other seeds")
 	}
@@ -202,7 +203,8 @@ func (g growth) summary() GrowthFinding {
 }
 
 func (g growth) detail(id, name, dir string) Detail {
-	d := Detail{ID: id, Title: name + ": " + shortened(g.Pattern, longestPattern), About: g.sentence() + ".", Code: g.Benchmark}
+	d := Detail{ID: id, About: g.sentence() + ".", Code: g.Benchmark}
+	d.Title = name + ": " + shortened(g.Pattern, longestPattern)
 	if len(g.Lines) > 0 {
 		d.Lines = append(d.Lines, "The lines, the most guilty first: "+strings.Join(g.Lines, ", ")+".")
 	}
@@ -233,8 +235,8 @@ func (g growth) detail(id, name, dir string) Detail {
 		d.Lines = append(d.Lines, "There is no flame graph: its profile is missing or damaged.")
 	}
 	if g.Benchmark != "" {
-		d.Lines = append(d.Lines, "This benchmark is also "+g.BenchmarkFile+". Commit it as a test file of the package, "+
-			"and boardbench bench --base HEAD shows what a fix gains.")
+		d.Lines = append(d.Lines, "This benchmark is also "+g.BenchmarkFile+". "+
+			"Commit it as a test file of the package, and boardbench bench --base HEAD shows what a fix gains.")
 	}
 	return d
 }
