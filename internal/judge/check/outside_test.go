@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/judge/pack"
 	"github.com/boardbench/boardbench/internal/measure/program"
 )
 
@@ -105,7 +106,25 @@ func TestAPythonSolutionIsAccepted(t *testing.T) {
 	// A version manager's wrapper may take far longer to start than Python does.
 	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
 	require.NoError(t, err)
-	requireAccepted(t, string(python), "-S", "testdata/solution.py")
+	command := []string{string(python), "-S", "testdata/solution.py"}
+	requireChosenAccepted(t, Stack(game.NewGame()), command)
+	requireChosenAccepted(t, Stack(game.NewGame2()), command)
+	requireChosenAccepted(t, King(game.KingGame()), command)
+}
+
+// requireChosenAccepted runs the pack's chosen cases and a few generated ones. It leaves the endings
+// to the baseline's test, because Python takes long to start.
+func requireChosenAccepted[C, R any](t *testing.T, ch *Checker[C, R], command []string) {
+	solution, err := program.New(append(command, ch.Game.Name), time.Minute)
+	require.NoError(t, err)
+	ch.Solution = solution
+	packed, err := ch.packTests(t.Context())
+	require.NoError(t, err)
+	for n := range pack.Chosen + 4 {
+		trial, err := ch.try(t.Context(), ch.nthTest(packed[:pack.Chosen], n))
+		require.NoError(t, err)
+		require.Equal(t, Accepted, trial.Verdict, trial.Name)
+	}
 }
 
 func requireAccepted(t *testing.T, command ...string) {
