@@ -21,6 +21,7 @@ import (
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/games/workspace"
 	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -163,12 +164,14 @@ func TestAnInterruptedRunKeepsItsRounds(t *testing.T) {
 	assert.NotEmpty(t, r.Measurements[0].Series[0].Samples)
 }
 
-// relay stands in for cmd/boardbench: it passes a constant to this test's worker.
-const relay = `package main
+// relay stands in for package bench: it passes a constant to this test's worker.
+const relay = `package bench
 
 import ("os"; "os/exec")
 
-func main() {
+type Outside func()
+
+func Main(...Outside) {
 	c := exec.Command(%q, os.Args[1:]...)
 	c.Stdin, c.Stdout, c.Env = os.Stdin, os.Stdout, append(os.Environ(), "%s=%s")
 	c.Run()
@@ -191,10 +194,11 @@ func TestBaseFindsARegressionAndLeavesTheCheckoutAlone(t *testing.T) {
 	}
 	write := func(slow string) {
 		source := fmt.Appendf(nil, relay, self, slowVariable, slow)
-		require.NoError(t, os.WriteFile("cmd/boardbench/main.go", source, 0o666))
+		require.NoError(t, os.WriteFile("bench/main.go", source, 0o666))
 	}
-	require.NoError(t, os.MkdirAll("cmd/boardbench", 0o777))
-	require.NoError(t, os.WriteFile("go.mod", []byte("module relay\n"), 0o666))
+	require.NoError(t, cmp.Or(os.MkdirAll("cmd/boardbench", 0o777), os.Mkdir("bench", 0o777)))
+	require.NoError(t, os.WriteFile("cmd/boardbench/doc.go", []byte("package main\n"), 0o666))
+	require.NoError(t, os.WriteFile("go.mod", []byte("module "+workspace.ModulePath+"\n"), 0o666))
 	write("no")
 	git("init")
 	git("add", ".")

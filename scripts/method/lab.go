@@ -38,7 +38,7 @@ func newLab(ctx context.Context, scratch string) (l *lab, err error) {
 		return nil, err
 	}
 	l.benchstat, err = script.Build(ctx, "golang.org/x/perf/cmd/benchstat", scratch, "benchstat")
-	return l, err
+	return l, cmp.Or(err, os.Unsetenv("CGO_ENABLED")) // the benchmarks are built as a user's are
 }
 
 // startNeighbour loads every core and the shared cache in bursts, if the machine is to be busy.

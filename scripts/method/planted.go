@@ -14,8 +14,8 @@ import (
 // chain is a module whose benchmarks are one chain of dependent multiplications, which no layout speeds up.
 const chain = "scripts/method/testdata/chain"
 
-// planted makes a benchmark do so many percent more work, and gives it the time.
-func planted(percent int, limit time.Duration, flags ...string) func(*lab, context.Context) (outcome, error) {
+// moreWork makes a benchmark do so many percent more work, and gives it the time.
+func moreWork(percent int, limit time.Duration, flags ...string) func(*lab, context.Context) (outcome, error) {
 	return func(l *lab, ctx context.Context) (outcome, error) {
 		r := l.newRepo(ctx, chain)
 		r.replace("chain.go", "steps = 1000", fmt.Sprint("steps = ", 1000+10*percent))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/measure/reach/planted"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
@@ -72,4 +74,33 @@ func (l *lab) variants(ctx context.Context) (outcome, error) {
 		ours: strings.Join(parts, "; "), target: "ranked, with memory",
 		holds: !lacksMemory && lazy.PeakBytes > plain.PeakBytes && m.Compare(of, lazy, plain).Verdict == stats.Faster,
 	}, nil
+}
+
+// everyKindOfChange slows one benchmark by a tenth, in each way in which a change can reach it.
+func (l *lab) everyKindOfChange(ctx context.Context) (outcome, error) {
+	module := filepath.Join(l.scratch, "planted")
+	if err := planted.Write(module); err != nil {
+		return outcome{}, err
+	}
+	r := l.newRepo(ctx, module)
+	changes := planted.Changes()
+	var skipped int
+	var missed []string
+	for _, change := range changes {
+		r.run("git", "checkout", ".")
+		r.err = cmp.Or(r.err, change.Apply(r.dir))
+		m := r.againstHead("./...", "--time=5s", "--bench=^"+change.Benchmark+"$")
+		if len(m.Measurements) == 0 {
+			skipped++
+		} else if m.in(result.TimeUnit, m.Measurements[0]).Verdict != stats.Slower {
+			missed = append(missed, change.Name)
+		}
+	}
+	found := len(changes) - skipped - len(missed)
+	o := outcome{target: "none skipped; 19 in 20", holds: skipped == 0 && 20*found >= 19*len(changes)}
+	o.ours = fmt.Sprintf("%d skipped; found %d of %d", skipped, found, len(changes))
+	if len(missed) > 0 {
+		o.ours += "; not " + strings.Join(missed, ", ")
+	}
+	return o, r.err
 }
