@@ -14,7 +14,7 @@ type benchCommand struct {
 	Bench    string   `default:"." placeholder:"REGEX" help:"Only the benchmarks that match, as for go test -bench."`
 	By       string   `placeholder:"KEY" help:"In place of --base: compare sub-benchmarks KEY=a and KEY=b."`
 	Tags     string   `placeholder:"A,B" help:"Build tags."`
-	Variant  []string `sep:"none" placeholder:"NAME=SETTINGS" help:"In place of --base: compare settings such as GOGC=400 or -pgo=FILE. Repeat it; the first is the baseline."`
+	Variant  []string `sep:"none" placeholder:"NAME=SETTINGS" help:"Compare settings, as in lazy=GOGC=400."`
 	All      bool     `help:"With --base: also measure the benchmarks that the change does not reach."`
 
 	measuringFlags

@@ -150,7 +150,8 @@ func (t *Tree) anchorVendorList(text []byte, dir string) []byte {
 // workspaceFile lies beside a copy whose go.work the go command would not find by itself.
 const workspaceFile = "boardbench.work"
 
-// copyOutsideWorkspace gives the copy its own version of a go.work that lies above the repository, or that GOWORK names.
+// copyOutsideWorkspace gives the copy its own version of a go.work that lies above the
+// repository, or that GOWORK names.
 func (t *Tree) copyOutsideWorkspace(ctx context.Context) error {
 	here := filepath.Join(t.checkout.Root, t.checkout.Prefix)
 	file, _ := Tool(ctx, here, nil, "go", "env", "GOWORK") // the build reports a missing toolchain

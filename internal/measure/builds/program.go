@@ -151,7 +151,7 @@ func (p *Program) compileTwin(ctx context.Context, twin int) (*linkCommand, erro
 		return nil, cmp.Or(padded.Build(ctx, out), err) // the same complaint, without the commands
 	}
 	if command.args = linkerArguments(script); command.args == nil {
-		return nil, fmt.Errorf("go %s -x shows no command that links %s; --layouts 1 needs none", verb, p.Target.Args()[0])
+		return nil, fmt.Errorf("go %s -x shows no link command to repeat; --layouts 1 needs none", verb)
 	}
 	return command, nil
 }

@@ -125,7 +125,7 @@ func ReadSnapshot(folder string) (*Snapshot, error) {
 	file := filepath.Join(folder, SnapshotFile)
 	archive, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s: only boardbench bench records the working tree, and only in a git checkout",
+		return nil, fmt.Errorf("%s has no %s: only bench records the working tree, and only in a git checkout",
 			folder, SnapshotFile)
 	} else if err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func (s *Snapshot) Commit() string {
 // apply turns a copy of the snapshot's commits into its working tree.
 func (s *Snapshot) apply(root *os.Root, withGenerated bool) error {
 	if s.TooLarge {
-		return fmt.Errorf("its new and changed files come to more than %d MB, too much to record: commit or ignore some",
+		return fmt.Errorf("its new and changed files were over %d MB, too much to record: commit or ignore some",
 			mostSnapshotBytes>>20)
 	}
 	for _, name := range s.Removed {

@@ -56,7 +56,8 @@ func (c *Checkout) Export(ctx context.Context, e Export) (_ *Tree, err error) {
 			release()
 		}
 	}()
-	t := &Tree{Root: filepath.Join(dir, "tree"), checkout: c, export: e, borrowed: map[string]string{}, release: release}
+	t := &Tree{Root: filepath.Join(dir, "tree"), checkout: c, export: e, release: release}
+	t.borrowed = map[string]string{}
 	gitDir, err := c.git(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return nil, err
@@ -148,7 +149,8 @@ func (t *Tree) checkOut(ctx context.Context, gitDir, folder, commit string, head
 		if innerGitDir == "" {
 			continue // it was never cloned, so it is empty in the working tree too
 		}
-		if err := t.checkOut(ctx, innerGitDir, inner, cmp.Or(heads[inner], strings.Fields(about)[1]), heads); err != nil {
+		recorded := strings.Fields(about)[1]
+		if err := t.checkOut(ctx, innerGitDir, inner, cmp.Or(heads[inner], recorded), heads); err != nil {
 			return fmt.Errorf("submodule %s: %w", inner, err)
 		}
 	}
@@ -261,7 +263,8 @@ func (t *Tree) Borrowed(sources []string) string {
 		}
 		// A module outside the repository may lead back into the working tree.
 		name, err := filepath.Rel(t.checkout.Root, file)
-		if name = filepath.ToSlash(name); err == nil && filepath.IsLocal(name) && slices.Contains(t.checkout.tracked, name) {
+		name = filepath.ToSlash(name)
+		if err == nil && filepath.IsLocal(name) && slices.Contains(t.checkout.tracked, name) {
 			return name
 		}
 	}

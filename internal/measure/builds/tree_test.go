@@ -75,9 +75,9 @@ func TestIgnoredFilesAreCopied(t *testing.T) {
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(tree.Root, "testdata", "big.bin"), nil, 0o666))
 	assert.Equal(t, "data", textOf(t, inspect(t, repo.Dir).Tree(), "testdata/big.bin"))
-	assert.Equal(t, "a_gen.go", tree.Borrowed([]string{filepath.Join(tree.Root, "a.go"), filepath.Join(tree.Root, "a_gen.go")}))
+	assert.Equal(t, "a_gen.go", tree.Borrowed((&Package{Dir: tree.Root}).Paths([]string{"a.go", "a_gen.go"})))
 
-	prepared := export(t, repo.Dir, Export{Commit: commit, Prepare: []string{"git", "config", "--file=made", "a.b", "c"}})
+	prepared := export(t, repo.Dir, Export{Commit: commit, Prepare: strings.Fields("git config --file=made a.b c")})
 	assert.Contains(t, prepared.Files, "made")
 	assert.NotContains(t, prepared.Files, "a_gen.go", "the command is to generate it")
 	assert.NoFileExists(t, filepath.Join(repo.Dir, "made"))
@@ -122,7 +122,7 @@ func TestPathsThatLeaveTheRepositoryStillLeadThere(t *testing.T) {
 			"vendor/modules.txt": "# lib v0.0.0 => ../lib\n## explicit; go 1.24\nlib\n# lib => ../lib\n",
 		}},
 		"go.work":         {files: map[string]string{"go.work": "go 1.24\n\nuse .\nuse ../lib\n"}},
-		"ignored go.work": {files: map[string]string{"go.work": "go 1.24\n\nuse .\nuse ../lib\n", ".gitignore": "go.work\n"}},
+		"ignored go.work": {files: map[string]string{"go.work": "go 1.24\nuse .\nuse ../lib", ".gitignore": "go.work"}},
 		"go.work above":   {files: map[string]string{"../go.work": "go 1.24\n\nuse ./app\nuse ./lib\n"}},
 		"GOWORK outside":  {map[string]string{"../w/my.work": "go 1.24\n\nuse ../app\nuse ../lib\n"}, "../w/my.work"},
 		"GOWORK inside":   {map[string]string{"go.work": "go 1.24\n\nuse .\nuse ../lib\n"}, "go.work"},

@@ -165,11 +165,13 @@ func (all *table) enter(name string, series result.Series, b benchmark) *rounds.
 	return t
 }
 
+const noSuchBenchmark = "it has no such benchmark"
+
 // markMissing records that a side lacks a trial's benchmark, unless the side plays or has declined.
 func markMissing(t *rounds.Trial, label string) {
 	hasDeclined := slices.ContainsFunc(t.Declined, func(d result.Declined) bool { return d.Label == label })
 	if t.Contender(label) == nil && !hasDeclined {
-		t.Declined = append(t.Declined, result.Declined{Label: label, Reason: "it has no such benchmark", Missing: true})
+		t.Declined = append(t.Declined, result.Declined{Label: label, Reason: noSuchBenchmark, Missing: true})
 	}
 }
 
@@ -185,7 +187,8 @@ func (s *session) measureByKey(ctx context.Context) error {
 		i := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, key) })
 		if i >= 0 {
 			value := cmp.Or(strings.TrimPrefix(parts[i], key), key)
-			all.enter(strings.Join(slices.Delete(parts, i, i+1), "/"), result.Series{Label: value}, b).Axis = s.options.By
+			t := all.enter(strings.Join(slices.Delete(parts, i, i+1), "/"), result.Series{Label: value}, b)
+			t.Axis = s.options.By
 		} else if b.Declined != nil && b.Declined.Failed { // perhaps before it reached its sub-benchmarks
 			all.enter(b.Name, result.Series{Label: rounds.Work}, b)
 		}

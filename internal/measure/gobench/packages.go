@@ -53,7 +53,8 @@ func (s *session) patternTargets(r rounds.Revision, v Variant) (targets []*build
 	}
 	patterns := s.options.Packages
 	for _, pattern := range patterns {
-		if isFile(pattern) != isFile(patterns[0]) || isFile(pattern) && filepath.Dir(pattern) != filepath.Dir(patterns[0]) {
+		isElsewhere := isFile(pattern) && filepath.Dir(pattern) != filepath.Dir(patterns[0])
+		if isElsewhere || isFile(pattern) != isFile(patterns[0]) {
 			return nil, errors.New("name either packages, or Go files of one folder")
 		}
 	}
@@ -85,7 +86,8 @@ func (s *session) patternTargets(r rounds.Revision, v Variant) (targets []*build
 	return targets, nil
 }
 
-// isToday reports whether a revision is the newest. The user's patterns must fit it, while an older one may lack a package.
+// isToday reports whether a revision is the newest. The user's patterns must fit it,
+// while an older one may lack a package.
 func (s *session) isToday(r rounds.Revision) bool { return s.today == nil || s.today.Revision == r }
 
 // splitPattern returns the folder of a revision in which to list a pattern, and the rest of the pattern.
@@ -190,7 +192,8 @@ func (s *session) compile(ctx context.Context, p *testPackage) error {
 
 // discover builds a package and runs its benchmarks once, to learn the names of their parts.
 // If functions is not nil, it runs only those.
-func (s *session) discover(ctx context.Context, p *testPackage, functions []string) (benchmarks []benchmark, err error) {
+func (s *session) discover(ctx context.Context, p *testPackage, functions []string,
+) (benchmarks []benchmark, err error) {
 	if err := s.compile(ctx, p); err != nil {
 		return nil, err
 	}

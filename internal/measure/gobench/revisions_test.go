@@ -82,7 +82,7 @@ func TestTodaysBenchmarksRunOnYesterdaysCode(t *testing.T) {
 		benchmark("Parts", `b.Run("old", func(b *testing.B) { for b.Loop() {} })`)+
 		benchmark("Apart", "for b.Loop() {}"))
 	repo.Write("broken/broken.go", "package broken\n\nvar n int = \"\"\n")
-	repo.Write("broken/broken_test.go", "package broken\n\nimport \"testing\"\n\n"+benchmark("Mended", "for b.Loop() {}"))
+	repo.Write("broken/broken_test.go", "package broken\nimport \"testing\"\n"+benchmark("Mended", "for b.Loop() {}"))
 	repo.Commit("Start")
 	repo.Write("broken/broken.go", "package broken\n")
 	repo.Write("fresh/fresh.go", "package fresh\n\nfunc Use() {}\n")
@@ -160,7 +160,7 @@ func TestADependencysPackageIsMeasuredInEachSidesVersion(t *testing.T) {
 
 func TestAHistoryMeasuresEachVersionOnce(t *testing.T) {
 	repo := newModule(t)
-	repo.Write("other_test.go", "package p\n\nimport \"testing\"\n\nfunc BenchmarkOther(b *testing.B) { for b.Loop() {} }\n")
+	repo.Write("other_test.go", "package p\nimport \"testing\"\nfunc BenchmarkOther(b *testing.B) { for b.Loop() {} }")
 	commits := []string{repo.Commit("Start")}
 	for i, edit := range [][2]string{
 		{"notes.txt", "Words."},

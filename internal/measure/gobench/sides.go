@@ -110,7 +110,8 @@ func (s *session) carry(ctx context.Context, d *side) error {
 	for _, today := range s.today.packages {
 		own := findPackage(d.packages, today.key)
 		differs := func(b *reach.Benchmark) bool { return !b.SameJob(own.function(b.Name)) || own.binary.Fault != nil }
-		if d.listErr != nil || !builds.Within(s.today.Root, today.Dir) || !slices.ContainsFunc(s.matching(today), differs) {
+		canCarry := d.listErr == nil && builds.Within(s.today.Root, today.Dir)
+		if !canCarry || !slices.ContainsFunc(s.matching(today), differs) {
 			continue
 		}
 		keys = append(keys, today.key)
@@ -176,9 +177,11 @@ func (s *session) choose(d *side, key, name string) choice {
 	var c choice
 	switch {
 	case carriedFits && !ownFits && own.function(name) == nil:
-		c = choice{pkg: carried, warning: "The benchmark is new, so today's was built against the older code."}
+		c.pkg = carried
+		c.warning = "The benchmark is new, so today's was built against the older code."
 	case carriedFits && !ownFits:
-		c = choice{pkg: carried, warning: "The benchmark's own code or data changed, so every side ran today's version of it."}
+		c.pkg = carried
+		c.warning = "The benchmark's own code or data changed, so every side ran today's version of it."
 	case carriedFits && own.binary.Fault != nil && carried.binary.Fault == nil:
 		c.pkg = carried
 	case ownFits:
@@ -191,7 +194,7 @@ func (s *session) choose(d *side, key, name string) choice {
 		c.declined.Reason = "the benchmark's own code or data changed, and today's version does not build there, " +
 			"so the two sides would do different jobs"
 	default:
-		c.declined = result.Declined{Reason: "it has no such benchmark", Missing: true}
+		c.declined = result.Declined{Reason: noSuchBenchmark, Missing: true}
 	}
 	// If the working tree is that very commit, its generated code is the commit's too.
 	env := &s.Record.Environment

@@ -155,10 +155,14 @@ func (s *session) playsOf(ctx context.Context, d *side, functions []function) (m
 // functions are run after all, since it may need what an earlier one leaves behind.
 func (s *session) discoverFunctions(ctx context.Context, p *testPackage, names []string,
 ) (map[string][]benchmark, error) {
+	if err := s.compile(ctx, p); err != nil {
+		return nil, err
+	}
+	began := time.Now()
 	found, err := s.discover(ctx, p, names)
-	failedSoon := func(b benchmark) bool { return b.Declined != nil && b.Declined.Failed && b.Took < time.Second }
-	hung := func(b benchmark) bool { return b.Declined != nil && strings.Contains(b.Declined.Reason, "it hung") }
-	if slices.ContainsFunc(found, failedSoon) && !slices.ContainsFunc(found, hung) && len(names) < len(s.matching(p)) {
+	mayHaveHung := time.Since(began) > s.options.Limit // and would again
+	hasFailed := func(b benchmark) bool { return b.Declined != nil && b.Declined.Failed }
+	if slices.ContainsFunc(found, hasFailed) && !mayHaveHung && len(names) < len(s.matching(p)) {
 		found, err = s.discover(ctx, p, nil)
 	}
 	byFunction := map[string][]benchmark{}
@@ -215,7 +219,7 @@ func (s *session) selectReached(ctx context.Context, base *side, functions []fun
 		}
 		if p := findPackage(s.today.packages, ofPackage[0].pkg.key); p != nil && len(chosen) > 0 {
 			executed, isWrong := s.count(ctx, p, changed, namesOf(chosen), namesOf(cleared))
-			unexecuted = slices.DeleteFunc(unexecuted, func(f *reach.Function) bool { return slices.Contains(executed, f) })
+			unexecuted = without(unexecuted, executed)
 			if isWrong {
 				s.Caution("A benchmark of " + p.ImportPath + " executes changed code by a way that its source " +
 					"does not show, so all of them are measured.")
@@ -231,6 +235,10 @@ func (s *session) selectReached(ctx context.Context, base *side, functions []fun
 		s.Record.Unexecuted = append(s.Record.Unexecuted, f.String())
 	}
 	return reached
+}
+
+func without(functions, others []*reach.Function) []*reach.Function {
+	return slices.DeleteFunc(functions, func(f *reach.Function) bool { return slices.Contains(others, f) })
 }
 
 // countingLimit bounds a run with counters, which is only a second opinion.
@@ -278,7 +286,7 @@ func (s *session) count(ctx context.Context, p *testPackage, changed []*reach.Fu
 			return append(executed, open...), false
 		}
 		executed = append(executed, found...)
-		open = slices.DeleteFunc(open, func(f *reach.Function) bool { return slices.Contains(found, f) })
+		open = without(open, found)
 	}
 	return executed, false
 }

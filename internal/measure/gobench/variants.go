@@ -39,7 +39,7 @@ var (
 // ParseVariants reads the values of --variant, each NAME=SETTINGS.
 func ParseVariants(values []string) (variants []Variant, err error) {
 	if len(values) == 1 {
-		return nil, errors.New("--variant: give at least two; the first is the baseline, and NAME= alone changes nothing")
+		return nil, errors.New("--variant: give at least two; the first is the baseline, and NAME= changes nothing")
 	}
 	for _, value := range values {
 		v, err := parseVariant(value)

@@ -70,10 +70,11 @@ func (a *Analyzer) findData(b *Binary, p *builds.Package, reached map[*node]bool
 		isSetting := file == filepath.Join(p.Dir, defaultProfile) || strings.Contains(l.env["GOFLAGS"], path.Base(name))
 		namedByTests := mayRead && byTests.match(name, mayList)
 		namedByCode := mayRead && byCode.match(name, mayList)
+		isNamed := readsAll || namedByTests || namedByCode
 		switch {
 		case isOwnTestdata || isSetting || hasForeignCode && included.MatchString(name):
 			always = append(always, name, l.fileDigest(name))
-		case mayRead && (readsAll || namedByTests || namedByCode || builds.InTestdata(name) || !unread.MatchString(name)):
+		case mayRead && (isNamed || builds.InTestdata(name) || !unread.MatchString(name)):
 			ifRead = append(ifRead, name, l.fileDigest(name))
 		}
 

@@ -108,7 +108,8 @@ func (g *grapher) graph(files []*sourceFile) string {
 	}
 	for _, d := range g.declarations {
 		g.connect(d)
-		isInit := d.kind == functionKind && (d.name == "init" || d.name == "TestMain" && d.inTest())
+		function, isFunction := d.syntax.(*ast.FuncDecl)
+		isInit := isFunction && function.Recv == nil && (d.name == "init" || d.name == "TestMain" && d.inTest())
 		switch {
 		case isInit:
 			g.unit.startUp = append(g.unit.startUp, d.node)
@@ -202,7 +203,8 @@ func (g *grapher) connect(d declaration) {
 	var all, portable []string
 	for _, used := range *v.homes {
 		all = append(all, used.Path())
-		if p := g.listing.packages[used.Path()]; used != g.unit.types && (p == nil || p.Module == nil || !p.Module.Main) {
+		p := g.listing.packages[used.Path()]
+		if used != g.unit.types && (p == nil || p.Module == nil || !p.Module.Main) {
 			portable = append(portable, used.Path())
 		}
 	}

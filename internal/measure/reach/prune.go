@@ -42,7 +42,8 @@ func findCuts(files []*sourceFile, errors []types.Error) (cuts []cut) {
 				continue
 			}
 			c := cut{file: file.name, start: file.offset(part.Pos()), end: file.offset(part.End())}
-			if spec, ok := part.(*ast.ImportSpec); ok && err.Soft { // it is unused, but its initializers should still run
+			// An import that is merely unused stays, so that its initializers still run.
+			if spec, ok := part.(*ast.ImportSpec); ok && err.Soft {
 				c.with = "_ " + spec.Path.Value
 			}
 			cuts = append(cuts, c)

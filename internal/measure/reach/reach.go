@@ -291,11 +291,12 @@ func (b *Benchmark) summarize(common []string, dataDigest string) {
 // ownCodeDigest stands for the declarations in test files that the benchmark uses. It does not
 // depend on the code under test, so it can be the same on two sides whose code differs.
 func (b *Benchmark) ownCodeDigest() string {
+	isFunction := func(n *node) bool { return n.kind == functionKind }
 	queue := slices.Clone(b.declared)
 	for _, u := range b.binary.units {
 		for _, n := range u.startUp {
 			// A variable's initializer matters here only if it calls the repository's own code.
-			if n.kind == functionKind || slices.ContainsFunc(n.uses, func(n *node) bool { return n.kind == functionKind }) {
+			if isFunction(n) || slices.ContainsFunc(n.uses, isFunction) {
 				queue = append(queue, n)
 			}
 		}
@@ -352,7 +353,8 @@ func (a *Analyzer) ProgramDigest(ctx context.Context, tree *builds.Tree, target 
 		for _, file := range p.Paths(p.GoFiles) {
 			parts = append(parts, tokenDigest(l.read(file)))
 		}
-		parts = append(parts, a.foreignDigest(l, p), a.filesDigest(l, p.Paths(p.EmbedFiles, []string{defaultProfile})))
+		others := p.Paths(p.EmbedFiles, []string{defaultProfile})
+		parts = append(parts, a.foreignDigest(l, p), a.filesDigest(l, others))
 	}
 	return digest(parts...), nil
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/boardbench/boardbench/internal/testutil"
 )
 
-// examine returns the benchmarks of every package in a folder, by name. Nothing is compiled, so cgo needs no C compiler.
+// examine returns the benchmarks of every package in a folder, by name. It needs no C compiler for cgo.
 func examine(t *testing.T, a *Analyzer, dir string) map[string]*Benchmark {
 	t.Helper()
 	if !testutil.CanBuild() {
@@ -182,4 +182,23 @@ func TestWhichFilesAStringNames(t *testing.T) {
 	assert.False(t, n.hasBareFolder)
 	n.add("../..")
 	assert.True(t, n.hasBareFolder)
+}
+
+func TestAProgramsDigestIgnoresComments(t *testing.T) {
+	t.Parallel()
+	if !testutil.CanBuild() {
+		t.Skip("it needs go, and gains nothing from -race or -tags")
+	}
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module p\ngo 1.24\n"), 0o666))
+	digestOf := func(source string) string {
+		overlay := map[string]string{filepath.Join(dir, "generated", "main.go"): "package main\n" + source}
+		target := &builds.Target{Dir: dir, Package: "./generated", Overlay: overlay}
+		digest, err := NewAnalyzer().ProgramDigest(t.Context(), &builds.Tree{Root: dir}, target)
+		require.NoError(t, err)
+		return digest
+	}
+	first := digestOf("func main() { println(1) }")
+	assert.Equal(t, first, digestOf("// Words.\nfunc main() { println(1) }"))
+	assert.NotEqual(t, first, digestOf("func main() { println(2) }"))
 }

@@ -219,7 +219,9 @@ func (u *unit) linksTo(other *unit) bool {
 	if dot := strings.LastIndex(stem, "."); dot > strings.LastIndex(stem, "/") {
 		stem = stem[:dot]
 	}
-	isInOther := func(name string) bool { return strings.HasPrefix(name, stem+".") || strings.HasPrefix(name, stem+"%") }
+	isInOther := func(name string) bool {
+		return strings.HasPrefix(name, stem+".") || strings.HasPrefix(name, stem+"%")
+	}
 	return slices.ContainsFunc(u.linkNames, isInOther) ||
 		u.assembly != "" && strings.Contains(u.assembly, filepath.Base(stem)+"·")
 }

@@ -250,7 +250,8 @@ func (h *history) trialsOf(ctx context.Context, s span) ([]*Trial, error) {
 	}
 	if s.within != nil {
 		workload := h.widest(s.within).Name
-		trials = slices.DeleteFunc(trials, func(t *Trial) bool { return t.Group != s.within.Group || t.Name != workload })
+		isOther := func(t *Trial) bool { return t.Group != s.within.Group || t.Name != workload }
+		trials = slices.DeleteFunc(trials, isOther)
 		for _, t := range trials {
 			t.Name += "@" + h.label(s.from) + ".." + h.label(s.to)
 			t.Narrows = s.within.Name
@@ -283,7 +284,8 @@ func (h *history) measureSpans(ctx context.Context, spans []span, left *time.Dur
 			return nil, err
 		}
 		trials = append(trials, more...)
-		isLastStage = isLastStage && s.to-s.from < mostExamined && len(h.versions(s.place, s.from, s.to)) <= len(h.pick(s))
+		hasAllVersions := s.to-s.from < mostExamined && len(h.versions(s.place, s.from, s.to)) <= len(h.pick(s))
+		isLastStage = isLastStage && hasAllVersions
 	}
 	budget := *left
 	if !isLastStage {

@@ -1,11 +1,21 @@
 package rounds
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
+	"github.com/boardbench/boardbench/internal/ui/progress"
 )
 
 func TestWhatAValueOfBaseNames(t *testing.T) {
@@ -40,5 +50,82 @@ func TestAHistoryNeverComparesCodeWithItself(t *testing.T) {
 			}
 		}
 		assert.Equal(t, want, h.pick(span{to: len(versions) - 1}), versions)
+	}
+}
+
+func TestAChangeOfToolchainIsNamed(t *testing.T) {
+	s := &Session{Options: Options{Warn: func(string) {}}, bar: progress.Start(io.Discard, "", progress.Unknown)}
+	defer s.bar.Stop()
+	trial := new(Trial)
+	for _, version := range []string{"go1.25.1", "go1.25.1", "go1.26.0"} {
+		trial.Contenders = append(trial.Contenders, &Contender{Program: &builds.Program{GoVersion: version}})
+	}
+	s.noteToolchains([]*Trial{trial, trial})
+	require.Len(t, s.Record.Warnings, 1)
+	assert.Contains(t, s.Record.Warnings[0], "from go1.25.1 to go1.26.0")
+}
+
+// A stepper has one benchmark, which takes ten times as long in the commits that are slow.
+type stepper struct{ slow func(commit int) bool }
+
+func (stepper) Build(context.Context, Revision) error { return nil }
+
+func (stepper) Examine(context.Context, Revision) (Digests, error) { return nil, errors.ErrUnsupported }
+
+func (s stepper) Trials(_ context.Context, revisions []Revision, _ ...result.Place) ([]*Trial, error) {
+	t := &Trial{Measurement: &result.Measurement{Info: result.Info{Name: "Step"}}, Arena: s, Revisions: true}
+	for _, r := range revisions {
+		t.Enter(r.Label, Contender{Series: result.Series{Commit: r.Commit}, Program: new(builds.Program)})
+	}
+	return []*Trial{t}, nil
+}
+
+func (stepper) Prepare(context.Context, *Trial, time.Duration) error { return nil }
+
+func (s stepper) Open(context.Context, *Trial, int) (Play, Close, error) {
+	return func(c *Contender, _ int) (result.Sample, error) {
+		ns := 100.0
+		if commit, _ := strconv.Atoi(c.Commit); s.slow(commit) {
+			ns *= 10
+		}
+		return result.Sample{Ops: 1, NsPerOp: ns, NsPerUnit: ns}, nil
+	}, func() error { return nil }, nil
+}
+
+func TestAHistoryNarrowsEachChangeToItsCommit(t *testing.T) {
+	for commits, c := range map[int]struct {
+		slow    func(int) bool
+		changes []int
+	}{
+		30: {func(commit int) bool { return commit == 10 }, []int{10, 11}}, // between two that play first
+		90: {func(commit int) bool { return commit >= 47 }, []int{47}},     // too many to measure all
+	} {
+		options := Options{Out: t.TempDir(), Time: time.Millisecond, Progress: io.Discard, Warn: func(string) {}}
+		_, err := Run(options, func(s *Session) (err error) {
+			h := &history{s, nil, stepper{c.slow}, map[int]Digests{}, map[int]Revision{}, map[*Trial]result.Place{}}
+			for index := range commits {
+				id := fmt.Sprintf("%010d", index)
+				s.Record.History = append(s.Record.History, result.Commit{ID: id})
+				h.digests[index] = Digests{result.Place{}: id}
+				h.built[index] = Revision{Label: id, Commit: id}
+			}
+			for spans := []span{{to: commits - 1}}; len(spans) > 0 && err == nil; {
+				spans, err = h.measureSpans(t.Context(), spans, &s.Budget)
+			}
+			h.noteUnseen()
+			var changes []int
+			for _, m := range s.Record.Measurements {
+				for _, series := range m.Series[1:] {
+					index := h.indexOf(series.Commit)
+					if index == h.indexOf(series.Baseline)+1 && math.Abs(math.Log(m.ToBaseline(series).Value)) > 1 {
+						changes = append(changes, index)
+					}
+				}
+			}
+			assert.Equal(t, c.changes, changes)
+			assert.Equal(t, commits > mostVersions, len(s.Record.Warnings) > 0, "it says what it has not seen")
+			return err
+		})
+		require.NoError(t, err)
 	}
 }

@@ -55,10 +55,10 @@ type Digests map[result.Place]string
 // CheckOwnSource returns an error if a program of the revision holds source from the working tree.
 // It would be compared with itself, and called the same.
 func (r Revision) CheckOwnSource(program *builds.Program) error {
+	if r.Tree == nil {
+		return nil
+	}
 	for _, p := range program.Packages {
-		if r.Tree == nil {
-			break
-		}
 		if file := r.Tree.Borrowed(p.Sources()); file != "" {
 			return errors.New(builds.NeedsPrepare(file))
 		}
@@ -157,7 +157,7 @@ func (s *Session) findBase(ctx context.Context, repository builds.Repository, re
 	}
 	text := fmt.Sprintf("the base is %.12s (%.60s)", base, commits[0].Subject)
 	if base != tip {
-		text += fmt.Sprintf(", the merge base with %s, which has moved on; --exact-base compares with its tip", revision)
+		text += fmt.Sprintf(", the merge base with %s, which has moved on; --exact-base takes its tip", revision)
 	}
 	s.Note(ui.Printable(text))
 	return base, nil

@@ -82,7 +82,7 @@ func Changes() []Change {
 		narrow("a file that the code reads", "BenchmarkReadFile", more("settings/steps.conf", "")),
 		narrow("prose that the code reads", "BenchmarkReadProse", more("README.md", "")),
 		wide("a variable", "BenchmarkVariable", more("values.go", "var count = ")),
-		wide("a function that a variable calls", "BenchmarkInitializer", more("values.go", "func compute() int { return ")),
+		wide("a function that a variable calls", "BenchmarkInitializer", more("values.go", "compute() int { return ")),
 		wide("an init function", "BenchmarkInit", more("values.go", "func init() { late = ")),
 		wide("an embedded file", "BenchmarkEmbed", more("steps.txt", "")),
 		wide("another import under the same name", "BenchmarkImport",
