@@ -83,12 +83,14 @@ func roundKernel(name string, v variant) {
 	JB(LabelRef("hasNext"))
 	XORQ(next, next)
 	Label("hasNext")
+	CMPQ(count, Imm(1))
+	JE(LabelRef("alone"))
 	eachGroup("step", func() {
-		g.fetch.atOnceIfAlone(count)
 		v.step(g)
 		g.fetch.finish()
 		g.fetch.enqueue(g, v.cells(g, next))
 	})
+	Label("stepped")
 	TESTQ(next, next)
 	JNZ(LabelRef("mover"))
 	eachGroup("endTurn", func() { endTurn(g, turns, v) })
@@ -96,6 +98,14 @@ func roundKernel(name string, v variant) {
 	JNZ(LabelRef("mover"))
 	VZEROUPPER()
 	RET()
+
+	Comment("A group that is alone has no other whose step could fetch for it, so it fetches first.")
+	Label("alone")
+	g.fetch.advance(lanes.Width)
+	v.step(g)
+	g.fetch.finish()
+	g.fetch.enqueue(g, v.cells(g, next))
+	JMP(LabelRef("stepped"))
 }
 
 func savePositions(g group, stateRows int) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -19,7 +20,8 @@ func anyStep(g group) {
 	from, depth := load(cells), load(depths)
 	h := steer(g, from)
 	g.islands().land(g.mover, h.to)
-	size := add(depth, all(1))
+	one := load(all(1))
+	size := add(depth, one)
 	restore := notAnd(h.red, size)
 
 	Comment("Take the load off its stack, and put it on the pieces landed on. A mover that stays does neither.")
@@ -38,7 +40,7 @@ func anyStep(g group) {
 	}
 	store(row(cells, last), h.to)
 	store(row(depths, last), notAnd(h.red, depth))
-	stopWhere(g, greater(add(deepest, all(1)), g.at(&layout.Safe)))
+	stopWhere(g, greater(add(deepest, one), g.at(&layout.Safe)))
 }
 
 func anyCells(g group, _ Register) Mem { return g.at(&layout.Now.Cell[0]) }
@@ -84,11 +86,12 @@ func bottomStep(g group) {
 		g.fetch.advance(2)
 	}
 	joins := or(taken[0], taken[1])
-	jumpIfNone(joins, "joined")
+	joined := newLabel("joined")
+	jumpIfNone(joins, joined)
 	top := xor(xor(mover, bottom), g.ofMover(&layout.OtherEnd))
 	join(g, probe, joins, bottom, top)
 	VPANDN(h.to, joins, h.to)
-	Label("joined")
+	Label(joined)
 
 	Comment("Give the new cell to the piece that is now at the bottom.")
 	store(g.ofMover(&layout.Now.Cell), zero())
@@ -155,14 +158,6 @@ func newFetch(end Register) *fetch {
 	return f
 }
 
-// atOnceIfAlone does the fetch that is due before a step, if there is no other group whose step could do it.
-func (f *fetch) atOnceIfAlone(count Register) {
-	CMPQ(count, Imm(1))
-	JA(LabelRef("fetched"))
-	f.finish()
-	Label("fetched")
-}
-
 // advance writes the fetch of so many more pairs of lanes. Loads and stores bound a step, so it reads the cells
 // two at a time and stores the results four at a time, the upper pair first.
 func (f *fetch) advance(pairs int) {
@@ -198,4 +193,12 @@ func (f *fetch) finish() {
 func (f *fetch) enqueue(g group, cells Mem) {
 	MOVQ(g.base, f.group)
 	LEAQ(cells, f.cells)
+}
+
+var labels int
+
+// newLabel returns a label for code that is written more than once in a kernel.
+func newLabel(name string) string {
+	labels++
+	return fmt.Sprint(name, labels)
 }

@@ -95,10 +95,12 @@ func (g *game) play(c *stack.Case, out *stack.Result) (finished bool) {
 				g.report(stack.NoStack, c.Turns, maxPieces, out)
 				return true
 			}
-			if g.inPlay != g.pieces {
-				g.replay(&g.stretch, left, g.now-g.count)
-				g.layOut(turn, 0)
+			if g.inPlay == g.pieces {
+				g.meetInStacks()
+				continue
 			}
+			g.replay(&g.stretch, left, g.now-g.count)
+			g.layOut(turn, 0)
 		}
 	}
 }
@@ -126,6 +128,7 @@ func (g *game) layOut(turn, mover uint) {
 	g.firstTurn, g.firstRow = turn, g.now+2*slots
 	now := g.firstRow + g.columnsBefore(mover)
 	g.start, g.now = now, now
+	g.met = [slots]set{}
 
 	for due, order := g.firstRow, g.order; due < g.firstRow+g.count; due, order = due+1, order.rest() {
 		spot, due := g.spots[order.first()], due
@@ -142,10 +145,11 @@ func (g *game) layOut(turn, mover uint) {
 	}
 }
 
-// insert links a piece into the stack that layOut has begun on its cell.
+// insert links a piece into the stack that layOut has begun on its cell. That counts as a meeting.
 func (g *game) insert(due uint, s spot) {
 	bottom := &g.busyUntil[s.place.cell()]
 	below, above := uint(0), uint(*bottom)
+	g.meet(min(due, above), max(due, above))
 	for above >= g.now && g.spots[g.piece(g.column(above))].rank < s.rank {
 		below, above = above, g.at(above).above(above)
 	}
@@ -162,26 +166,26 @@ func (g *game) insert(due uint, s spot) {
 // playWindow plays until the given time. It stops early with g.now at a go that it has played and that has
 // ended the game, or at one that it has not played, because the mover heads for a reserved cell.
 func (g *game) playWindow(end uint) (ended bool) {
-	// Pieces that stand on each other have met.
-	now := g.now
-	for due := now; due < now+g.count; due++ {
-		g.reveal(due, now)
-		g.met[g.column(due)] = 0
-		if above := g.at(due).above(due); above > due {
-			g.meet(due, above)
-		} else if above >= now {
-			g.meet(due, above+g.count)
+	now := g.playLight(g.now, end)
+	for ; now < end && g.busyUntil[g.at(now).cell()] < reserved; now = g.playLight(now+1, end) {
+		if g.move(now) {
+			ended = true
+			break
 		}
 	}
+	g.now = now
+	return ended
+}
 
-	for ; ; now++ {
-		now = g.playLight(now, end)
-		g.now = now
-		if now == end || g.busyUntil[g.at(now).cell()] >= reserved {
-			return false
-		}
-		if g.move(now) {
-			return true
+// meetInStacks forgets the meetings of the last window, but for those of pieces that still stand on each other.
+// It is called between two turns.
+func (g *game) meetInStacks() {
+	for column := range g.count % slots {
+		due := g.now + column
+		g.reveal(due, g.now)
+		g.met[column] = 0
+		if above := g.at(due).above(due); above >= g.now {
+			g.meet(min(due, above), max(due, above))
 		}
 	}
 }

@@ -144,32 +144,29 @@ func (t *timeline) putOn(lower, upper uint) {
 	t.set(lower, t.at(lower)&moverBits|l|l&carries*(heavy/carries))
 }
 
-// meet notes that the mover has landed on the stack whose bottom piece moves at time host.
-func (t *timeline) meet(now, host uint) {
-	t.met[t.column(now)] |= 1 << ((host - now) % slots)
+// meet notes a meeting of two pieces, given the times of two goes that are less than a turn apart.
+func (t *timeline) meet(earlier, later uint) {
+	t.met[t.column(earlier)] |= 1 << ((later - earlier) % slots)
 }
 
 // move plays any go that does not head for a reserved cell, and reports whether it ends the game.
 func (t *timeline) move(now uint) (ended bool) {
 	s, due := t.at(now), now+t.count
-	red := s&redBit != 0
+	red := -uint(s >> redShift & 1) // all ones or none, since a branch on the colour could not be predicted
 
 	// Move the load, and link its pieces in their new order.
 	t.set(due, t.next(s))
-	height, bottom, previous := 1, due, due
+	height, previous := 1, due
 	var load list
 	for rider := s.above(now); rider > now; height++ {
 		above := t.at(rider).above(rider)
 		t.set(rider, t.next(s&cellBits|t.at(rider-t.count)&dirBits))
-		if red {
-			t.putOn(rider, previous)
-			bottom = rider
-		} else {
-			t.putOn(previous, rider)
-		}
+		swap := (previous ^ rider) & red
+		t.putOn(previous^swap, rider^swap)
 		load = load*slots + list(rider-now)
 		previous, rider = rider, above
 	}
+	bottom := due ^ (due^previous)&red
 	if height > 2 {
 		t.loads[now%capacity] = load
 		t.set(now, s&moverBits|tall)
@@ -178,7 +175,7 @@ func (t *timeline) move(now uint) (ended bool) {
 	host := uint(t.busyUntil[s.cell()])
 	if host <= now {
 		t.busyUntil[s.cell()] = uint32(bottom)
-		if red && height == 2 {
+		if height == 2 && red != 0 {
 			t.pair(bottom, due, s) // or else a pair on red cells would stay heavy for ever
 		}
 		return false
