@@ -70,6 +70,7 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 
 	o := options(t, "HEAD", "./lib/...")
 	o.Tags, o.Limit = "odd", 2*time.Second
+	o.All = true
 	run, got := measure(t, o)
 	assert.Equal(t, before, repo.Git("status", "--porcelain=v2", "--ignored"))
 	assert.True(t, run.Complete)

@@ -87,6 +87,7 @@ func (v *visitor) findConversions(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.AssignStmt:
 		v.assign(v.targets(n.Lhs), n.Rhs...)
+		v.noteAssigned(n.Lhs)
 	case *ast.ValueSpec:
 		if n.Type != nil {
 			v.assign(slices.Repeat([]types.Type{v.info.TypeOf(n.Type)}, len(n.Names)), n.Values...)
@@ -109,6 +110,20 @@ func (v *visitor) findConversions(n ast.Node) {
 	case *ast.RangeStmt:
 		if n.Tok == token.ASSIGN {
 			v.assign(nil, n.X)
+		}
+	}
+}
+
+func (v *visitor) noteAssigned(places []ast.Expr) {
+	for _, place := range places {
+		// The first name in a place such as table[i].field is the variable.
+		for n := range ast.Preorder(place) {
+			if name, ok := n.(*ast.Ident); ok {
+				if variable := v.nodes[v.info.Uses[name]]; variable != nil && variable.inTest() {
+					v.from.assigns = append(v.from.assigns, variable)
+				}
+				break
+			}
 		}
 	}
 }

@@ -28,6 +28,7 @@ type node struct {
 	isBenchmark            bool
 
 	uses    []*node
+	assigns []*node // the variables of test files that it assigns to, or to a part of
 	methods []*node // of a type, or of a boxed type
 
 	literals               []string // the strings in it that could be names of files

@@ -142,7 +142,8 @@ type Benchmark struct {
 	ownCode  string // the digest of the part of Digest that lies in test files
 	mayRead  bool
 	reached  map[*node]bool
-	declared []*node // a package and its external tests may each have a benchmark of this name
+	assigned map[*node]bool // the variables of test files that it, or start-up, assigns to
+	declared []*node        // a package and its external tests may each have a benchmark of this name
 }
 
 // Find returns the named benchmark, or nil. A nil Binary has none.
@@ -184,9 +185,10 @@ func (a *Analyzer) Examine(l *Listing, p *builds.Package) *Binary {
 	startUp := map[*node]bool{}
 	walk.from(b.startUpRoots(), startUp)
 	everything := maps.Clone(startUp)
-	for _, benchmark := range b.findBenchmarks() {
+	for i, benchmark := range b.findBenchmarks() {
 		benchmark.reached = maps.Clone(startUp)
 		walk.from(benchmark.declared, benchmark.reached)
+		benchmark.inherit(b.Benchmarks[:i])
 		maps.Copy(everything, benchmark.reached)
 	}
 	data := a.findData(b, p, everything)
@@ -259,6 +261,25 @@ func (b *Binary) findBenchmarks() []*Benchmark {
 		}
 	}
 	return b.Benchmarks
+}
+
+// inherit adds the code of each earlier benchmark that sets a variable which this one only reads.
+// Such a benchmark runs first, and its result is this one's input. A sink is set by all who use it.
+func (b *Benchmark) inherit(earlier []*Benchmark) {
+	b.assigned = map[*node]bool{}
+	for n := range b.reached {
+		for _, variable := range n.assigns {
+			b.assigned[variable] = true
+		}
+	}
+	for _, other := range earlier {
+		for variable := range other.assigned {
+			if b.reached[variable] && !b.assigned[variable] {
+				maps.Copy(b.reached, other.reached)
+				break
+			}
+		}
+	}
 }
 
 // summarize fills in what follows from the nodes that the benchmark reaches.

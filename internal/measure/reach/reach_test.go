@@ -52,6 +52,15 @@ func examinePlanted(t *testing.T, a *Analyzer, change planted.Change) map[string
 	return examine(t, a, dir)
 }
 
+// examineTest examines a module that is one test file.
+func examineTest(t *testing.T, a *Analyzer, source string) map[string]*Benchmark {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module p\ngo 1.24\n"), 0o666))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "p_test.go"), []byte(source), 0o666))
+	return examine(t, a, dir)
+}
+
 func reached(before, after map[string]*Benchmark) (names []string) {
 	for name, b := range after {
 		if b.Digest != before[name].Digest {
@@ -142,10 +151,7 @@ func generic[V I](V) {}
 	}
 	a := NewAnalyzer()
 	version := func(body string) map[string]*Benchmark {
-		dir := t.TempDir()
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module p\ngo 1.24\n"), 0o666))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "p_test.go"), []byte(source+"func (T) Run() "+body), 0o666))
-		return examine(t, a, dir)
+		return examineTest(t, a, source+"func (T) Run() "+body)
 	}
 	names := reached(version("{}"), version("{ println() }"))
 	for i, statement := range slices.Concat(converting, notConverting) {
@@ -157,16 +163,29 @@ func TestReflectionReachesEveryExportedMethod(t *testing.T) {
 	t.Parallel()
 	a := NewAnalyzer()
 	version := func(call, body string) map[string]*Benchmark {
-		dir := t.TempDir()
 		source := "package p\nimport (\"reflect\"; \"testing\")\ntype T struct{}\nfunc (T) Unheard() " + body +
 			"\nfunc BenchmarkCall(*testing.B) { reflect.ValueOf(T{})" + call + " }"
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module p\ngo 1.24\n"), 0o666))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "p_test.go"), []byte(source), 0o666))
-		return examine(t, a, dir)
+		return examineTest(t, a, source)
 	}
 	for call, count := range map[string]int{`.MethodByName("Unheard").Call(nil)`: 1, ".Method(0).Call(nil)": 1, "": 0} {
 		assert.Len(t, reached(version(call, "{}"), version(call, "{ println() }")), count, call)
 	}
+}
+
+func TestABenchmarkIsReachedThroughWhatAnEarlierOneLeaves(t *testing.T) {
+	t.Parallel()
+	a := NewAnalyzer()
+	version := func(size string) map[string]*Benchmark {
+		source := `package p
+import "testing"
+var encoded []byte
+var sink int
+func BenchmarkEncode(*testing.B) { encoded = make([]byte, ` + size + `); sink = 1 }
+func BenchmarkDecode(*testing.B) { sink = int(encoded[0]) }
+func BenchmarkOther(*testing.B) { sink += 2 }`
+		return examineTest(t, a, source)
+	}
+	assert.Equal(t, []string{"BenchmarkDecode", "BenchmarkEncode"}, reached(version("1"), version("2")))
 }
 
 func TestWhichFilesAStringNames(t *testing.T) {
