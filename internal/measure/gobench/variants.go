@@ -25,17 +25,6 @@ type Variant struct {
 	Flags    []string // for the go command
 }
 
-var (
-	variantName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]*$`)
-	assignment  = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	goVariable  = regexp.MustCompile(`^C?GO[A-Z0-9_]+$`)
-	// The runtime ignores a value that it cannot read, which would make two variants the same without a word.
-	runtimeValues = map[string]*regexp.Regexp{
-		"GOGC":       regexp.MustCompile(`^(off|-?\d+)?$`),
-		"GOMAXPROCS": regexp.MustCompile(`^([1-9]\d*)?$`),
-	}
-)
-
 // ParseVariants reads the values of --variant, each NAME=SETTINGS.
 func ParseVariants(values []string) (variants []Variant, err error) {
 	if len(values) == 1 {
@@ -55,6 +44,16 @@ func ParseVariants(values []string) (variants []Variant, err error) {
 }
 
 func parseVariant(value string) (v Variant, err error) {
+	var (
+		variantName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]*$`)
+		assignment  = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+		goVariable  = regexp.MustCompile(`^C?GO[A-Z0-9_]+$`)
+		// The runtime ignores a value that it cannot read, which would make two variants the same without a word.
+		runtimeValues = map[string]*regexp.Regexp{
+			"GOGC":       regexp.MustCompile(`^(off|-?\d+)?$`),
+			"GOMAXPROCS": regexp.MustCompile(`^([1-9]\d*)?$`),
+		}
+	)
 	v.Name, v.Settings, _ = strings.Cut(value, "=")
 	lacksName := goVariable.MatchString(v.Name) && v.Settings != "" && !strings.Contains(v.Settings, "=")
 	if lacksName || !variantName.MatchString(v.Name) {

@@ -77,8 +77,8 @@ func (v *visitor) use(name *ast.Ident) {
 	fullName := object.Pkg().Path() + "." + object.Name()
 	closed := v.listing.units[v.listing.packages[object.Pkg().Path()]]
 	isUnknownReader := closed != nil && closed.readsFiles
-	v.from.listsFiles = v.from.listsFiles || isUnknownReader || folderReaders.MatchString(fullName)
-	v.from.readsFiles = v.from.readsFiles || v.from.listsFiles || fileReaders.MatchString(fullName)
+	v.from.listsFiles = v.from.listsFiles || isUnknownReader || folderReaders().MatchString(fullName)
+	v.from.readsFiles = v.from.readsFiles || v.from.listsFiles || fileReaders().MatchString(fullName)
 }
 
 // findConversions handles each place in which the language converts a value to another type. A

@@ -10,30 +10,36 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
 )
 
+// lazyRegexp compiles a pattern at its first use, so that commands that analyze nothing start no slower.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 // The functions of the standard library through which a benchmark can come by a file or the names
 // in a folder, and the packages through which a dependency can.
 var (
-	fileReaders = regexp.MustCompile(`^(os\.(Open.*|ReadFile|Readlink|L?[sS]tat|Stdin)|io/ioutil\.ReadFile|` +
+	fileReaders = lazyRegexp(`^(os\.(Open.*|ReadFile|Readlink|L?[sS]tat|Stdin)|io/ioutil\.ReadFile|` +
 		`(text|html)/template\.ParseFiles|archive/zip\.OpenReader|go/parser\.ParseFile|net/http\.ServeFile|` +
 		`crypto/tls\.LoadX509KeyPair|(plugin|debug/\w+)\.(Open.*|ReadFile)|syscall\.(Open.*|CreateFile|.*Syscall.*))$`)
-	folderReaders = regexp.MustCompile(`^(os\.(Read[dD]ir.*|DirFS|CopyFS|OpenRoot|StartProcess)|io/ioutil\.ReadDir|` +
+	folderReaders = lazyRegexp(`^(os\.(Read[dD]ir.*|DirFS|CopyFS|OpenRoot|StartProcess)|io/ioutil\.ReadDir|` +
 		`path/filepath\.(Glob|Walk.*)|(text|html)/template\.ParseGlob|go/parser\.ParseDir|net/http\.Dir|` +
 		`(os/exec|go/build|go/importer)\..*)$`)
-	fileSystemPackages = regexp.MustCompile(`^(os|os/exec|syscall|io/ioutil|path/filepath|go/(parser|build)|` +
+	fileSystemPackages = lazyRegexp(`^(os|os/exec|syscall|io/ioutil|path/filepath|go/(parser|build)|` +
 		`(text|html)/template|archive/zip|plugin)$`)
 )
 
 // unread matches the files that a benchmark reads only if its code names them: prose, hidden
 // files, and Go's own, which count by what they declare.
-var unread = regexp.MustCompile(`(?i)(\.(go|md|markdown|rst|adoc)|(^|/)go\.(mod|sum|work|work\.sum)|` +
+var unread = lazyRegexp(`(?i)(\.(go|md|markdown|rst|adoc)|(^|/)go\.(mod|sum|work|work\.sum)|` +
 	`(^|/)(readme|licen[sc]e|copying|notice|authors|contributors|changelog|notes|todo)(\.txt)?)$|(^|/)(\.|docs?/)`)
 
 // included matches the files that assembly or C may include or link, wherever they lie.
-var included = regexp.MustCompile(`\.(h|hh|hpp|inc|s|S|c|cc|cpp|a|o|so|dylib|lib)$`)
+var included = lazyRegexp(`\.(h|hh|hpp|inc|s|S|c|cc|cpp|a|o|so|dylib|lib)$`)
 
 // defaultProfile is the file in a main package's folder by which go optimizes it.
 const defaultProfile = "default.pgo"
@@ -72,14 +78,14 @@ func (a *Analyzer) findData(b *Binary, p *builds.Package, reached map[*node]bool
 		namedByCode := mayRead && byCode.match(name, mayList)
 		isNamed := readsAll || namedByTests || namedByCode
 		switch {
-		case isOwnTestdata || isSetting || hasForeignCode && included.MatchString(name):
+		case isOwnTestdata || isSetting || hasForeignCode && included().MatchString(name):
 			always = append(always, name, l.fileDigest(name))
-		case mayRead && (isNamed || builds.InTestdata(name) || !unread.MatchString(name)):
+		case mayRead && (isNamed || builds.InTestdata(name) || !unread().MatchString(name)):
 			ifRead = append(ifRead, name, l.fileDigest(name))
 		}
 
 		isTest := filepath.Dir(file) == p.Dir && strings.HasSuffix(name, "_test.go")
-		isInput := namedByTests && !namedByCode && !builds.IsSource(name) && !buildFile.MatchString(name)
+		isInput := namedByTests && !namedByCode && !builds.IsSource(name) && !buildFile().MatchString(name)
 		isData := isOwnTestdata || embeddedByTests[file] || isInput || mayRead && builds.InTestdata(name)
 		if isTest || isData && !embeddedByCode[file] {
 			b.OwnFiles = append(b.OwnFiles, name)
@@ -89,7 +95,7 @@ func (a *Analyzer) findData(b *Binary, p *builds.Package, reached map[*node]bool
 }
 
 // buildFile matches the files that say how to build, which are never a benchmark's own data.
-var buildFile = regexp.MustCompile(`(^|/)(go\.(mod|sum|work|work\.sum)|modules\.txt|default\.pgo|.*_test\.go)$`)
+var buildFile = lazyRegexp(`(^|/)(go\.(mod|sum|work|work\.sum)|modules\.txt|default\.pgo|.*_test\.go)$`)
 
 // embeddedFiles returns the paths of the files that go into any package, and of those that go into p's tests.
 func (l *Listing) embeddedFiles(p *builds.Package) (byCode, byTests map[string]bool) {
@@ -114,7 +120,7 @@ type names struct {
 	hasBareFolder bool            // one is like "." or "../*", and may stand for any file
 }
 
-var formatVerb = regexp.MustCompile(`%[-+# 0-9.]*[a-zA-Z]`)
+var formatVerb = lazyRegexp(`%[-+# 0-9.]*[a-zA-Z]`)
 
 func (n *names) add(literals ...string) {
 	if n.parts == nil {
@@ -127,7 +133,7 @@ func (n *names) add(literals ...string) {
 				continue
 			}
 			n.parts[part] = true
-			pattern := formatVerb.ReplaceAllString(part, "*")
+			pattern := formatVerb().ReplaceAllString(part, "*")
 			if strings.HasPrefix(pattern, ".") { // an extension, to be added to some name
 				pattern = "*" + pattern
 			}

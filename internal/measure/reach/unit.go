@@ -11,7 +11,6 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -156,7 +155,7 @@ func (a *Analyzer) read(l *Listing, p *builds.Package, u *unit) {
 	}
 	if !u.open {
 		u.readsFiles = !p.Standard && slices.ContainsFunc(u.imports, func(imported *unit) bool {
-			return imported.readsFiles || fileSystemPackages.MatchString(imported.path)
+			return imported.readsFiles || fileSystemPackages().MatchString(imported.path)
 		})
 		if p.Error != nil {
 			u.fault = faults[0]
@@ -252,7 +251,7 @@ func (a *Analyzer) foreignDigest(l *Listing, p *builds.Package) string {
 }
 
 // directive matches the comments that the compiler or the linker acts on.
-var directive = regexp.MustCompile(`^//(go:[a-z]|export )`)
+var directive = lazyRegexp(`^//(go:[a-z]|export )`)
 
 // tokenDigest stands for a stretch of Go source, without its layout and its plain comments.
 func tokenDigest(text []byte) string {
@@ -266,7 +265,7 @@ func tokenDigest(text []byte) string {
 			return digest(tokens.String())
 		case kind == token.SEMICOLON:
 			literal = "" // it is a line break, or a semicolon that was written out
-		case kind == token.COMMENT && (!directive.MatchString(literal) || strings.HasPrefix(literal, "//go:generate")):
+		case kind == token.COMMENT && (!directive().MatchString(literal) || strings.HasPrefix(literal, "//go:generate")):
 			continue
 		}
 		fmt.Fprintf(&tokens, "%d %d:%s", kind, len(literal), literal)
