@@ -61,12 +61,14 @@ func (b blame) places() []string {
 	return places
 }
 
-// matches reports whether two blames name one fault. Chance decides which line of a loop is the hottest.
+// matches reports whether two blames name one fault. Chance decides which line of a loop is the hottest, but
+// a pattern that sets off two faults must not hide one that sets off only the lesser.
 func (b blame) matches(other blame) bool {
 	if len(b.hot) == 0 || len(other.hot) == 0 {
 		return len(b.hot) == len(other.hot)
 	}
-	return slices.Contains(b.hot, other.hot[0]) || slices.Contains(other.hot, b.hot[0])
+	has, isHad := slices.Contains(b.hot, other.hot[0]), slices.Contains(other.hot, b.hot[0])
+	return has && isHad || (has || isHad) && b.hot[0].function == other.hot[0].function
 }
 
 // isWithin reports whether the most guilty line lies in one of the functions that another blame saw running.

@@ -67,7 +67,7 @@ func (s *suspect) sameGrowthAs(other *suspect) bool {
 		return false
 	}
 	bothSoar := s.curve.rises(timeOf, soaringExponent) && other.curve.rises(timeOf, soaringExponent)
-	return s.matches(other.blame) || bothSoar && s.isWithin(other.blame)
+	return s.matches(other.blame) || bothSoar && s.isWithin(other.blame) || s.String() == other.String()
 }
 
 // findSuspect returns the first suspect that matches, or nil.
