@@ -5,9 +5,10 @@ import "strings"
 
 // Count returns how often a word occurs in a text, in any case.
 func Count(text, word string) int {
+	word = strings.ToLower(word)
 	count := 0
 	for found := range strings.FieldsSeq(text) {
-		if strings.ToLower(found) == strings.ToLower(word) { //nolint:staticcheck // this is the line to find
+		if strings.ToLower(found) == word {
 			count++
 		}
 	}

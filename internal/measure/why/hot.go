@@ -125,8 +125,10 @@ func costliest(stacks []stack) (functions, lines []Cost) {
 	lines = ranked(byLine)
 	for i, line := range lines {
 		callee, share := largest(callees[line.Place], strings.Compare)
-		if callee != "" && share > line.Share/2 && !strings.HasPrefix(callee, "runtime.mallocgc") {
-			lines[i].Within = plainName(callee)
+		// An iterator that was inlined is named after the function that holds it, which tells nobody anything.
+		callee = plainName(callee)
+		if share > line.Share/2 && !strings.Contains(callee, "."+line.Function+".") {
+			lines[i].Within = callee
 		}
 	}
 	return ranked(byFunction), lines
