@@ -250,8 +250,10 @@ func (a *Analyzer) foreignDigest(l *Listing, p *builds.Package) string {
 	return a.filesDigest(l, p.Sources()[len(p.GoFiles):])
 }
 
-// directive matches the comments that the compiler or the linker acts on.
-var directive = lazyRegexp(`^//(go:[a-z]|export )`)
+// isDirective reports whether the compiler or the linker may act on a comment.
+func isDirective(comment string) bool {
+	return strings.HasPrefix(comment, "//go:") && !strings.HasPrefix(comment, "//go:generate")
+}
 
 // tokenDigest stands for a stretch of Go source, without its layout and its plain comments.
 func tokenDigest(text []byte) string {
@@ -265,7 +267,7 @@ func tokenDigest(text []byte) string {
 			return digest(tokens.String())
 		case kind == token.SEMICOLON:
 			literal = "" // it is a line break, or a semicolon that was written out
-		case kind == token.COMMENT && (!directive().MatchString(literal) || strings.HasPrefix(literal, "//go:generate")):
+		case kind == token.COMMENT && !isDirective(literal):
 			continue
 		}
 		fmt.Fprintf(&tokens, "%d %d:%s", kind, len(literal), literal)
