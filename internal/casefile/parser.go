@@ -160,7 +160,8 @@ func (p *parser[C]) acceptClean(n, nextLine int) error {
 // token takes the next token of data.
 func (p *parser[C]) token(token []byte) error {
 	if len(token) > maxToken {
-		return fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q", maxToken, token[:16])
+		return fmt.Errorf("expected a token of at most %d bytes, found a longer one that starts %q",
+			maxToken, token[:16])
 	}
 	if p.place == inCase && startsAnswer(token) && p.grammar.complete() {
 		p.take()

@@ -175,7 +175,9 @@ func worst[C, R any](g *game.Game[C, R], searchedCases int, poolSize func(gen.Sh
 			continue
 		}
 		r := Recipe{
-			Info:   result.Info{Name: family.Name, Kind: result.Worst, Why: family.About + ".", Against: family.Against},
+			Info: result.Info{
+				Name: family.Name, Kind: result.Worst, Why: family.About + ".", Against: family.Against,
+			},
 			Family: family.Name, Shape: family.Shape, Cases: searchedCases, MinSlice: searchedCases,
 		}
 		if !strings.HasPrefix(family.Name, "slowest-") {
