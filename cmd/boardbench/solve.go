@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -47,6 +49,7 @@ func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) (err error)
 	if err != nil {
 		return err
 	}
+	delayFirstCollection()
 	ctx := e.ctx
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -91,6 +94,19 @@ func runSolve[C, R any](e *env, c *solveCommand, g *game.Game[C, R]) (err error)
 		}
 	}
 	return nil
+}
+
+// delayFirstCollection lets the heap reach 12 MB, and not 4, before the first garbage collection.
+// A solver's buffers take a few megabytes and are then reused, so most runs need no collection at
+// all, and one would add a twentieth to a short run. Later collections come as usual, so large
+// cases take no more memory. A user's own GOGC stands.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(300)
+	garbage := new([64]byte) // large enough to be freed on its own
+	runtime.AddCleanup(garbage, func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // finishProfile writes the profile and says where it is.

@@ -94,6 +94,9 @@ func isAdrift(first king.Result, window []king.Move) bool {
 	isWrong := false
 	for block := range slices.Chunk(window[:min(len(window), 2*longRunUp)], lanes.KingBlock) {
 		truth = Bitboards(truth, block)
+		if truth.Stone != first.Stone {
+			return false // pushes bring guesses to the truth, though more slowly than walls do
+		}
 		if !isWrong { // the guess waits until the king has gone elsewhere
 			isWrong = truth.King != guess.King
 			continue
