@@ -101,6 +101,7 @@ type Islands[V AnyVector] struct {
 	Returns [WindowTurns / ByteTurns][Pieces]V
 	// Apart is the search's own: a mask for each pair of pieces whose boxes do not overlap.
 	Apart [Pieces * (Pieces - 1) / 2]V
+	_     V // so that each board starts a cache line, and one of the judge's fills three lines, not four
 
 	NextReturns uint64 // the offset in Returns that the next round writes to
 	_           [56]byte
