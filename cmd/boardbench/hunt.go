@@ -22,7 +22,7 @@ type huntCommand struct {
 	Time  *time.Duration `xor:"budget" placeholder:"D" help:"How long to search (default: 30s)."`
 	Evals *int64         `xor:"budget" placeholder:"N" help:"How many cases to score, in place of --time."`
 
-	Out  string   `placeholder:"FILE" help:"Keep the best case in this file. It replaces only a beaten one of the same goal."`
+	Out  string   `placeholder:"FILE" help:"Keep the best case here, over only a beaten one of the same goal."`
 	From []string `sep:"none" placeholder:"FILE" help:"Go on from the cases in these files."`
 
 	Size   *int   `placeholder:"N" help:"The board's size (default: 12)."`

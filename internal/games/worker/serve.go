@@ -46,7 +46,8 @@ type server[C, R any] struct {
 	instances map[instance]engines.Engine[C, R]
 
 	counters *blocks.Reader // nil in a build without coverage counters
-	batch    []C            // batch and batchOut are kept between counts, so that no case is blamed for growing a result
+	// These are kept between counts, so that no case is blamed for growing a result.
+	batch    []C
 	batchOut []R
 
 	layout  *rand.Rand

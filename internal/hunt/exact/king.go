@@ -48,7 +48,9 @@ func kingWork(g *game.King, name string, lists moveLists) (*Goal[king.Case], err
 		dimensions:    lists,
 		needsOneRound: true,
 		strategies:    []strategy[king.Case]{optimizer{counter, int(lists)}},
-		assess:        func(_ context.Context, c *king.Case) (int64, error) { return counter.of(rules.CountKing(c)), nil },
+		assess: func(_ context.Context, c *king.Case) (int64, error) {
+			return counter.of(rules.CountKing(c)), nil
+		},
 		confirm: func(ctx context.Context, best Scored[king.Case]) error {
 			counts, err := countByReference(ctx, g, &best.Case)
 			if err == nil && counter.of(counts) != best.Score {

@@ -57,7 +57,7 @@ func (h *timedHunt[C, R]) startCounters(ctx context.Context, scratch string) err
 		c := blockCounter[C, R]{h, process}
 		h.counters = append(h.counters, c)
 		if len(process.Blocks) == 0 {
-			return errors.New("the module's boardbench is older than this hunt: go get " + workspace.ModulePath + "@latest")
+			return fmt.Errorf("the module's boardbench is too old for hunt: go get %s@latest", workspace.ModulePath)
 		}
 		h.numbers.of = make([]int, len(process.Blocks))
 		h.search.Counters = append(h.search.Counters, c.profiles)

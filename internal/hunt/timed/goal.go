@@ -168,7 +168,8 @@ func forStack(g *game.Stack, request hunt.Request) (*goal[stack.Case], error) {
 		engines:    engines,
 		space: guided.Space[stack.Case]{
 			Fresh: h.freshOfAnyKind, Mutate: h.mutateWidely, Vary: h.vary, Append: g.AppendCase,
-			Shorten: func(_ *rules.Random, c *stack.Case) stack.Case { return *c }, // mutation finds games that end early
+			// Mutation already finds games that end early.
+			Shorten: func(_ *rules.Random, c *stack.Case) stack.Case { return *c },
 		},
 		shape:       gen.Shape{Size: blank.Size, Pieces: boards.Pieces, Stack: blank.Stack, Turns: blank.Turns},
 		poolSize:    int(max(2, min(workload.FullLanes, poolWork/h.mostWork()))),

@@ -81,7 +81,10 @@ func run[C, R any](ctx context.Context, g *game.Game[C, R], options Options,
 		return err
 	}
 	defer s.Bar.Stop()
-	h := &timedHunt[C, R]{Session: s, goal: goal, packages: options.Packages, batch: options.Batch, poolFile: options.Pool}
+	h := &timedHunt[C, R]{
+		Session: s, goal: goal,
+		packages: options.Packages, batch: options.Batch, poolFile: options.Pool,
+	}
 	scratch, removeScratch, err := builds.NewScratch()
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package timed
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -75,14 +76,19 @@ func TestPlantedSlowPathsAreFoundAndNamed(t *testing.T) {
 	} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
-			var notes strings.Builder
+			var output, notes strings.Builder
 			o.Goal, o.Seed = "slowest="+engine, 1
 			o.Packages = []string{"./testdata/planted/opening", "./testdata/planted/straggler"} // one build for both
-			o.Output, o.Progress = io.Discard, io.Discard
+			o.Output, o.Progress = &output, io.Discard
 			o.Warnf = func(format string, args ...any) { fmt.Fprintf(&notes, format+"\n", args...) }
 			require.NoError(t, Run(t.Context(), game.Builtin(), "king", o))
 			assert.Regexp(t, `takes `+engine+` (\d\d+|[3-9])\.\d\d times as long`, notes.String())
 			assert.Regexp(t, `(?m)`+engine+`\.go:\d+: .*// planted$`, notes.String())
+			if o.Batch > 0 {
+				assert.Regexp(t, `the best batch takes .* for each move`, notes.String())
+				assert.Regexp(t, `\A# one batch\n`, output.String())
+				assert.Len(t, regexp.MustCompile(`(?m)^\w\w \w\w \d+$`).FindAllString(output.String(), -1), o.Batch)
+			}
 		})
 	}
 }

@@ -48,7 +48,8 @@ func (p *Program) useFolders(file string) error {
 	}
 	// A script that is run by its own name may use the files beside itself, so its copy must be the one to run.
 	text, _ := readSmallFile(p.path)
-	if filepath.IsLocal(p.command[0]) && filepath.Base(p.command[0]) != p.command[0] && bytes.HasPrefix(text, []byte("#!")) {
+	isBelowHere := filepath.IsLocal(p.command[0]) && filepath.Base(p.command[0]) != p.command[0]
+	if isBelowHere && bytes.HasPrefix(text, []byte("#!")) {
 		p.path = p.command[0]
 	}
 	return nil
@@ -167,7 +168,8 @@ func (f *folders) fill(standIn func(path string) string, root string) {
 	for pending := []string{f.original}; len(pending) > 0; pending = pending[1:] {
 		dir := pending[0]
 		entries, _ := os.ReadDir(dir) // nothing, for a folder such as the dev of dev/stdin
-		isWanted := exists(standIn(dir)) || slices.ContainsFunc(f.named, func(path string) bool { return isIn(path, dir) })
+		holdsNamed := slices.ContainsFunc(f.named, func(path string) bool { return isIn(path, dir) })
+		isWanted := holdsNamed || exists(standIn(dir))
 		isBulk := len(entries) > entriesLeft || strings.HasPrefix(filepath.Base(dir), ".") || isIn(root, dir)
 		if !isWanted && isBulk {
 			_ = os.Symlink(dir, standIn(dir))

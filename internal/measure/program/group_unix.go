@@ -39,7 +39,8 @@ func start(cmd *exec.Cmd) (group, time.Duration, error) {
 // kill ends what is left of the group once the program has exited.
 func (g group) kill() {
 	_ = syscall.Kill(-g.leader, syscall.SIGKILL) // fails if nobody is left
-	guard.update(func() { guard.groups = slices.DeleteFunc(guard.groups, func(other group) bool { return other == g }) })
+	isThis := func(other group) bool { return other == g }
+	guard.update(func() { guard.groups = slices.DeleteFunc(guard.groups, isThis) })
 	killStrays(g.leader)
 }
 
