@@ -185,7 +185,7 @@ func sourceText(place why.Place) string {
 // Decisions words the compiler's decisions that only one side has, such as "new bounds check at sum.go:12".
 func (f *Flame) Decisions() (texts []string) {
 	for _, c := range f.Findings.Changes {
-		what, where := "new "+string(c.Kind), c.Place.String()
+		what, where := "new "+string(c.Kind), c.String()
 		switch {
 		case c.Kind == why.NotInlined && c.Gone:
 			what = "new inlining of " + c.Callee

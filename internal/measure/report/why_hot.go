@@ -102,7 +102,7 @@ func (f *Flame) Lines() Table {
 		return t
 	}
 	for _, cost := range f.Findings.Hot.Lines {
-		t.add(f.Percent(cost.Share), cost.Place.String(), cost.Function, sourceText(cost.Place))
+		t.add(f.Percent(cost.Share), cost.String(), cost.Function, sourceText(cost.Place))
 	}
 	return t
 }
