@@ -22,6 +22,13 @@ type cli struct {
 	Worker  workerCommand  `cmd:"" hidden:""`
 }
 
+// solveOnly is the part of a cli that a call of solve needs. Building the parser of every
+// command would be a quarter of the time that a small case takes.
+type solveOnly struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+	Solve   solveCommand     `cmd:"" help:"Answer the cases in files or on standard input."`
+}
+
 const description = `A performance lab for Go: is the code right, is it faster, why, and what is its worst case?
 It takes any Go benchmark or fuzz target, and engines for the games newgame, newgame2 and king.
 

@@ -60,7 +60,13 @@ func execute(e *env, args []string) error {
 	if end := slices.Index(args, "--"); end > 0 && args[0] == "bench" { // kong would take the rest for packages
 		args, commands.Bench.testArgs = args[:end], args[end+1:]
 	}
-	parsed, err := kong.Must(commands, options...).Parse(args)
+	var parser *kong.Kong
+	if args[0] == "solve" {
+		parser = kong.Must(new(solveOnly), options...)
+	} else {
+		parser = kong.Must(commands, options...)
+	}
+	parsed, err := parser.Parse(args)
 	if e.stdout.err() != nil { // of --help
 		return e.stdout.err()
 	}

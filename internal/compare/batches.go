@@ -1,14 +1,18 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/games/game"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
@@ -22,17 +26,23 @@ type Timer[C, R any] struct {
 // WithTimer builds the engines once, and calls work with a timer for them. It keeps no
 // folder, unless a wrong result has been saved there.
 func WithTimer[C, R any](ctx context.Context, g *game.Game[C, R], o Options, work func(Timer[C, R]) error) error {
-	out, err := os.MkdirTemp("", "boardbench-")
+	out, remove, err := builds.NewScratch()
 	if err != nil {
 		return err
 	}
+	defer remove()
+	out = filepath.Join(out, "result")
 	o.Subjects, o.Out, o.NoProfile = []*Subject{NewSubject(g, nil)}, out, true
 	_, err = inSession(ctx, o, func(s *session) error { return work(Timer[C, R]{s, g}) })
-	_, isSaved := errors.AsType[*Disagreement](err)
-	if isSaved {
+	wrong, isSaved := errors.AsType[*Disagreement](err)
+	if !isSaved {
 		return err
 	}
-	return errors.Join(err, os.RemoveAll(out))
+	kept, err := os.MkdirTemp("", "boardbench-")
+	if err := cmp.Or(err, os.CopyFS(kept, os.DirFS(out))); err != nil {
+		return fmt.Errorf("%s: cannot keep the case: %w", wrong.message, err)
+	}
+	return &Disagreement{strings.ReplaceAll(wrong.message, out, kept)}
 }
 
 // Time has each engine play each batch whole, all in the same rounds, so that any two

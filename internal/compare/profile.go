@@ -42,7 +42,7 @@ func (a engineArena) Record(ctx context.Context, t *rounds.Trial, c *rounds.Cont
 		}
 		job.Passes += int(5 * time.Millisecond / max(1, warmUp.Elapsed)) // so that the clock is seldom read
 	}
-	reply, err := process.Profile(job, worker.Mode(mode), length)
+	reply, err := process.Profile(job, worker.Mode(mode), length, a.Scratch)
 	raw := profiling.Raw{Data: reply.Profile, CPU: reply.Elapsed, Harness: process.Harness}
 	raw.Work = max(1, a.pool.Moves(0, cases)) * int64(reply.Passes)
 	if mode == profiling.Alloc {

@@ -201,13 +201,13 @@ func (p *Process) Answer(engine string, cases []byte) ([]string, error) {
 	return reply.Answers, err
 }
 
-// Profile records a job, repeated for the given time and at least once.
-func (p *Process) Profile(job Job, mode Mode, length time.Duration) (Reply, error) {
-	folder, err := os.MkdirTemp("", "boardbench-")
+// Profile records a job, repeated for the given time and at least once. The worker
+// writes in a new folder under scratch, and returns the profile in the reply.
+func (p *Process) Profile(job Job, mode Mode, length time.Duration, scratch string) (Reply, error) {
+	folder, err := os.MkdirTemp(scratch, "profile-")
 	if err != nil {
 		return Reply{}, err
 	}
-	defer func() { _ = os.RemoveAll(folder) }() // the profile is in the reply
 	return p.ask(request{Operation: opProfile, Job: job, Mode: mode, Length: length, Folder: folder})
 }
 

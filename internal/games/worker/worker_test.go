@@ -113,7 +113,7 @@ func TestAllocationsAreCountedAndProfiled(t *testing.T) {
 	require.NoError(t, err)
 	assert.InDelta(t, 100*1024, reply.Bytes, 10*1024)
 
-	reply, err = p.Profile(job, Alloc, 0)
+	reply, err = p.Profile(job, Alloc, 0, t.TempDir())
 	require.NoError(t, err)
 	recorded, err := profile.Parse(bytes.NewReader(reply.Profile))
 	require.NoError(t, err)
@@ -125,7 +125,7 @@ func TestProfilingIsNotTakenForPrinting(t *testing.T) {
 	p := start(t.Context(), t)
 	p.Printed = func(lines string) { t.Error("printed:", lines) }
 	for _, mode := range []Mode{CPU, Trace} {
-		reply, err := p.Profile(Job{Engine: "grid", Count: 3, Passes: 100}, mode, time.Millisecond)
+		reply, err := p.Profile(Job{Engine: "grid", Count: 3, Passes: 100}, mode, time.Millisecond, t.TempDir())
 		require.NoError(t, err)
 		assert.NotEmpty(t, reply.Profile)
 		assert.GreaterOrEqual(t, reply.Elapsed, time.Millisecond)

@@ -78,7 +78,7 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 	slowed := got["BenchmarkParts/a_(b)|c"]
 	require.NotNil(t, slowed)
 	assert.Equal(t, "example.com/lib/p", slowed.Package)
-	assert.Greater(t, slowed.ToBaseline(slowed.Find(rounds.Work)).Value, 4.0)
+	assert.Greater(t, ratio(t, slowed, rounds.Work), 4.0)
 	assert.Equal(t, []result.Metric{{Unit: "words/op", Value: 2}}, slowed.Series[0].Samples[0].Custom)
 	require.Len(t, got["BenchmarkParts/last-2"].Series, 3, "after a crash and a hang")
 	parallel := got["BenchmarkParts/last-2"].Series[0].Samples[0]
@@ -117,7 +117,7 @@ func BenchmarkWork(b *testing.B) {
 	m := got["BenchmarkWork/n=1"]
 	assert.Equal(t, 6, run.Layouts)
 	assert.Equal(t, "once", m.Find("often").Baseline)
-	assert.Greater(t, m.ToBaseline(m.Find("often")).Value, 4.0)
+	assert.Greater(t, ratio(t, m, "often"), 4.0)
 
 	o = options(t, "", ".")
 	o.By = "kind"

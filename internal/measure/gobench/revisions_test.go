@@ -30,7 +30,8 @@ func ratio(t *testing.T, m *result.Measurement, label string) float64 {
 	t.Helper()
 	require.NotNil(t, m)
 	require.NotNil(t, m.Find(label), "%+v", m.Declined)
-	return m.ToBaseline(m.Find(label)).Value
+	of := m.Find(label)
+	return m.Typical(of, result.TimeUnit) / m.Typical(m.Find(of.Baseline), result.TimeUnit)
 }
 
 func TestABranchIsComparedWithWhereItBegan(t *testing.T) {

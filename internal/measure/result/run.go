@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"time"
-
-	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
 // Format is the version of the folder that this build writes, and the newest it reads.
@@ -204,9 +202,4 @@ func cpuName() string {
 		}
 	}
 	return cmp.Or(systemCPUName(), "unknown "+runtime.GOARCH+" processor")
-}
-
-// ToBaseline returns the ratio of a series' time to its baseline's, in paired rounds.
-func (m *Measurement) ToBaseline(of *Series) stats.Ratio {
-	return (&Run{Paired: true}).Compare(m, of, m.Find(of.Baseline)).Ratio
 }

@@ -139,7 +139,7 @@ func restatesTime(unit string) bool { return isRate(unit) || strings.HasPrefix(u
 func (j Judge) risks(of, to *Series) (shown, falseDifference float64) {
 	planned := 0.0
 	for _, s := range j.Series {
-		if s.Baseline != "" && !(s.Control && j.hasDesign()) {
+		if s.Baseline != "" && (!s.Control || !j.hasDesign()) {
 			planned++
 		}
 	}

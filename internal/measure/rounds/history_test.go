@@ -117,7 +117,8 @@ func TestAHistoryNarrowsEachChangeToItsCommit(t *testing.T) {
 			for _, m := range s.Record.Measurements {
 				for _, series := range m.Series[1:] {
 					index := h.indexOf(series.Commit)
-					if index == h.indexOf(series.Baseline)+1 && math.Abs(math.Log(m.ToBaseline(series).Value)) > 1 {
+					size := s.Record.Compare(m, series, m.Find(series.Baseline)).Ratio.Size()
+					if index == h.indexOf(series.Baseline)+1 && size > math.E {
 						changes = append(changes, index)
 					}
 				}

@@ -224,6 +224,11 @@ func (o *output) Write(data []byte) (int, error) {
 func (o *output) endLine() {
 	line := strings.ToValidUTF8(strings.TrimSpace(string(o.line)), "\uFFFD")
 	o.line = o.line[:0]
+	for _, mark := range []string{"panic: ", "fatal error: "} {
+		if _, cause, found := strings.Cut(line, mark); found { // a benchmark may have left a line unfinished
+			line = mark + cause
+		}
+	}
 	words := strings.Fields(line)
 	switch {
 	case line == "" || line == "PASS" || line == "FAIL":

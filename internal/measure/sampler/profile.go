@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/cover"
 
 	"github.com/boardbench/boardbench/internal/measure/blocks"
+	"github.com/boardbench/boardbench/internal/measure/builds"
 	"github.com/boardbench/boardbench/internal/measure/cores"
 	"github.com/boardbench/boardbench/internal/measure/flame"
 	"github.com/boardbench/boardbench/internal/measure/profiling"
@@ -41,11 +42,11 @@ type recorder struct {
 func (a *Arena) Record(ctx context.Context, t *rounds.Trial, c *rounds.Contender, mode profiling.Mode,
 	length time.Duration,
 ) (profiling.Raw, error) {
-	dir, err := os.MkdirTemp("", "boardbench-")
+	dir, remove, err := builds.NewScratch()
 	if err != nil {
 		return profiling.Raw{}, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 	b := a.Benchmark(c)
 	if mode == profiling.Alloc {
 		b = b.with(nil, []string{b.Binary.unprofiled()})
