@@ -170,12 +170,14 @@ func TestAHistoryMeasuresEachVersionOnce(t *testing.T) {
 		{"work.go", work(20000)}, // commit 4
 		{"work.go", work(1000)},  // undoes it
 		{"data.csv", "1,2"},
+		{"table_test.go", "package p\n\nvar table = []int{1}\n"},
+		{"testdata/words.txt", "one two"},
 	} {
 		repo.Write(edit[0], edit[1])
 		commits = append(commits, repo.Commit(fmt.Sprint("Step ", i)))
 	}
 	run, got := measure(t, options(t, commits[0]+"..", "."))
-	assert.Len(t, run.History, 7)
+	assert.Len(t, run.History, 9)
 	assert.Equal(t, []string{"Commit " + commits[2][:10] + " does not build, and was passed over."}, run.Warnings)
 	assert.Equal(t, []result.Place{{Package: "p", Benchmark: "BenchmarkOther"}}, run.NotReached)
 	require.Len(t, got, 1)

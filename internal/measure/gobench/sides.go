@@ -104,12 +104,15 @@ func (p *testPackage) function(name string) *reach.Benchmark {
 	return p.binary.Find(name)
 }
 
-// carry gives an older side today's tests, in the packages where its own will not do.
+// carry gives an older side today's tests, in the packages where its own will not do. A commit
+// of a history gets them in any case, so that one which changes only tests makes no new version.
 func (s *session) carry(ctx context.Context, d *side) error {
 	var keys, files []string
 	for _, today := range s.today.packages {
 		own := findPackage(d.packages, today.key)
-		differs := func(b *reach.Benchmark) bool { return !b.SameJob(own.function(b.Name)) || own.binary.Fault != nil }
+		differs := func(b *reach.Benchmark) bool {
+			return d.Label != rounds.Base || !b.SameJob(own.function(b.Name)) || own.binary.Fault != nil
+		}
 		canCarry := d.listErr == nil && builds.Within(s.today.Root, today.Dir)
 		if !canCarry || !slices.ContainsFunc(s.matching(today), differs) {
 			continue
@@ -182,7 +185,7 @@ func (s *session) choose(d *side, key, name string) choice {
 	case carriedFits && !ownFits:
 		c.pkg = carried
 		c.warning = "The benchmark's own code or data changed, so every side ran today's version of it."
-	case carriedFits && own.binary.Fault != nil && carried.binary.Fault == nil:
+	case carriedFits && carried.binary.Fault == nil && (own.binary.Fault != nil || d.Label != rounds.Base):
 		c.pkg = carried
 	case ownFits:
 		c.pkg = own
