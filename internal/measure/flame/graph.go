@@ -141,7 +141,7 @@ const (
 // A Graph is a tree ready to draw, callers above callees.
 type Graph struct {
 	Root         *Node
-	Unit         string // such as "ns/move"
+	Unit         string // such as "ns/op"
 	Differential bool
 }
 
