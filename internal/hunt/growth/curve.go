@@ -80,18 +80,18 @@ func (c curve) bytesRise() bool {
 // timeRises reports whether the time grows too fast, in a way that no cache explains.
 func (c curve) timeRises() bool {
 	top := c.top()
-	blocks := time.Duration(top.total)
+	perBlock := top.time / time.Duration(max(1, top.total))
 	switch {
 	case c.blocksRise() || c.bytesRise():
 		return c.rises(timeOf, leastExponent)
 	case !c.rises(timeOf, leastTimeExponent):
 		return false
 	case top.bytes < cachedBytes:
-		return top.time >= slowestCachedBlock*blocks
+		return perBlock >= slowestCachedBlock
 	}
 	// Data that leave one cache after another can rise for three steps, so this takes a fourth.
 	below := curve{points: c.points[:len(c.points)-1]}
-	return top.time >= slowestBlock*blocks && below.rises(timeOf, leastExponent)
+	return perBlock >= slowestBlock && below.rises(timeOf, leastExponent)
 }
 
 // isSteep reports whether the time or the allocated bytes grow faster than the input.
