@@ -189,7 +189,7 @@ func (w *worker) pursueGrowth(p pattern, screened curve) {
 		w.noteCost(p, c)
 		return
 	}
-	s := w.newSuspect(p, c)
+	s := w.newSuspect(p, c, 3*usualFindingTime)
 	known := w.claim(s, s.sameGrowthAs)
 	if known != nil {
 		s = known
@@ -202,24 +202,18 @@ func (w *worker) pursueGrowth(p pattern, screened curve) {
 	}
 
 	defer w.offTheBooks()()
-	shrunk := w.shrink(p, shrinkingTime, func(simpler pattern) bool {
-		a := ascent{goal: screened.top().time / 2, patience: screened.top().size / 4, most: 3 * screened.top().size}
-		if simpler.unit() == 0 {
-			return false
+	// Shrinking may lead to another fault, or to a square that is kept within bounds. The second try blames
+	// every step, which is slower.
+	for _, isCareful := range []bool{false, true} {
+		shrunk := w.shrink(p, shrinkingTime, func(simpler pattern) bool {
+			steep, ok := w.growsLike(simpler, screened)
+			return ok && (!isCareful || s.sameGrowthAs(w.newSuspect(simpler, steep, usualFindingTime)))
+		})
+		again := w.climb(shrunk, toTheTop)
+		if again.isFinding() && s.sameGrowthAs(w.newSuspect(shrunk, again, 3*usualFindingTime)) {
+			p, c = shrunk, again
+			break
 		}
-		c := w.climb(simpler, a)
-		if hottest >= 0 { // the same loop must still be what grows
-			isHot := func(n count) bool { return n.block == hottest && n.times > c.top().hottest.times/4 }
-			if !c.blocksRise() || !slices.ContainsFunc(c.top().counts, isHot) {
-				return false
-			}
-		}
-		return c.isSteep() && c.top().time >= a.goal && (c.bytesRise() || !screened.bytesRise())
-	})
-	// Shrinking may have led to another fault, or to a square that is kept within bounds.
-	again := w.climb(shrunk, toTheTop)
-	if again.isFinding() && s.sameGrowthAs(w.newSuspect(shrunk, again)) {
-		p, c = shrunk, again
 	}
 	var loops []int
 	if r := w.run(request{pattern: p, n: w.repeats(p), limit: w.probeLimit}); r.fault == nil && hottest < 0 {
@@ -227,6 +221,21 @@ func (w *worker) pursueGrowth(p pattern, screened curve) {
 	}
 	w.locked(func() { s.pattern, s.curve, s.loops, s.state = p, c, loops, ready })
 	w.note("suspect: " + p.String())
+}
+
+// growsLike returns a pattern's curve, and whether it is steep in the same way as another, at about the same sizes.
+func (w *worker) growsLike(p pattern, other curve) (c curve, ok bool) {
+	if p.unit() == 0 {
+		return c, false
+	}
+	top := other.top()
+	a := ascent{goal: top.time / 2, patience: top.size / 4, most: 3 * top.size}
+	c = w.climb(p, a)
+	isSameLoop := func(n count) bool { return n.block == top.hottest.block && n.times > c.top().hottest.times/4 }
+	if other.blocksRise() && (!c.blocksRise() || !slices.ContainsFunc(c.top().counts, isSameLoop)) {
+		return c, false
+	}
+	return c, c.isSteep() && c.top().time >= a.goal && (c.bytesRise() || !other.bytesRise())
 }
 
 // blameCurve profiles the top of a steep curve for about so long. There the cost that grows too fast outweighs
@@ -247,13 +256,13 @@ func (w *worker) blameCurve(p pattern, c curve, unit string, long time.Duration)
 	return w.pkg.blameProfile(recorded, w.userLoops(top)), profile
 }
 
-// newSuspect returns a steep curve with a first blame.
-func (w *worker) newSuspect(p pattern, c curve) *suspect {
+// newSuspect returns a steep curve with a first blame, from a profile of about so long.
+func (w *worker) newSuspect(p pattern, c curve, long time.Duration) *suspect {
 	unit := result.TimeUnit
 	if c.bytesRise() { // that profile is quicker, and has less chance in it
 		unit = result.BytesUnit
 	}
-	blame, _ := w.blameCurve(p, c, unit, 3*usualFindingTime)
+	blame, _ := w.blameCurve(p, c, unit, long)
 	return &suspect{pattern: p, curve: c, blame: blame}
 }
 
