@@ -124,8 +124,8 @@ type bulkEngine interface {
 	RunBulk(ctx context.Context, cases []stack.Case, out []stack.Result) (left []int, err error)
 }
 
-// In newgame2 the lanes are fastest on any batch that fills them. These thresholds for the rest are where the
-// times of two engines crossed, on random boards of the judge's density.
+// In newgame2 the lanes are fastest on any batch that fills them. The thresholds for the rest are round
+// numbers, with which auto is as fast as the best engine on the published workloads and sweeps.
 const (
 	// fewestForLanes is how many games can repay the setting up of a vector.
 	fewestForLanes = 8

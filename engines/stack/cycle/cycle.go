@@ -68,8 +68,8 @@ func skipLaps(ctx context.Context, b board.Saver, clock *board.Clock, last int64
 	return ended, err
 }
 
-// These costs are in the fuel of linked lists, which burn a unit for each piece that they carry. A tree overtakes
-// a list at loads of a few dozen pieces in the sweep of heights. No result depends on them.
+// These costs are in the fuel of linked lists, which burn a unit for each piece that they carry. They are round
+// numbers, with which cycle keeps up with the faster of linked and tree along the sweep of heights.
 const (
 	treeMoveCost   = 16 // what a move would cost with trees
 	conversionCost = 4  // for each piece

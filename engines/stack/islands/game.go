@@ -7,8 +7,8 @@ import (
 )
 
 // Laps are looked for after each window of turns, and only within it, so windows grow with the game.
-// The lengths were fitted on the endless and random families, where a third more or less changes the time by
-// under 3%.
+// The lengths are the best of a dozen that were timed on the endless and random families. Nearby ones cost a few
+// percent more, and windows that do not grow cost up to a fifth more, since they miss the long laps.
 const (
 	// firstWindow shows the lap of any lone piece on the judge's boards, which is at most 22 turns.
 	firstWindow = 24
@@ -130,8 +130,10 @@ func (g *game) layOut(turn, mover uint) {
 	g.start, g.now = now, now
 	g.met = [slots]set{}
 
-	for due, order := g.firstRow, g.order; due < g.firstRow+g.count; due, order = due+1, order.rest() {
-		spot, due := g.spots[order.first()], due
+	order := g.order
+	for column := range g.count {
+		spot, due := g.spots[order.first()], g.firstRow+column
+		order = order.rest()
 		if due < now {
 			due += g.count
 		}

@@ -15,7 +15,7 @@ const (
 type table struct {
 	size    uint
 	colours [cells + stride]stack.Colour // blue outside a board of that size
-	// nexts holds two bytes of a step for each direction and cell. They are bytes so that load can store several at once.
+	// nexts holds two bytes of a step for each direction and cell, as bytes so that load can store several at once.
 	nexts [2 * 4 * cells]byte
 }
 

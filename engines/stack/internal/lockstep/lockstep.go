@@ -244,8 +244,8 @@ func copyLane[V lanes.AnyVector, B any](to *lanes.Games[V, B], lane int, from *l
 	resume(to, lane, 0, int64(from.Left[oldLane]))
 }
 
-// What a game costs without lanes, in turns of a vector. They were fitted by timing islands against avx2 and
-// avx512 on the last games of batches of the random, endless and stragglers families. No result depends on them.
+// What a game costs without lanes, in turns of a vector. They are estimates, checked by timing auto against
+// islands and avx2 on the published workloads. No result depends on them.
 const (
 	// A game costs aloneSetUp, and one more for every aloneTurnsEach turns of its limit, up to aloneUsual.
 	// Most of a longer game is skipped.
@@ -286,7 +286,8 @@ type SurveyKernels struct {
 func (k SurveyKernels) Machine(rule stack.Rule, missing error) Machine[lanes.Vector, lanes.SurveyedBoards] {
 	return Machine[lanes.Vector, lanes.SurveyedBoards]{
 		Rule: rule, MaxSize: lanes.MaxSize, Pitch: lanes.Pitch, Groups: lanes.Groups, Missing: missing,
-		Round: k.Round, FromTop: k.FromTop, Islands: k.Islands, Boards: &surveyor{SurveyKernels: k, scratch: new(lanes.Survey)},
+		Round: k.Round, FromTop: k.FromTop, Islands: k.Islands,
+		Boards: &surveyor{SurveyKernels: k, scratch: new(lanes.Survey)},
 	}
 }
 
