@@ -105,7 +105,7 @@ func (g *Group) newFlame(p result.Profile, parsed *profile.Profile) *Flame {
 	f.anchors = map[*why.Line]string{}
 	total, unit := flame.Total(parsed), "bytes"
 	if flame.IsCPU(parsed) {
-		total, unit = total/float64(max(1, p.Work)), "ns/move"
+		total, unit = total/float64(max(1, p.Work)), result.PoolUnit
 		if len(g.All) > 0 {
 			unit = g.All[0].Unit()
 		}
@@ -164,5 +164,5 @@ func (f *Flame) Facts() string {
 		return fmt.Sprintf("%s %s, %s", Number(f.Graph.Root.Width), f.Graph.Unit, plural(count, "sample"))
 	}
 	allocations := plural(count, "allocation")
-	return fmt.Sprintf("%.0f bytes in %s, by a new engine in two passes", f.Graph.Root.Width, allocations)
+	return fmt.Sprintf("%.0f bytes in %s, in the first two passes", f.Graph.Root.Width, allocations)
 }

@@ -45,7 +45,7 @@ func lineOf(e *Environment, m *Measurement, series *Series, s Sample) *benchfmt.
 		add(s.NsPerOp, TimeUnit)
 	}
 	if m.isPool() {
-		add(s.NsPerUnit, poolUnit)
+		add(s.NsPerUnit, PoolUnit)
 	}
 	if !m.WholeProcess {
 		add(s.BytesPerOp, BytesUnit)
@@ -96,7 +96,7 @@ func poolSampleOf(line *benchfmt.Result) Sample {
 	s := SampleOf(line)
 	s.NsPerUnit = 0
 	for _, metric := range s.Custom {
-		if metric.Unit == poolUnit {
+		if metric.Unit == PoolUnit {
 			s.NsPerUnit = metric.Value
 		}
 	}

@@ -23,12 +23,14 @@ const (
 	StartUp   Kind = "start-up"  // next to no work, for whole processes
 )
 
+// PoolUnit is the unit of Sample.NsPerUnit for a pool of cases.
+const PoolUnit = "ns/move"
+
 // The lines of a pool of cases in bench.txt are those that "go test" prints for the project's own benchmarks.
 const (
 	poolPackage = "github.com/boardbench/boardbench/bench"
 	poolName    = "Play/game=%s/workload=%s/engine=%s"
 	poolKeys    = "/game,/workload,/engine" // the parts of poolName, as benchproc projects them
-	poolUnit    = "ns/move"                 // the unit of Sample.NsPerUnit
 )
 
 // FirstHarness is the Profile.Harness of the first release, which did not record it.
