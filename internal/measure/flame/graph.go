@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/google/pprof/profile"
 )
@@ -94,7 +95,7 @@ func callers(sample *profile.Sample) (names []string) {
 	return names
 }
 
-var majorVersion = regexp.MustCompile(`^v\d+\.`)
+var majorVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v\d+\.`) })
 
 // ShortName drops a function's type arguments, which are mostly paths, and all but the last name in its package's
 // path. A major version, as in "toml/v2", is no name.
@@ -104,7 +105,7 @@ func ShortName(name string) string {
 		name = name[:open] + name[end+1:]
 	}
 	dir, name := path.Split(name)
-	if version := majorVersion.FindString(name); version != "" && dir != "" {
+	if version := majorVersion().FindString(name); version != "" && dir != "" {
 		return path.Base(dir) + "." + name[len(version):]
 	}
 	return name

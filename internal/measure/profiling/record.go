@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -95,13 +96,13 @@ func (r *recording) nameParts() []string {
 // fileNames are the names in use, in lower case, since some file systems do not tell the cases apart.
 type fileNames map[string]bool
 
-var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_.@=-]+`)
+var unsafeInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^A-Za-z0-9_.@=-]+`) })
 
 // take returns a new name that every file system, URL and shell takes as it is.
 func (taken fileNames) take(parts ...string) string {
 	const longestPart = 60
 	for i, part := range parts {
-		part = unsafeInName.ReplaceAllString(part, "_")
+		part = unsafeInName().ReplaceAllString(part, "_")
 		parts[i] = part[:min(longestPart, len(part))]
 	}
 	name := strings.Join(parts, "-")

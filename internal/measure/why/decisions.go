@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"debug/gosym"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +11,10 @@ import (
 )
 
 var (
-	boundsPanic = regexp.MustCompile(`^runtime\.panic(Bounds|Index|Slice|Extend)`)
-	allocator   = regexp.MustCompile(`^runtime\.(newobject|newarray|mallocgc|make(slice|map|chan)|convT)`)
+	boundsPanic = lazyPattern(`^runtime\.panic(Bounds|Index|Slice|Extend)`)
+	allocator   = lazyPattern(`^runtime\.(newobject|newarray|mallocgc|make(slice|map|chan)|convT)`)
 	// A constant string, as in a panic, escapes with no allocation.
-	escape = regexp.MustCompile(`^moved to heap|^[^"].*escapes to heap$`)
+	escape = lazyPattern(`^moved to heap|^[^"].*escapes to heap$`)
 )
 
 // sliceGrows is the Detail of an append.
@@ -24,12 +23,12 @@ const sliceGrows = "if the slice must grow"
 // decisionAt says what a call instruction on a line stands for.
 func (p *Program) decisionAt(callee *gosym.Func, at position) Decision {
 	switch {
-	case boundsPanic.MatchString(callee.Name):
+	case boundsPanic().MatchString(callee.Name):
 		return Decision{Kind: BoundsCheck}
 	case strings.HasPrefix(callee.Name, "runtime.growslice"):
 		return Decision{Kind: Allocation, Detail: sliceGrows}
-	case allocator.MatchString(callee.Name):
-		escapes := slices.DeleteFunc(slices.Clone(p.said(at)), func(m string) bool { return !escape.MatchString(m) })
+	case allocator().MatchString(callee.Name):
+		escapes := slices.DeleteFunc(slices.Clone(p.said(at)), func(m string) bool { return !escape().MatchString(m) })
 		if len(escapes) == 0 {
 			return Decision{Kind: Allocation, Detail: flame.ShortName(callee.Name)}
 		}

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	"golang.org/x/arch/arm64/arm64asm"
@@ -225,9 +224,9 @@ func (e *executable) disassemble(f *gosym.Func) (instructions []instruction) {
 
 var (
 	// amd64 reaches data by its distance from the instruction.
-	distanceToData = regexp.MustCompile(`-?(0x[0-9a-f]+|\d+)\(IP\)`)
+	distanceToData = lazyPattern(`-?(0x[0-9a-f]+|\d+)\(IP\)`)
 	// arm64 reaches data in two instructions: ADRP finds the page, and the next has the place in the page.
-	placeInPage = regexp.MustCompile(`\$-?\d+|-?\d*\(`)
+	placeInPage = lazyPattern(`\$-?\d+|-?\d*\(`)
 )
 
 // machineCode returns the instructions of every function of this name, in a form that is the same wherever the
@@ -237,10 +236,10 @@ func (e *executable) machineCode(name string) string {
 	for _, function := range e.named[name] {
 		afterPage := false
 		for _, in := range e.disassemble(function) {
-			text := distanceToData.ReplaceAllString(in.Text, "(IP)")
+			text := distanceToData().ReplaceAllString(in.Text, "(IP)")
 			isPage := strings.HasPrefix(text, "ADRP ")
 			if isPage || afterPage {
-				text = placeInPage.ReplaceAllString(text, "")
+				text = placeInPage().ReplaceAllString(text, "")
 			}
 			afterPage = isPage
 			code.WriteString(text + "\n")

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -84,13 +85,13 @@ func (p *Program) addPackage(pkg *builds.Package) {
 }
 
 // folderInText matches the folders of an absolute path, up to the last name.
-var folderInText = regexp.MustCompile(`(^|[\s"'=(])([A-Za-z]:)?[/\\]([^\s/\\]+[/\\])+`)
+var folderInText = lazyPattern(`(^|[\s"'=(])([A-Za-z]:)?[/\\]([^\s/\\]+[/\\])+`)
 
 // Note returns a sentence on what is missing from some findings. Reports are meant for posting, so the paths in the
 // error lose their folders.
 func Note(what string, err error) string {
 	oneLine := strings.Join(strings.Fields(err.Error()), " ")
-	return fmt.Sprintf("%s: %.200s.", what, folderInText.ReplaceAllString(oneLine, "$1"))
+	return fmt.Sprintf("%s: %.200s.", what, folderInText().ReplaceAllString(oneLine, "$1"))
 }
 
 // AskCompiler learns the compiler's reasons for its decisions in the packages that the profiles sampled. That
@@ -147,8 +148,8 @@ type messageKey struct {
 }
 
 var (
-	packageHeading  = regexp.MustCompile(`^# (\S+?)(?:_test \[.*\]| \[.*\])?$`)
-	compilerMessage = regexp.MustCompile(`([^/\\]+\.go):(\d+):\d+: ` +
+	packageHeading  = lazyPattern(`^# (\S+?)(?:_test \[.*\]| \[.*\])?$`)
+	compilerMessage = lazyPattern(`([^/\\]+\.go):(\d+):\d+: ` +
 		`(inlining call to .*|cannot inline .*|moved to heap: .*|\S.* escapes to heap)$`)
 )
 
@@ -165,14 +166,14 @@ func compilerMessages(ctx context.Context, target *builds.Target, packages []str
 	}
 	messages, pkg := map[messageKey][]string{}, ""
 	for text := range strings.SplitSeq(output, "\n") {
-		heading := packageHeading.FindStringSubmatch(text)
+		heading := packageHeading().FindStringSubmatch(text)
 		if heading != nil {
 			pkg = heading[1]
 		}
 		if strings.Contains(text, ": can inline ") || strings.Contains(text, ":   ") {
 			continue // whole bodies and the flow of each escape: most of the output, and slow to match
 		}
-		found := compilerMessage.FindStringSubmatch(text)
+		found := compilerMessage().FindStringSubmatch(text)
 		if found == nil {
 			continue
 		}
@@ -183,4 +184,9 @@ func compilerMessages(ctx context.Context, target *builds.Target, packages []str
 		}
 	}
 	return messages, nil
+}
+
+// lazyPattern compiles a regular expression when it is first used, so that commands without profiles start fast.
+func lazyPattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +34,7 @@ type declaration struct {
 	first, last int // its lines
 }
 
-var moduleVersion = regexp.MustCompile(`@[^/]*`)
+var moduleVersion = lazyPattern(`@[^/]*`)
 
 // file finds and reads a file, once. With -trimpath its name starts with an import path, and otherwise with a folder.
 func (p *Program) file(name string) *sourceFile {
@@ -43,7 +42,7 @@ func (p *Program) file(name string) *sourceFile {
 		return f
 	}
 	dir, base := path.Dir(name), path.Base(name)
-	importPath := moduleVersion.ReplaceAllString(dir, "")
+	importPath := moduleVersion().ReplaceAllString(dir, "")
 	i := slices.IndexFunc(p.packages, func(pkg *ownPackage) bool {
 		return pkg.path == importPath || filepath.ToSlash(pkg.Dir) == dir
 	})
@@ -146,11 +145,11 @@ func (f *sourceFile) declareGo(text string) {
 	})
 }
 
-var assemblyFunction = regexp.MustCompile(`^TEXT\s+\S*?·?(\w+)(<\w*>)?\(SB\)`)
+var assemblyFunction = lazyPattern(`^TEXT\s+\S*?·?(\w+)(<\w*>)?\(SB\)`)
 
 func (f *sourceFile) declareAssembly() {
 	for i, line := range f.lines {
-		found := assemblyFunction.FindStringSubmatch(line)
+		found := assemblyFunction().FindStringSubmatch(line)
 		if found == nil {
 			continue
 		}
@@ -214,8 +213,8 @@ func (d *declaration) sameAs(other *declaration) bool {
 	return strings.Join(d.tokens(), "") == strings.Join(other.tokens(), "")
 }
 
-var decoration = regexp.MustCompile(`\[.*\]|[(*)]`)
+var decoration = lazyPattern(`\[.*\]|[(*)]`)
 
 // plainName spells a function alike for the linker, the compiler and the parser:
 // "(*list[int]).push" becomes "list.push".
-func plainName(name string) string { return decoration.ReplaceAllString(flame.ShortName(name), "") }
+func plainName(name string) string { return decoration().ReplaceAllString(flame.ShortName(name), "") }
