@@ -320,14 +320,35 @@ func (m *Measurement) layoutsRun(s *Series) int {
 // Typical returns the one figure that stands for a series in a unit: its total over all ops, or a median
 // where the measurement has no design. The series must have the unit.
 func (m *Measurement) Typical(s *Series, unit string) float64 {
-	values := s.Figures(unit)
-	switch {
-	case !m.hasDesign() || isConstant(values):
-		return stats.Median(values)
+	if !m.hasDesign() {
+		return stats.Median(s.Figures(unit))
+	}
+	return s.mean(unit)
+}
+
+// mean returns the figure that one sample of all the series' ops would have had.
+func (s *Series) mean(unit string) float64 {
+	switch values := s.Figures(unit); {
+	case isConstant(values):
+		return values[0]
 	case isRate(unit) && slices.Min(values) > 0:
 		return 1 / stats.Mean(reciprocals(values))
+	default:
+		return stats.Mean(values)
 	}
-	return stats.Mean(values)
+}
+
+// Combine returns one sample in place of several that have the same number of ops.
+func Combine(samples []Sample) Sample {
+	all := Series{Samples: samples}
+	combined := Sample{
+		Ops: len(samples) * samples[0].Ops, NsPerOp: all.mean(TimeUnit), NsPerUnit: stats.Mean(all.Times()),
+		BytesPerOp: all.mean(BytesUnit), AllocsPerOp: all.mean(AllocsUnit),
+	}
+	for _, metric := range samples[0].Custom {
+		combined.Custom = append(combined.Custom, Metric{metric.Unit, all.mean(metric.Unit)})
+	}
+	return combined
 }
 
 // TypicalPerUnit is Typical for Sample.NsPerUnit. Rounds that hold more work weigh more.

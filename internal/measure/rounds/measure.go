@@ -239,11 +239,19 @@ func (s *Session) playProcess(ctx context.Context, t *Trial, process int) error 
 // playRounds returns the samples of each finished round, in the order of the contenders.
 func (t *Trial) playRounds(play Play, process int) (played [][]result.Sample, err error) {
 	for round := process * t.PerProcess; round < (process+1)*t.PerProcess; round++ {
-		samples := make([]result.Sample, len(t.Contenders))
-		for _, i := range order(len(t.Contenders), round) {
-			if samples[i], err = play(t.Contenders[i], round); err != nil {
-				return played, err
+		turns := make([][]result.Sample, len(t.Contenders))
+		for turn := range max(1, t.Turns) {
+			for _, i := range order(len(t.Contenders), round*max(1, t.Turns)+turn) {
+				sample, err := play(t.Contenders[i], round)
+				if err != nil {
+					return played, err
+				}
+				turns[i] = append(turns[i], sample)
 			}
+		}
+		samples := make([]result.Sample, len(t.Contenders))
+		for i := range samples {
+			samples[i] = result.Combine(turns[i])
 		}
 		played = append(played, samples)
 	}

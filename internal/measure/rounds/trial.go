@@ -26,6 +26,9 @@ type Trial struct {
 	// Share is then about how long they are to take, on top of the session's budget.
 	Processes int
 	Share     time.Duration
+	// Turns, if above 1, is how often each contender plays in a round. Its sample is the mean of those
+	// slices, which can then be far shorter than a line of the result folder is worth.
+	Turns int
 	// NoControl leaves out the control, for a trial that gives no verdict of its own.
 	NoControl bool
 	// Least is about the shortest time in which the trial can be measured, if that is known beforehand.
@@ -55,7 +58,7 @@ func (c *Contender) Plays() string {
 // the control and the use of the time are the same for all.
 type Arena interface {
 	// Prepare drops the contenders that decline, fails if one of the rest gives a wrong result, and sets
-	// the trial's PerProcess. The trial has about the given time; FirstProcesses should take half of it at most.
+	// the trial's PerProcess and Turns. The trial has about the given time; FirstProcesses should take half of it at most.
 	Prepare(ctx context.Context, t *Trial, share time.Duration) error
 	// Open starts and warms up whatever plays the rounds of one process, in the layouts that t.Binary names.
 	Open(ctx context.Context, t *Trial, process int) (Play, Close, error)

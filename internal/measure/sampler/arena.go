@@ -25,6 +25,8 @@ type Arena struct {
 	ops        map[*Benchmark]int    // in a slice
 	// The contenders are all played in the same way, so one that needs any of these decides for all.
 	usesWall, usesAllCores, subtracts bool
+	collects                          bool // the collector has much to do, so its threads must be free to use other cores
+	freezes                           bool // a process has threads that would go on while it waits for its turn
 	// isExclusive is set once it is seen that two processes of the benchmark cannot be alive together.
 	isExclusive bool
 }
@@ -57,7 +59,7 @@ const (
 	shortestLife, usualLife = 6 * sliceTime, 12 * sliceTime
 	// longestLife bounds what is played to span a rare cost.
 	longestLife = 2 * time.Second
-	mostRounds  = 32 // in a process; a longer life has longer slices
+	mostRounds  = 6 // in a process; a longer life has more turns in a round
 )
 
 // Prepare scouts each contender, drops those that fail, and plans the rounds.
@@ -109,6 +111,8 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		a.usesWall = a.usesWall || h.needsWall
 		a.usesAllCores = a.usesAllCores || h.needsAll
 		a.subtracts = a.subtracts || h.subtracts
+		a.collects = a.collects || h.collectorShare() > busyCollector
+		a.freezes = a.freezes || h.hasGoroutines || a.collects
 		t.NoTime = t.NoTime || h.noTime
 		c.PeakBytes = h.peakBytes
 		for _, caution := range h.cautions {
@@ -118,10 +122,10 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		}
 		// The time of an op may depend on their number, so contenders of at all the same speed get the same.
 		const alike = 8
-		a.ops[b] = h.ops
+		a.ops[b] = h.shortSlice()
 		for _, other := range t.Contenders {
 			if theirs := a.Benchmark(other).habit; h.opTime <= alike*theirs.opTime && theirs.opTime <= alike*h.opTime {
-				a.ops[b] = max(a.ops[b], theirs.ops)
+				a.ops[b] = max(a.ops[b], theirs.shortSlice())
 			}
 		}
 	}
@@ -137,26 +141,50 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		wish, need := b.habit.life(ops, affordable)
 		wished, needed = min(wished, wish), max(needed, need)
 	}
-	life := math.Round(max(wished, needed))
-	t.PerProcess = int(min(life, mostRounds))
+	const mostSlices = 5000 // of a benchmark that ignores b.N, and takes next to no time
+	life := min(mostSlices, math.Round(max(wished, needed)))
+	t.Turns = int(math.Ceil(life / mostRounds))
+	t.PerProcess = int(math.Round(life / float64(t.Turns)))
 	for b, ops := range a.ops {
-		a.ops[b] = int(min(mostOps, math.Round(float64(ops)*life/float64(t.PerProcess))))
 		if b.habit.ignoresN {
 			a.ops[b] = 1
+		} else if b.habit.loops { // so that a life of whole cycles stays one
+			a.ops[b] = int(math.Round(float64(ops) * life / float64(t.PerProcess*t.Turns)))
 		}
 	}
+}
+
+// shortSlice returns the ops in a slice of the rounds. A core's speed can halve from one millisecond to the next, and
+// the shorter the slices, the more evenly the contenders share in that. So a plain benchmark gets a part of the scout's.
+// In a still shorter slice, switching processes and refilling the caches would count for over 2%.
+func (h *habit) shortSlice() int {
+	switch {
+	case !h.isPlain:
+		return h.ops
+	case h.hasGoroutines || h.collectorShare() > busyCollector: // waking its threads costs each slice 25 µs, not 7
+		return max(1, h.ops/2)
+	}
+	return max(1, h.ops/4)
+}
+
+// busyCollector is the collector's share of the time above which it matters where its threads run.
+const busyCollector = 0.02
+
+// collectorShare returns about what part of the time goes to collections.
+func (h *habit) collectorShare() float64 {
+	return float64(h.collection) / max(1, float64(h.between)*h.opTime)
 }
 
 // life returns how many slices of so many ops a process had best play, and how many it must.
 func (h *habit) life(ops int, affordable time.Duration) (wished, needed float64) {
 	perSlice := h.opTime*float64(ops) + float64(h.overhead)
 	// One collection more or less is to move a process's time by little.
-	wish := max(usualLife, 2*h.start, 25*h.collection)
+	wish := max(usualLife, 4*h.start, 25*h.collection)
 	wished = float64(max(shortestLife, min(wish, affordable))) / perSlice
 
 	// The processes begin at different phases of the collector, so together they span several of its cycles.
 	cycle, between := float64(h.cycle)/float64(ops), float64(h.between)/float64(ops)
-	switch share := float64(h.collection) / (float64(h.between) * h.opTime); {
+	switch share := h.collectorShare(); {
 	case share > 0.1:
 		cycle = max(cycle, between)
 	case share > 0.01:
@@ -193,16 +221,17 @@ func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Pl
 		if err != nil {
 			return nil, nil, err
 		}
-		samples[c] = make([]result.Sample, t.PerProcess)
-		for round := 0; round < t.PerProcess && err == nil; round++ {
-			samples[c][round], err = play(c, round)
+		samples[c] = make([]result.Sample, t.PerProcess*t.Turns)
+		for i := 0; i < len(samples[c]) && err == nil; i++ {
+			samples[c][i], err = play(c, 0)
 		}
 		if err := cmp.Or(err, finish()); err != nil {
 			return nil, nil, err
 		}
 	}
-	replay := func(c *rounds.Contender, round int) (result.Sample, error) {
-		return samples[c][round%t.PerProcess], nil
+	replay := func(c *rounds.Contender, _ int) (next result.Sample, _ error) {
+		next, samples[c] = samples[c][0], samples[c][1:]
+		return next, nil
 	}
 	return replay, func() error { return nil }, nil
 }
@@ -228,12 +257,16 @@ func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.
 			_ = finish() // the first error is the cause
 			return nil, nil, blame(c, err)
 		}
-		freeze(p.command.Process)
+		if a.freezes {
+			freeze(p.command.Process)
+		}
 	}
 	play := func(c *rounds.Contender, _ int) (result.Sample, error) {
 		p := running[c]
-		thaw(p.command.Process)
-		defer freeze(p.command.Process)
+		if a.freezes {
+			thaw(p.command.Process)
+			defer freeze(p.command.Process)
+		}
 		sample, err := a.sample(p, a.Benchmark(c))
 		return sample, blame(c, err)
 	}
@@ -244,27 +277,57 @@ func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.
 func phase(process int) float64 { return float64(bits.Reverse32(uint32(process))) / (1 << 32) }
 
 func (a *Arena) warmUp(p *process, b *Benchmark, core cores.Core, phase float64) error {
+	if _, err := p.play(1); err != nil { // the set-up may use every core
+		return err
+	}
 	var orders []string
 	if a.usesWall {
 		orders = append(orders, "wall")
 	}
-	for _, order := range append(orders, "play 1") { // the set-up may use every core
+	if !a.collects {
+		core.Confine(p.command.Process.Pid)
+	} else if core != cores.Any {
+		orders = append(orders, fmt.Sprint("core ", core))
+	}
+	if b.habit.collection > 0 {
+		orders = append(orders, fmt.Sprint("litter ", phase))
+	}
+	for _, order := range orders {
 		if _, err := p.ask(order); err != nil {
 			return err
 		}
 	}
-	core.Confine(p.command.Process.Pid)
-	if b.habit.collection > 0 {
-		if _, err := p.ask(fmt.Sprint("litter ", phase)); err != nil {
+
+	h := b.habit
+	steadySlices := 0
+	for played := 0; played < h.warmUp; played += a.ops[b] {
+		s, err := p.play(min(h.warmUp-played, a.ops[b]))
+		if err != nil {
 			return err
 		}
+		steadySlices++
+		if float64(a.elapsed(s)) > settledWithin*h.steadyTime*float64(s.Ops) {
+			steadySlices = 0
+		}
+		// A real warm-up is the same in every process. If this one is steady sooner, the scout met a slow machine.
+		if steadySlices == 2 {
+			h.warmUp = played + s.Ops
+		}
 	}
-	for left := b.habit.warmUp + int(phase*float64(b.habit.cycle)); left > 0; left -= a.ops[b] {
+	for left := int(phase * float64(h.cycle)); left > 0; left -= a.ops[b] {
 		if _, err := p.play(min(left, a.ops[b])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// elapsed returns the time of a slice by the trial's clock.
+func (a *Arena) elapsed(s slice) time.Duration {
+	if a.usesWall {
+		return s.Wall
+	}
+	return s.CPU
 }
 
 // sample plays one slice. Where the timer includes a set-up, a call of one op is played too and
@@ -283,13 +346,9 @@ func (a *Arena) sample(p *process, b *Benchmark) (result.Sample, error) {
 		s.Wall, s.CPU = max(s.Wall-one.Wall, s.Wall/4), max(s.CPU-one.CPU, s.CPU/4)
 		s.Allocs, s.Bytes = max(0, s.Allocs-one.Allocs), max(0, s.Bytes-one.Bytes)
 	}
-	elapsed := s.CPU
-	if a.usesWall {
-		elapsed = s.Wall
-	}
 	sample := result.Sample{
 		Ops:         ops,
-		NsPerOp:     float64(max(1, elapsed)) / float64(ops),
+		NsPerOp:     float64(max(1, a.elapsed(s))) / float64(ops),
 		BytesPerOp:  float64(s.Bytes) / float64(ops),
 		AllocsPerOp: float64(s.Allocs) / float64(ops),
 	}

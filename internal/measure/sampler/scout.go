@@ -17,11 +17,12 @@ import (
 
 // A habit is how a benchmark behaves, and so how it must be played for its steady state to show.
 type habit struct {
-	opTime   float64       // nanoseconds that an op takes, with whatever goes untimed between ops
-	ops      int           // in a slice
-	warmUp   int           // ops
-	start    time.Duration // until a new process has played its first op
-	overhead time.Duration // of each slice, besides its ops
+	steadyTime float64       // nanoseconds on the timer for an op, in a usual slice of the steady state
+	opTime     float64       // nanoseconds that an op takes, with whatever goes untimed between ops
+	ops        int           // in a slice
+	warmUp     int           // ops
+	start      time.Duration // until a new process has played its first op
+	overhead   time.Duration // of each slice, besides its ops
 
 	// cycle is the ops from one rare cost to the next, such as a flush, or 0 if none was seen.
 	cycle int
@@ -29,21 +30,22 @@ type habit struct {
 	collection time.Duration
 	between    int
 
-	loops     bool // a b.Loop goes on from slice to slice
-	ignoresN  bool // a call takes the same time whatever b.N is
-	subtracts bool // each call pays for a set-up that the timer includes
-	needsWall bool // its CPU time would mislead
-	needsAll  bool // it would be the slower for being kept on one core
-	ownsTime  bool // it reports its own ns/op
-	noTime    bool // it reports an ns/op of 0, which is how a benchmark withholds its time
+	isPlain       bool // nothing speaks against slices that are shorter than the scout's
+	hasGoroutines bool // besides the one that runs the benchmark
+	loops         bool // a b.Loop goes on from slice to slice
+	ignoresN      bool // a call takes the same time whatever b.N is
+	subtracts     bool // each call pays for a set-up that the timer includes
+	needsWall     bool // its CPU time would mislead
+	needsAll      bool // it would be the slower for being kept on one core
+	ownsTime      bool // it reports its own ns/op
+	noTime        bool // it reports an ns/op of 0, which is how a benchmark withholds its time
 
 	peakBytes int64
 	cautions  []string
 }
 
 const (
-	// sliceTime is how long a slice lasts if nothing speaks for more. The closer two contenders play in time,
-	// the more noise they share; in a much shorter slice, refilling the caches would count.
+	// sliceTime is how long a scout's slice lasts if nothing speaks for more.
 	sliceTime = 2 * time.Millisecond
 	// parallelSliceTime leaves the waking of other cores a small part of the slice.
 	parallelSliceTime = 10 * time.Millisecond
@@ -226,7 +228,8 @@ func (s *scout) watch() error {
 	if err != nil {
 		return err
 	}
-	s.chooseClock(after.Goroutines > 0 || after.Created != before.Created)
+	s.hasGoroutines = after.Goroutines > 0 || after.Created != before.Created
+	s.chooseClock()
 
 	const doublings = 2
 	falls := 0
@@ -247,6 +250,7 @@ func (s *scout) watch() error {
 		s.cautions = append(s.cautions, "The time of an op was still falling when the warm-up ended.")
 	}
 	s.cycle, _ = s.rareCosts()
+	s.steadyTime = stats.Median(s.costs()[s.settled():])
 	steady := total(s.watched[s.settled():])
 	untimed := steady.whole() - s.overhead*time.Duration(len(s.watched)-s.settled())
 	s.opTime = float64(max(untimed, s.timed(steady))) / float64(steady.Ops)
@@ -254,6 +258,7 @@ func (s *scout) watch() error {
 	if s.one.whole() < 5*sliceTime { // or else the first op, with its set-up, has warmed the process enough
 		s.warmUp = max(s.warmUp, min(s.ops, int(float64(sliceTime)/s.opTime)))
 	}
+	s.isPlain = !s.needsAll && (s.loops || s.one.whole() < sliceTime/20)
 	s.weighCollector(steady, after.state)
 	return nil
 }
@@ -290,13 +295,13 @@ func total(probes []slice) (sum slice) {
 }
 
 // chooseClock takes CPU time, which leaves out other programs, for a benchmark that computes on one thread.
-func (s *scout) chooseClock(hasGoroutines bool) {
+func (s *scout) chooseClock() {
 	// A stretch shorter than this is mostly the reading of the CPU clock, which takes a system call.
 	const shortestStretch = 100 * time.Microsecond
 	all := total(s.watched)
 	// Without goroutines of the benchmark's own, what other threads do is the collector's work.
 	isSpread := all.Aside > all.WholeCPU/4 || all.WholeCPU > all.WholeWall*4/3
-	isParallel := s.one.RanParallel || hasGoroutines && isSpread
+	isParallel := s.one.RanParallel || s.hasGoroutines && isSpread
 	waits := float64(all.unhindered(all.Wall, all.CPU)) > 1.15*float64(all.CPU) || all.Wall > 20*all.CPU
 	stutters := all.Stops > 2*len(s.watched) && all.Wall < shortestStretch*time.Duration(all.Stops)
 	s.needsAll = isParallel || waits
@@ -316,21 +321,25 @@ func (s *scout) costs() []float64 {
 	return costs
 }
 
-// isFalling reports whether the last third of the slices is clearly faster than the third before it.
+// isFalling reports whether the last third of the slices is clearly faster than all before it.
+// It goes by the fastest slice of each, since noise only slows.
 func (s *scout) isFalling() bool {
 	costs := s.costs()
 	n, third := len(costs), len(costs)/3
-	return third > 0 && stats.Median(costs[n-third:]) < 0.9*stats.Median(costs[n-2*third:n-third])
+	return third > 0 && slices.Min(costs[n-third:]) < 0.9*slices.Min(costs[:n-third])
 }
+
+// settledWithin is the factor over its steady time at which an op counts as warm.
+const settledWithin = 1.1
 
 // settled returns the first slice from which an op takes about as long as in the last third.
 func (s *scout) settled() int {
-	const window, tolerance = 3, 1.1
+	const window = 3
 	costs := s.costs()
 	lastThird := 2 * len(costs) / 3
 	steady := stats.Median(costs[lastThird:])
 	for i := range lastThird {
-		if next := costs[i:min(i+window, len(costs))]; max(next[0], stats.Median(next)) <= tolerance*steady {
+		if next := costs[i:min(i+window, len(costs))]; max(next[0], stats.Median(next)) <= settledWithin*steady {
 			return i
 		}
 	}
@@ -394,16 +403,17 @@ func (s *scout) lengthen() error {
 			return err
 		}
 		s.ops = min(8*s.ops, long)
+		s.isPlain = false
 		if s.ops == long {
 			s.cautions = append(s.cautions, "The time of an op depends on b.N, so go test may show another.")
 		}
 	}
 }
 
-// differs reports whether an op takes another time in a long call than in the slices. It takes two long
+// differs reports whether an op takes another time in a long call than in the slices. It takes three long
 // calls to show that, and each must differ from the slices before it and after it, since machines drift.
 func (s *scout) differs(long int) (bool, error) {
-	const tolerance = 1.07
+	const tolerance = 1.1
 	var short, calls []float64
 	extra := 0
 	if s.subtracts {
@@ -412,7 +422,7 @@ func (s *scout) differs(long int) (bool, error) {
 	if steady := s.watched[s.settled():]; steady[len(steady)-1].Ops == s.ops && !s.subtracts {
 		short = append(short, s.perOp(steady))
 	}
-	for range 2 {
+	for range 3 {
 		for _, ops := range []int{long, s.ops} {
 			var probes []slice
 			for total(probes).Ops < long/2 {
