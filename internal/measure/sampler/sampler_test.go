@@ -146,7 +146,7 @@ func TestOddBenchmarks(t *testing.T) {
 	t.Run("ignoring b.N gets a caution", func(t *testing.T) {
 		m := measure(t, "IgnoresN", found)
 		assert.Contains(t, m.Warnings[0], "ignore b.N")
-		assert.Equal(t, 1, m.Series[0].Samples[0].Ops)
+		assert.Greater(t, m.Typical(m.Series[0], result.TimeUnit), 10_000.0, "an op is a whole call")
 	})
 	t.Run("sides that cannot live together take turns", func(t *testing.T) {
 		m := measure(t, "HoldsALock", found, found)
