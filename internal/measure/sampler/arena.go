@@ -134,8 +134,8 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		t.Clock = "wall"
 	}
 
-	// The first processes are to take no more than half of the share. There is the control too.
-	affordable := share / 2 / time.Duration(rounds.FirstProcesses*(len(t.Contenders)+1))
+	// The first processes get a third of the share, so that as many again can confirm a suspect. There is the control too.
+	affordable := share / 3 / time.Duration(rounds.FirstProcesses*(len(t.Contenders)+1))
 	wished, needed := math.Inf(1), 1.0
 	for b, ops := range a.ops {
 		wish, need := b.habit.life(ops, affordable)
@@ -180,7 +180,7 @@ func (h *habit) life(ops int, affordable time.Duration) (wished, needed float64)
 	perSlice := h.opTime*float64(ops) + float64(h.overhead)
 	// One collection more or less is to move a process's time by little.
 	wish := max(usualLife, 4*h.start, 25*h.collection)
-	wished = float64(max(shortestLife, min(wish, affordable))) / perSlice
+	wished = float64(max(shortestLife, min(wish, affordable-h.start))) / perSlice
 
 	// The processes begin at different phases of the collector, so together they span several of its cycles.
 	cycle, between := float64(h.cycle)/float64(ops), float64(h.between)/float64(ops)
