@@ -29,7 +29,7 @@ func moreWork(percent int, limit time.Duration, flags ...string) func(*lab, cont
 				seconds = append(seconds, of.Seconds)
 			}
 			// benchstat cannot stop early, so its long runs are repeated less.
-			if time.Duration(run)*limit < time.Minute {
+			if time.Duration(run)*limit < 41*time.Second {
 				theirs[r.theUsualWay(".", result.TimeUnit, limit, "-bench=Chain")["Chain"].verdict]++
 			}
 		}

@@ -43,7 +43,7 @@ func (p realPackage) allTheTime() []string {
 // realInOneLayout compares real benchmarks with themselves. On an idle machine it also holds
 // their times to those of go test, which runs for a second three times before and three times after.
 func (l *lab) realInOneLayout(ctx context.Context) (outcome, error) {
-	var widths, ratios []float64
+	var widths, plainWidths, ratios []float64
 	within := 0
 	for _, p := range realPackages {
 		r := l.newModuleRepo(ctx, p.module)
@@ -70,6 +70,9 @@ func (l *lab) realInOneLayout(ctx context.Context) (outcome, error) {
 		for _, of := range m.Measurements {
 			c := m.in(result.TimeUnit, of)
 			widths = append(widths, c.Ratio.HalfWidth())
+			if m.in(result.BytesUnit, of).Value < 1 {
+				plainWidths = append(plainWidths, c.Ratio.HalfWidth())
+			}
 			if theirs := times[of.Name]; len(theirs) > 0 {
 				ratios = append(ratios, c.Value/stats.Median(theirs))
 				if slices.Min(theirs) <= c.Value && c.Value <= slices.Max(theirs) {
@@ -80,7 +83,8 @@ func (l *lab) realInOneLayout(ctx context.Context) (outcome, error) {
 		}
 	}
 	o := outcome{target: "±1.5%", holds: stats.Median(widths) <= 0.015}
-	o.ours = fmt.Sprintf("median interval ±%.2f%% of %d", 100*stats.Median(widths), len(widths))
+	o.ours = fmt.Sprintf("median interval ±%.2f%% of %d, and ±%.2f%% of the %d that do not allocate",
+		100*stats.Median(widths), len(widths), 100*stats.Median(plainWidths), len(plainWidths))
 	if len(ratios) > 0 {
 		const text = "; %d of the times lie among six runs of go test, and all are %.2f to %.2f times their median"
 		o.ours += fmt.Sprintf(text, within, slices.Min(ratios), slices.Max(ratios))

@@ -128,7 +128,8 @@ func (s *Session) Prepare(ctx context.Context, t *Trial, share time.Duration) er
 }
 
 // choose returns the trial to go on with and the processes to give it, or nil if the measuring is over.
-// Of the most urgent trials it takes the one that has had the least time.
+// An unconfirmed trial comes first. Of the others it takes the one that has had the least time, where a suspect
+// may have twice as much: a suspect that cannot be settled must not starve the rest.
 func (l *loop) choose(trials []*Trial) (*Trial, int) {
 	open := slices.DeleteFunc(slices.Clone(trials), func(t *Trial) bool {
 		return t.need.urgency == settled || t.need.urgency != unconfirmed && t.processTime > l.left
@@ -136,16 +137,16 @@ func (l *loop) choose(trials []*Trial) (*Trial, int) {
 	if len(open) == 0 {
 		return nil, 0
 	}
+	weights := map[urgency]float64{unclear: 1, suspect: 0.5, unconfirmed: 0}
 	t := slices.MinFunc(open, func(a, b *Trial) int {
-		return cmp.Or(cmp.Compare(b.need.urgency, a.need.urgency), cmp.Compare(a.Seconds, b.Seconds))
+		return cmp.Compare(weights[a.need.urgency]*a.Seconds, weights[b.need.urgency]*b.Seconds)
 	})
 	newLayouts := max(0, t.need.layouts-t.Layouts)
 	if t.need.urgency == unconfirmed {
 		return t, newLayouts
 	}
 	// Each look at the conclusions makes the next stricter, so a step adds as much again as there is.
-	peers := len(slices.DeleteFunc(open, func(other *Trial) bool { return other.need.urgency != t.need.urgency }))
-	affordable := int(l.left / time.Duration(peers) / max(1, t.processTime))
+	affordable := int(l.left / time.Duration(len(open)) / max(1, t.processTime))
 	processes := max(2, min(len(t.ProcessLayouts), affordable)/2*2)
 	t.need.layouts = t.Layouts + min(newLayouts, processes)
 	return t, processes

@@ -51,7 +51,7 @@ func (a *Arena) Enter(t *rounds.Trial, series result.Series, b *Benchmark) {
 func (a *Arena) Benchmark(c *rounds.Contender) *Benchmark { return a.benchmarks[c.Plays()] }
 
 const (
-	// A scout watches for an eighth of its contender's share of the time, within these bounds.
+	// A scout watches for a twelfth of its contender's share of the time, within these bounds.
 	// The longest is go test's usual time, so a scout then sees any rare cost that go test would.
 	shortestScout, longestScout = 100 * time.Millisecond, time.Second
 	// A process has luck of its own, of some percent for code that allocates, so many short
@@ -71,7 +71,7 @@ func (a *Arena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duratio
 			playing = t.Contenders
 			break
 		}
-		length := share / time.Duration(8*len(t.Contenders))
+		length := share / time.Duration(12*len(t.Contenders))
 		err := a.Benchmark(c).scout(ctx, min(max(length, shortestScout), longestScout))
 		if failed, ok := errors.AsType[*rounds.Failure](blame(c, err)); ok {
 			t.Declined = append(t.Declined, failed.Declined)
@@ -112,7 +112,7 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		a.usesAllCores = a.usesAllCores || h.needsAll
 		a.subtracts = a.subtracts || h.subtracts
 		a.collects = a.collects || h.collectorShare() > busyCollector
-		a.freezes = a.freezes || h.hasGoroutines || a.collects
+		a.freezes = a.freezes || h.worksOn()
 		t.NoTime = t.NoTime || h.noTime
 		c.PeakBytes = h.peakBytes
 		for _, caution := range h.cautions {
@@ -161,11 +161,15 @@ func (h *habit) shortSlice() int {
 	switch {
 	case !h.isPlain:
 		return h.ops
-	case h.hasGoroutines || h.collectorShare() > busyCollector: // waking its threads costs each slice 25 µs, not 7
+	case h.worksOn(): // stopping and waking its threads costs each slice tens of microseconds
 		return max(1, h.ops/2)
 	}
 	return max(1, h.ops/4)
 }
+
+// worksOn reports whether a process would go on working while it waits for its turn: in goroutines of its own, or in
+// sweeping a large heap. Marking ends within the slice, and a small heap is swept at once, on a spare core.
+func (h *habit) worksOn() bool { return h.hasGoroutines || h.collection > sliceTime }
 
 // busyCollector is the collector's share of the time above which it matters where its threads run.
 const busyCollector = 0.02

@@ -425,7 +425,7 @@ func (s *scout) differs(long int) (bool, error) {
 	for range 3 {
 		for _, ops := range []int{long, s.ops} {
 			var probes []slice
-			for total(probes).Ops < long/2 {
+			for total(probes).Ops < long/4 {
 				p, err := s.probe(ops + extra)
 				if err != nil {
 					return false, err
