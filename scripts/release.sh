@@ -31,7 +31,7 @@ for platform in "${platforms[@]}"; do
 	mkdir "$work/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -C "$root" -trimpath \
 		-ldflags "-s -w -X main.releaseVersion=$version" -o "$work/$name/" ./cmd/boardbench
-	for extra in LICENSE README.md docs; do
+	for extra in LICENSE README.md CHANGELOG.md docs; do
 		cp -R "$root/$extra" "$work/$name/"
 	done
 	if [[ $os == windows ]]; then

@@ -32,8 +32,12 @@ const (
 	layoutsForSmall = 12
 )
 
-// widestDifference is the most that the interval of a large difference may reach to either side when its trial stops.
-const widestDifference = 0.05
+// The interval of a difference must reach no further than a quarter of the difference before its trial stops.
+// It must also be within widestDifference, unless the trial has had patientSeconds: the verdict is clear by then.
+const (
+	widestDifference = 0.05
+	patientSeconds   = 15
+)
 
 // needOf looks at a trial's conclusions so far.
 //
@@ -55,7 +59,7 @@ func (s *Session) needOf(t *Trial) need {
 			strictly = append(strictly, strict.Time(q.of, q.to))
 		}
 		for i, c := range comparisons {
-			urgency := s.urgencyOf(c, strictly[i])
+			urgency := s.urgencyOf(t, c, strictly[i])
 			layouts := t.Layouts
 			if urgency != settled && t.LayoutsDisagree(q.of, q.to) {
 				layouts = 2 * t.Layouts
@@ -91,7 +95,7 @@ func (t *Trial) questions() (questions []question) {
 }
 
 // urgencyOf takes the same comparison by the final standard and by the strict one of this look.
-func (s *Session) urgencyOf(final, strict result.Comparison) urgency {
+func (s *Session) urgencyOf(t *Trial, final, strict result.Comparison) urgency {
 	isShown := strict.Verdict.Differs() || strict.MayBeLayout
 	limit, isGated := s.Limits[final.Unit]
 	switch {
@@ -107,7 +111,8 @@ func (s *Session) urgencyOf(final, strict result.Comparison) urgency {
 	case s.Precision > 0:
 		isPrecise = width <= s.Precision
 	case isShown:
-		isPrecise = width <= min(widestDifference, max(stats.Margin/2, math.Log(final.Ratio.Size())/4))
+		isPrecise = width <= max(stats.Margin/2, math.Log(final.Ratio.Size())/4) &&
+			(width <= widestDifference || t.Seconds > patientSeconds)
 	default:
 		isPrecise = strict.Verdict == stats.Same
 	}
