@@ -334,6 +334,17 @@ func (a *Arena) elapsed(s slice) time.Duration {
 	return s.CPU
 }
 
+// mostReplays bounds how often a slice that another program has interrupted is played again.
+const mostReplays = 5
+
+// wasInterrupted reports whether a short slice that only computes, and yet is timed by the wall clock, was slow
+// because it lost its core. A slice that is slow by its own work has the CPU time to show for it.
+func (a *Arena) wasInterrupted(s slice, h *habit) bool {
+	usual := time.Duration(h.steadyTime * float64(s.Ops))
+	excess, lost := s.Wall-usual, s.WholeWall-s.WholeCPU
+	return a.usesWall && !a.usesAllCores && s.WholeCPU > 0 && usual < 10*sliceTime && excess > usual/4 && lost > excess/2
+}
+
 // sample plays one slice. Where the timer includes a set-up, a call of one op is played too and
 // subtracted, which leaves what an op costs in a call of any length.
 func (a *Arena) sample(p *process, b *Benchmark) (result.Sample, error) {
@@ -343,6 +354,9 @@ func (a *Arena) sample(p *process, b *Benchmark) (result.Sample, error) {
 		extra = 1
 	}
 	s, err := p.play(ops + extra)
+	for again := 0; err == nil && again < mostReplays && a.wasInterrupted(s, b.habit); again++ {
+		s, err = p.play(ops + extra)
+	}
 	if err == nil && extra == 1 {
 		var one slice
 		one, err = p.play(1)
