@@ -297,7 +297,13 @@ func (j Judge) floor(unit string) float64 {
 	control, baseline := j.Series[i], j.Find(j.Series[i].Baseline)
 	j.Strictness = 1
 	shown, _ := j.risks(control, baseline)
-	return stats.Floor(j.Estimate(control, baseline, unit).Ratio(shown))
+	estimate := j.Estimate(control, baseline, unit)
+	if j.hasDesign() && estimate.Freedom == 1 {
+		// Two pairs that disagree by chance would give a floor of hundreds of percent, and a needless caution.
+		// No difference is confirmed in so few layouts, so the floor may count all four.
+		estimate.Freedom = 3
+	}
+	return stats.Floor(estimate.Ratio(shown))
 }
 
 // hasDesign is false for the output of go test, and for folders from before the estimate was of total cost.
