@@ -27,9 +27,15 @@ func headline(r *report.Report) string {
 			if w.Kind != result.Typical {
 				continue
 			}
+			var winners []string // all that are not shown to be slower than the fastest
+			for _, row := range w.Winners {
+				if !row.Delegates || row == w.Best {
+					winners = append(winners, row.Label)
+				}
+			}
 			t.Rows = append(t.Rows, []string{
 				g.Name, w.Name, report.Number(w.Rows[0].NsPerUnit),
-				w.Best.Label, report.Number(w.Best.NsPerUnit), w.Best.Says(), w.Best.Interval(),
+				strings.Join(winners, " ≈ "), report.Number(w.Best.NsPerUnit), w.Best.Says(), w.Best.Interval(),
 			})
 		}
 	}

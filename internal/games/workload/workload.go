@@ -103,7 +103,7 @@ func inParts(n int, do func(from, to int) error) error {
 }
 
 const (
-	// FullLanes is the fewest short cases with which 128 SIMD lanes are refilled.
+	// FullLanes is the fewest short cases with which 96 SIMD lanes are refilled.
 	FullLanes = 256
 	// Unlearnable is a number of moves that no branch predictor can memorise.
 	Unlearnable = 200_000
