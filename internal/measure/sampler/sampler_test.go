@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -174,6 +175,15 @@ func TestOddBenchmarks(t *testing.T) {
 		impatient := binary
 		impatient.Limit = 2 * time.Second
 		assert.Contains(t, discover(t, impatient, "Hangs").Benchmarks[0].Declined.Reason, "it hung")
+	})
+	t.Run("an interruption is no failure of the benchmark", func(t *testing.T) {
+		ctx, interrupt := context.WithCancel(t.Context())
+		sleeps := discover(t, binary, "Sleeps").Benchmarks[0]
+		p, err := sleeps.serve(ctx, binary.Program.Path)
+		require.NoError(t, err)
+		time.AfterFunc(10*time.Millisecond, interrupt)
+		_, err = p.play(10_000)
+		assert.Equal(t, context.Canceled, err)
 	})
 	t.Run("an odd TestMain is named", func(t *testing.T) {
 		early := discover(t, binary, "Fill", "-main=early")
