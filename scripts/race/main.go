@@ -63,8 +63,8 @@ func run(ctx context.Context, scratch string) error {
 	switch {
 	case err != nil:
 		return err
-	case *write && (*only != "" || *base != ""):
-		return errors.New("-write needs the whole race, without -only or -base")
+	case *write && (*only != "" || *base != "" || *twoCores):
+		return errors.New("-write needs the whole race, without -only, -base or -cores")
 	case *processes < 4 || *processes%2 != 0:
 		return errors.New("-rounds takes an even number from 4")
 	}
@@ -76,9 +76,9 @@ func run(ctx context.Context, scratch string) error {
 		if err := r.build(ctx); err != nil {
 			return err
 		}
-		marker, header, race := "race", headerAgainstC, r.againstC
+		header, race := headerAgainstC, r.againstC
 		if *twoCores {
-			marker, header, race = "cores", headerOnTwoCores, r.onTwoCores
+			header, race = headerOnTwoCores, r.onTwoCores
 		} else if *base != "" {
 			header, race = headerAgainstBase, r.againstBase
 		}
@@ -93,7 +93,7 @@ func run(ctx context.Context, scratch string) error {
 			}
 		}
 		if *write {
-			return writeManual(marker, r.table.String())
+			return writeManual(r.table.String())
 		}
 		return nil
 	})
@@ -125,12 +125,12 @@ func (r *racer) build(ctx context.Context) error {
 	return nil
 }
 
-func writeManual(marker, table string) error {
+func writeManual(table string) error {
 	text, err := os.ReadFile(manual)
 	if err != nil {
 		return err
 	}
-	begin, end := "<!-- "+marker+":begin -->\n", "<!-- "+marker+":end -->"
+	const begin, end = "<!-- race:begin -->\n", "<!-- race:end -->"
 	before, rest, _ := strings.Cut(string(text), begin)
 	_, after, found := strings.Cut(rest, end)
 	if !found {
