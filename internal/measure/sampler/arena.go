@@ -154,53 +154,6 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 	}
 }
 
-// shortSlice returns the ops in a slice of the rounds. A core's speed can halve from one millisecond to the next, and
-// the shorter the slices, the more evenly the contenders share in that. So a plain benchmark gets a part of the scout's.
-// In a still shorter slice, switching processes and refilling the caches would count for over 2%.
-func (h *habit) shortSlice() int {
-	switch {
-	case !h.isPlain:
-		return h.ops
-	case h.worksOn(): // stopping and waking its threads costs each slice tens of microseconds
-		return max(1, h.ops/2)
-	}
-	return max(1, h.ops/4)
-}
-
-// worksOn reports whether a process would go on working while it waits for its turn: in goroutines of its own, or in
-// sweeping a large heap. Marking ends within the slice, and a small heap is swept at once, on a spare core.
-func (h *habit) worksOn() bool { return h.hasGoroutines || h.collection > sliceTime }
-
-// busyCollector is the collector's share of the time above which it matters where its threads run.
-const busyCollector = 0.02
-
-// collectorShare returns about what part of the time goes to collections.
-func (h *habit) collectorShare() float64 {
-	return float64(h.collection) / max(1, float64(h.between)*h.opTime)
-}
-
-// life returns how many slices of so many ops a process had best play, and how many it must.
-func (h *habit) life(ops int, affordable time.Duration) (wished, needed float64) {
-	perSlice := h.opTime*float64(ops) + float64(h.overhead)
-	// One collection more or less is to move a process's time by little.
-	wish := max(usualLife, 4*h.start, 25*h.collection)
-	wished = float64(max(shortestLife, min(wish, affordable-h.start))) / perSlice
-
-	// The processes begin at different phases of the collector, so together they span several of its cycles.
-	cycle, between := float64(h.cycle)/float64(ops), float64(h.between)/float64(ops)
-	switch share := h.collectorShare(); {
-	case share > 0.1:
-		cycle = max(cycle, between)
-	case share > 0.01:
-		needed = between / 2
-	}
-	// A life of whole cycles holds the same number of rare costs wherever it begins.
-	if cycle > 0 {
-		needed = max(needed, cycle*max(1, math.Round(wished/cycle)))
-	}
-	return wished, min(needed, float64(longestLife)/perSlice)
-}
-
 // Open starts a process for each contender and warms it up. Only one runs at any time.
 //
 // Each contender has run alone as a scout. If one now fails to start, it probably holds a fixed

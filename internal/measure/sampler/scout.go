@@ -15,35 +15,6 @@ import (
 	"github.com/boardbench/boardbench/internal/measure/stats"
 )
 
-// A habit is how a benchmark behaves, and so how it must be played for its steady state to show.
-type habit struct {
-	steadyTime float64       // nanoseconds on the timer for an op, in a usual slice of the steady state
-	opTime     float64       // nanoseconds that an op takes, with whatever goes untimed between ops
-	ops        int           // in a slice
-	warmUp     int           // ops
-	start      time.Duration // until a new process has played its first op
-	overhead   time.Duration // of each slice, besides its ops
-
-	// cycle is the ops from one rare cost to the next, such as a flush, or 0 if none was seen.
-	cycle int
-	// collection is the cost of a collection, if the collector matters, and between the ops from one to the next.
-	collection time.Duration
-	between    int
-
-	isPlain       bool // nothing speaks against slices that are shorter than the scout's
-	hasGoroutines bool // besides the one that runs the benchmark
-	loops         bool // a b.Loop goes on from slice to slice
-	ignoresN      bool // a call takes the same time whatever b.N is
-	subtracts     bool // each call pays for a set-up that the timer includes
-	needsWall     bool // its CPU time would mislead
-	needsAll      bool // it would be the slower for being kept on one core
-	ownsTime      bool // it reports its own ns/op
-	noTime        bool // it reports an ns/op of 0, which is how a benchmark withholds its time
-
-	peakBytes int64
-	cautions  []string
-}
-
 const (
 	// sliceTime is how long a scout's slice lasts if nothing speaks for more.
 	sliceTime = 2 * time.Millisecond
