@@ -154,7 +154,7 @@ func searched[C any](game string, syntax casefile.Syntax[C], shape Shape,
 	return families
 }
 
-// worstTable says where a move costs each engine most. scripts/worst writes it from a result folder.
+// worstTable says where a move costs each engine most. scripts/results writes it from the published run.
 // A row is a game, an engine, a family, and that family's size, pieces, stack, turns and moves.
 //
 //go:embed worst.txt

@@ -1,6 +1,12 @@
 package main
 
-import "github.com/alecthomas/kong"
+import (
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/boardbench/boardbench/internal/games/worker"
+)
 
 // A cli is the command line. Each command is a type with a method Run(*env) error.
 type cli struct {
@@ -38,3 +44,24 @@ Examples:
 	boardbench bench ./... --base main
 	boardbench solve 17837 case.in
 	boardbench check newgame2 -- python3 solution.py`
+
+// workerCommand is the process in which engines are played where no worker can be built.
+type workerCommand struct {
+	Game string `arg:""`
+}
+
+func (c *workerCommand) Run(e *env) error { return worker.Main(e.games, c.Game) }
+
+// releaseVersion is set by the linker in release archives.
+var releaseVersion string
+
+func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
+	info, ok := debug.ReadBuildInfo()
+	if ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

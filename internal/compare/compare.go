@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/profiling"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/ui"
@@ -63,9 +63,9 @@ func inSession(ctx context.Context, o Options, work func(*session) error) (dir s
 			s.Budget = quickBudget
 		}
 		env := &s.Record.Environment
-		env.Clock, env.ClockStep = clock.Name, float64(clock.Step(clock.Now))
+		env.Clock, env.ClockStep = host.ClockName, float64(host.ClockStep(host.Now))
 		if o.WallClock {
-			env.Clock, env.ClockStep = "wall", float64(clock.WallStep())
+			env.Clock, env.ClockStep = "wall", float64(host.WallClockStep())
 		}
 		if o.Base == "" {
 			if err := s.buildHere(ctx); err != nil {

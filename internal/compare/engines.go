@@ -8,7 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/games/worker"
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
@@ -50,10 +50,10 @@ type workers struct {
 	ctx     context.Context
 	trial   *rounds.Trial
 	process int
-	running map[host]*worker.Process
+	running map[workerKey]*worker.Process
 }
 
-type host struct {
+type workerKey struct {
 	binary  string
 	control bool
 }
@@ -61,16 +61,16 @@ type host struct {
 // of returns a contender's worker, which it starts if need be. The control has one of its own
 // unless everyone else shares one: it is to differ from its baseline as the others do.
 func (w *workers) of(c *rounds.Contender) (*worker.Process, error) {
-	h := host{w.trial.Binary(c, w.process), c.Control && w.trial.Revisions}
-	if w.running[h] == nil {
+	key := workerKey{w.trial.Binary(c, w.process), c.Control && w.trial.Revisions}
+	if w.running[key] == nil {
 		heapSeed := w.Seed + uint64(w.process<<8+len(w.running))
-		p, err := w.startWorker(w.ctx, h.binary, w.trial.Group, w.pool.text, heapSeed)
+		p, err := w.startWorker(w.ctx, key.binary, w.trial.Group, w.pool.text, heapSeed)
 		if err != nil {
 			return nil, err
 		}
-		w.running[h] = p
+		w.running[key] = p
 	}
-	return w.running[h], nil
+	return w.running[key], nil
 }
 
 func (w *workers) close() {
@@ -81,8 +81,8 @@ func (w *workers) close() {
 
 // start runs all the workers before the first sample, so that none starts in the midst of a round.
 func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w *workers, err error) {
-	w = &workers{a, ctx, t, process, map[host]*worker.Process{}}
-	cores.Current().Keep(func() {
+	w = &workers{a, ctx, t, process, map[workerKey]*worker.Process{}}
+	host.CurrentCore().Keep(func() {
 		for _, c := range t.StartOrder(process) {
 			if _, err = w.of(c); err != nil {
 				return

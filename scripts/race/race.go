@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/program"
 	"github.com/boardbench/boardbench/internal/measure/report"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -203,9 +203,9 @@ func (h *heat) Prepare(ctx context.Context, _ *rounds.Trial, _ time.Duration) er
 
 // Open keeps the runs of a round on one core, unless the race is for two.
 func (h *heat) Open(ctx context.Context, _ *rounds.Trial, _ int) (rounds.Play, rounds.Close, error) {
-	core := cores.Current()
+	core := host.CurrentCore()
 	if h.byWall {
-		core = cores.Any
+		core = host.AnyCore
 	}
 	play := func(c *rounds.Contender, _ int) (sample result.Sample, err error) {
 		e := h.entrants[slices.IndexFunc(h.entrants, func(e entrant) bool { return e.label == c.Name })]

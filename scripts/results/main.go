@@ -1,5 +1,5 @@
 // Results regenerates results/ from a new run, and from that the headline table,
-// chart and flame graph in README.md.
+// chart and flame graph in README.md, and each engine's worst case in gen/worst.txt.
 //
 //	go run ./scripts/results
 //
@@ -73,6 +73,9 @@ func run(ctx context.Context, scratch string) error {
 		if err := cmp.Or(os.RemoveAll(published), os.Rename(dir, published)); err != nil {
 			return err
 		}
+	}
+	if err := storeWorstCases(published); err != nil {
+		return err
 	}
 	fmt.Printf("%s/ holds %d bytes\n", published, size)
 	return fileutil.Write(readme, slices.Concat(before, []byte(begin+"\n"+headline(r)+end), after))

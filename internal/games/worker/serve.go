@@ -23,7 +23,7 @@ import (
 	"github.com/boardbench/boardbench/internal/casefile"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/measure/blocks"
-	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/host"
 )
 
 // PlayFrame is part of the name of the function that calls the engine. Whatever is
@@ -198,9 +198,9 @@ func (s *server[C, R]) check(ctx context.Context, engine engines.Engine[C, R]) (
 func (s *server[C, R]) time(ctx context.Context, engine engines.Engine[C, R], job Job) (Reply, error) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	start := clock.Now()
+	start := host.Now()
 	err := s.playPasses(ctx, engine, job)
-	elapsed := clock.Now() - start
+	elapsed := host.Now() - start
 	runtime.ReadMemStats(&after)
 	reply := Reply{Passes: job.Passes, Elapsed: elapsed}
 	reply.Bytes = after.TotalAlloc - before.TotalAlloc
@@ -253,10 +253,10 @@ func (s *server[C, R]) profile(ctx context.Context, engine engines.Engine[C, R],
 	}
 	recording := profile.Start(options...)
 	defer recording.Stop() // if the engine panics
-	for start := clock.Now(); err == nil && (reply.Passes == 0 || reply.Elapsed < r.Length); {
+	for start := host.Now(); err == nil && (reply.Passes == 0 || reply.Elapsed < r.Length); {
 		err = s.playPasses(ctx, engine, r.Job)
 		reply.Passes += r.Job.Passes
-		reply.Elapsed = clock.Now() - start
+		reply.Elapsed = host.Now() - start
 	}
 	if r.Mode == Alloc {
 		runtime.GC() // allocations reach the profile only after a collection
@@ -329,9 +329,9 @@ func (s *server[C, R]) countOne(ctx context.Context, engine engines.Engine[C, R]
 	}
 	s.batchOut = slices.Grow(s.batchOut[:0], len(order))[:len(order)]
 	counts, err := s.counters.Count(func() error {
-		start := clock.Now()
+		start := host.Now()
 		err := engine.Run(ctx, s.batch, s.batchOut)
-		count.Elapsed = clock.Now() - start
+		count.Elapsed = host.Now() - start
 		return err
 	})
 	count.Packed = packCounts(counts)
@@ -341,9 +341,9 @@ func (s *server[C, R]) countOne(ctx context.Context, engine engines.Engine[C, R]
 // collect removes an engine's garbage, so that the next engine does not pay for it. It returns the engine's due:
 // the time of a collection, times the part of the way to the next collection that this garbage had gone.
 func collect(heapBefore uint64) time.Duration {
-	start := clock.Now()
+	start := host.Now()
 	runtime.GC()
-	took := clock.Now() - start
+	took := host.Now() - start
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	part := (float64(heapBefore) - float64(heap.HeapAlloc)) / max(1, float64(heap.NextGC)-float64(heap.HeapAlloc))

@@ -105,11 +105,11 @@ func TestShortcutsCountAsTheRulesDo(t *testing.T) {
 func checkWorstFamilies[C, R any](t *testing.T, g *game.Game[C, R], recipes []Recipe) {
 	for _, spec := range g.Engines {
 		worst, err := g.Family("worst-" + spec.Name)
-		require.NoError(t, err, "go run ./scripts/worst adds the engine to gen/worst.txt")
+		require.NoError(t, err, "go run ./scripts/results adds the engine to gen/worst.txt")
 		isMeasured := slices.ContainsFunc(recipes, func(r Recipe) bool {
 			return r.Shape == worst.Shape && strings.HasSuffix(worst.About, " "+r.Family)
 		})
-		assert.True(t, isMeasured, "%s %s is no workload any more: run scripts/worst on a new run", g.Name, worst.Name)
+		assert.True(t, isMeasured, "%s %s is no workload any more: go run ./scripts/results", g.Name, worst.Name)
 	}
 }
 

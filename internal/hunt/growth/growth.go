@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/ui"
@@ -48,7 +48,7 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 	confirming := o.Options
 	confirming.Time, confirming.Layouts, confirming.NoProfile = 0, 1, true
 	return rounds.Run(confirming, func(session *rounds.Session) error {
-		session.Record.Environment.Go, session.Record.Environment.Clock = version, clock.Name
+		session.Record.Environment.Go, session.Record.Environment.Clock = version, host.ClockName
 		session.Record.Settings = o.buildTarget("").Settings(ctx)
 		for _, p := range packages { // all are built first, so that a broken one does not end a long run
 			session.Describe("building " + p.ImportPath)

@@ -7,17 +7,15 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/version"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/sampler"
 )
 
 // A testPackage is a package with fuzz targets.
@@ -162,45 +160,23 @@ func mayParse(path string) bool {
 //go:embed driver
 var driver embed.FS
 
-// oldestGo is the first toolchain whose package testing has the names that the driver uses.
-const oldestGo = "go1.24"
-
-// addDriver lays the driver over the toolchain's package testing, since only that package can call a fuzz target.
-// The patch is made from the user's own toolchain, and nothing on disk changes.
+// addDriver makes the target build test binaries that run a fuzz target on request.
 func addDriver(ctx context.Context, build *builds.Target, scratch string) error {
-	root, goVersion, err := sampler.OverlayRoot(ctx, build, scratch)
-	if err != nil {
-		return err
-	}
-	if version.IsValid(goVersion) && version.Compare(goVersion, oldestGo) < 0 {
-		return fmt.Errorf("the toolchain is %s, and growth needs %s or newer", goVersion, oldestGo)
-	}
-	dir := filepath.Join(root, "src", "testing")
-	original, err := os.ReadFile(filepath.Join(dir, "fuzz.go"))
-	if err != nil {
-		return err
-	}
-	patched := string(original)
+	added, _ := fs.Sub(driver, "driver") // the folder is embedded
+	patch := builds.TestingPatch{OldestGo: "go1.24", Added: added, File: "fuzz.go", Edit: callDriver}
+	return build.PatchTesting(ctx, scratch, patch)
+}
+
+// callDriver returns the toolchain's fuzz.go with the two calls into the driver.
+func callDriver(source string) (string, error) {
 	for old, replacement := range map[string]string{
 		"fn.Call(args)":            "growthCall(t, fn, args)",
 		"\tswitch f.fstate.mode {": "\tf.growthServe(types, run); switch f.fstate.mode {",
 	} {
-		if strings.Count(patched, old) != 1 {
-			return fmt.Errorf("package testing of %s is not as this boardbench knows it: "+
-				"install a newer boardbench, or choose another toolchain with GOTOOLCHAIN", goVersion)
+		if strings.Count(source, old) != 1 {
+			return "", fmt.Errorf("it does not have %q exactly once", old)
 		}
-		patched = strings.Replace(patched, old, replacement, 1)
+		source = strings.Replace(source, old, replacement, 1)
 	}
-	system := "unix"
-	if runtime.GOOS == "windows" {
-		system = "windows"
-	}
-	serve, _ := driver.ReadFile("driver/serve.go.txt") // both are embedded
-	clock, _ := driver.ReadFile("driver/" + system + ".go.txt")
-	build.Overlay = map[string]string{
-		filepath.Join(dir, "fuzz.go"):          patched,
-		filepath.Join(dir, "growth_serve.go"):  string(serve),
-		filepath.Join(dir, "growth_system.go"): string(clock),
-	}
-	return nil
+	return source, nil
 }

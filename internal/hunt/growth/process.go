@@ -51,7 +51,7 @@ type reading struct {
 type count struct{ block, times int }
 
 // A process runs one fuzz target, and starts again after an input has ended it. The other end of its protocol
-// is driver/serve.go.txt. It serves one goroutine at a time.
+// is driver/growth.go.txt. It serves one goroutine at a time.
 type process struct {
 	ctx    context.Context
 	target *target

@@ -82,23 +82,23 @@ func (t *Tree) anchorLink(root *os.Root, name string) error {
 	return cmp.Or(root.Remove(name), root.Symlink(target, name))
 }
 
-// moveReplacements calls add for each replacement whose folder move changes, and reports whether there was any.
-func moveReplacements(list []*modfile.Replace, move func(string) string, add func(_, _, _, _ string) error) bool {
-	moved := false
+// relocateReplacements calls add for each replacement whose folder relocate changes, and reports whether any did.
+func relocateReplacements(list []*modfile.Replace, relocate func(string) string, add func(_, _, _, _ string) error) bool {
+	changed := false
 	for _, replace := range slices.Clone(list) {
-		if folder := move(replace.New.Path); replace.New.Version == "" && folder != replace.New.Path {
+		if folder := relocate(replace.New.Path); replace.New.Version == "" && folder != replace.New.Path {
 			_ = add(replace.Old.Path, replace.Old.Version, folder, "") // it cannot fail
-			moved = true
+			changed = true
 		}
 	}
-	return moved
+	return changed
 }
 
 // anchorModule returns the text of a go.mod for the copy, or nil if it can stay as it is.
 func (t *Tree) anchorModule(text []byte, dir string) []byte {
 	module, err := modfile.Parse("go.mod", text, nil)
-	move := func(folder string) string { return t.translate(dir, folder) }
-	if err != nil || !moveReplacements(module.Replace, move, module.AddReplace) {
+	relocate := func(folder string) string { return t.translate(dir, folder) }
+	if err != nil || !relocateReplacements(module.Replace, relocate, module.AddReplace) {
 		return nil
 	}
 	return modfile.Format(module.Syntax)
@@ -106,22 +106,22 @@ func (t *Tree) anchorModule(text []byte, dir string) []byte {
 
 // anchorWorkspace returns the text of a go.work for the copy.
 func (t *Tree) anchorWorkspace(text []byte, dir string) []byte {
-	return t.moveWorkspace(text, dir, func(folder string) string { return t.translate(dir, folder) })
+	return t.relocateWorkspace(text, dir, func(folder string) string { return t.translate(dir, folder) })
 }
 
-// moveWorkspace returns the text of a go.work in dir with each folder as move has it, or nil if the text
+// relocateWorkspace returns the text of a go.work in dir with each folder relocated, or nil if the text
 // cannot be parsed. It drops the modules that the copy lacks: a go.work that git does not track is today's.
-func (t *Tree) moveWorkspace(text []byte, dir string, move func(string) string) []byte {
+func (t *Tree) relocateWorkspace(text []byte, dir string, relocate func(string) string) []byte {
 	work, err := modfile.ParseWork("go.work", text, nil)
 	if err != nil {
 		return nil
 	}
-	moveReplacements(work.Replace, move, work.AddReplace)
+	relocateReplacements(work.Replace, relocate, work.AddReplace)
 	for _, use := range slices.Clone(work.Use) {
 		folder := use.Path
 		_ = work.DropUse(folder) // it cannot fail
 		if exists(filepath.Join(t.translate(dir, absolute(dir, folder)), "go.mod")) {
-			work.AddNewUse(move(folder), "")
+			work.AddNewUse(relocate(folder), "")
 		}
 	}
 	work.Cleanup()
@@ -166,7 +166,7 @@ func (t *Tree) copyOutsideWorkspace(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	text = t.moveWorkspace(text, dir, func(folder string) string { return t.translate(dir, absolute(dir, folder)) })
+	text = t.relocateWorkspace(text, dir, func(folder string) string { return t.translate(dir, absolute(dir, folder)) })
 	copied := filepath.Join(filepath.Dir(t.Root), workspaceFile)
 	sums, _ := os.ReadFile(file + ".sum") // there may be none
 	return cmp.Or(os.WriteFile(copied, text, 0o666), os.WriteFile(copied+".sum", sums, 0o666))

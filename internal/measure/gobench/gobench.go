@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/profiling"
 	"github.com/boardbench/boardbench/internal/measure/reach"
 	"github.com/boardbench/boardbench/internal/measure/result"
@@ -58,8 +58,8 @@ func Run(ctx context.Context, o Options) (dir string, err error) {
 		env := &s.Record.Environment
 		env.Go = version
 		env.Seeds = []uint64{}
-		env.Clock = clock.Name
-		env.ClockStep = float64(clock.Step(clock.Now))
+		env.Clock = host.ClockName
+		env.ClockStep = float64(host.ClockStep(host.Now))
 		s.Record.Settings = s.target("", Variant{}).Settings(ctx)
 		return s.keepingWorkingTree(ctx, s.measure)
 	})

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/host"
 )
 
 // A group is a program and all that it starts: here, a job object, which Windows
@@ -18,7 +18,7 @@ import (
 type group struct{ job windows.Handle }
 
 // now is the performance counter, since time.Now advances in steps of milliseconds here.
-func now() time.Duration { return clock.Now() }
+func now() time.Duration { return host.Now() }
 
 // start returns the program's group, and the time at which the program began.
 func start(cmd *exec.Cmd) (group, time.Duration, error) {

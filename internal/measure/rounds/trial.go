@@ -58,7 +58,8 @@ func (c *Contender) Plays() string {
 // the control and the use of the time are the same for all.
 type Arena interface {
 	// Prepare drops the contenders that decline, fails if one of the rest gives a wrong result, and sets
-	// the trial's PerProcess and Turns. The trial has about the given time; FirstProcesses should take half of it at most.
+	// the trial's PerProcess and Turns. The trial has about the given time. Its FirstProcesses must leave
+	// at least half of that time, so that as many processes again can confirm a suspect.
 	Prepare(ctx context.Context, t *Trial, share time.Duration) error
 	// Open starts and warms up whatever plays the rounds of one process, in the layouts that t.Binary names.
 	Open(ctx context.Context, t *Trial, process int) (Play, Close, error)

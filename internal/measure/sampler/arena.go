@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 )
@@ -159,9 +159,9 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 // Each contender has run alone as a scout. If one now fails to start, it probably holds a fixed
 // port or a lock, and from then on the contenders' processes live one after the other.
 func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Play, rounds.Close, error) {
-	core := cores.Current()
+	core := host.CurrentCore()
 	if a.usesAllCores {
-		core = cores.Any
+		core = host.AnyCore
 	}
 	if !a.isExclusive {
 		play, finish, err := a.open(ctx, t, t.StartOrder(index), index, core)
@@ -194,12 +194,12 @@ func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Pl
 }
 
 // open is Open for the given contenders, which are all alive together.
-func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.Contender, index int, core cores.Core,
+func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.Contender, index int, core host.Core,
 ) (rounds.Play, rounds.Close, error) {
 	running := map[*rounds.Contender]*process{}
 	finish := func() (err error) {
 		for c, p := range running {
-			c.PeakBytes = max(c.PeakBytes, cores.PeakBytes(p.command.Process.Pid))
+			c.PeakBytes = max(c.PeakBytes, host.PeakBytes(p.command.Process.Pid))
 			err = cmp.Or(err, blame(c, p.finish()))
 		}
 		return err
@@ -233,7 +233,7 @@ func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.
 // phase returns where in a cycle a process begins, from 0 to 1. Any 2ⁿ processes in a row are evenly spread.
 func phase(process int) float64 { return float64(bits.Reverse32(uint32(process))) / (1 << 32) }
 
-func (a *Arena) warmUp(p *process, b *Benchmark, core cores.Core, phase float64) error {
+func (a *Arena) warmUp(p *process, b *Benchmark, core host.Core, phase float64) error {
 	if _, err := p.play(1); err != nil { // the set-up may use every core
 		return err
 	}
@@ -243,7 +243,7 @@ func (a *Arena) warmUp(p *process, b *Benchmark, core cores.Core, phase float64)
 	}
 	if !a.collects {
 		core.Confine(p.command.Process.Pid)
-	} else if core != cores.Any {
+	} else if core != host.AnyCore {
 		orders = append(orders, fmt.Sprint("core ", core))
 	}
 	if b.habit.collection > 0 {

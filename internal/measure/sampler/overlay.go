@@ -1,16 +1,14 @@
 package sampler
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/version"
+	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,9 +18,6 @@ import (
 
 //go:embed hook
 var hookFiles embed.FS
-
-// oldestGo is the oldest toolchain whose package testing the hook fits.
-const oldestGo = "go1.21"
 
 // hookCalls holds the statements that go at the top of functions of the toolchain's benchmark.go.
 var hookCalls = map[string]string{
@@ -35,69 +30,24 @@ var hookCalls = map[string]string{
 }
 
 // Instrument makes the target build test binaries that this package can play. They still work as plain ones.
-//
-// The patch is made from the user's own toolchain, in a build overlay, so nothing on disk changes.
 func Instrument(ctx context.Context, target *builds.Target, scratch string) error {
-	root, goVersion, err := OverlayRoot(ctx, target, scratch)
-	if err != nil {
-		return err
-	}
-	if version.IsValid(goVersion) && version.Compare(goVersion, oldestGo) < 0 {
-		return fmt.Errorf("the toolchain is %s, and bench needs %s or newer", goVersion, oldestGo)
-	}
-	dir := filepath.Join(root, "src", "testing")
-	source, err := os.ReadFile(filepath.Join(dir, "benchmark.go"))
-	if err != nil {
-		return err
-	}
-	overlay := map[string]string{}
-	maps.Copy(overlay, target.Overlay)
-	files, _ := hookFiles.ReadDir("hook") // they are embedded
-	for _, file := range files {
-		text, _ := hookFiles.ReadFile("hook/" + file.Name())
-		name := strings.TrimSuffix(file.Name(), ".txt")
-		if name == "boardbench_testdeps.go" {
-			name = filepath.Join("internal", "testdeps", name)
+	hasLoop := false
+	edit := func(source string) (string, error) {
+		calls := maps.Clone(hookCalls)
+		if hasLoop = strings.Contains(source, "b.loop.i"); hasLoop {
+			calls["loopSlowPath"] = "boardbench.loopEnds(b)"
 		}
-		overlay[filepath.Join(dir, name)] = string(text)
+		return patch(source, calls)
 	}
-	calls := maps.Clone(hookCalls)
-	if strings.Contains(string(source), "b.loop.i") {
-		calls["loopSlowPath"] = "boardbench.loopEnds(b)"
-	} else { // there is no b.Loop, or its first form: such a benchmark is called anew for each slice
-		delete(overlay, filepath.Join(dir, "boardbench_loop.go"))
+	added, _ := fs.Sub(hookFiles, "hook") // the folder is embedded
+	hook := builds.TestingPatch{OldestGo: "go1.21", Added: added, File: "benchmark.go", Edit: edit}
+	if err := target.PatchTesting(ctx, scratch, hook); err != nil {
+		return err
 	}
-	if overlay[filepath.Join(dir, "benchmark.go")], err = patch(string(source), calls); err != nil {
-		return fmt.Errorf("package testing of %s is not as this boardbench knows it: %w; "+
-			"install a newer boardbench, or choose another toolchain with GOTOOLCHAIN", goVersion, err)
+	if !hasLoop { // there is no b.Loop, or its first form: such a benchmark is called anew for each slice
+		maps.DeleteFunc(target.Overlay, func(path, _ string) bool { return filepath.Base(path) == "boardbench_loop.go" })
 	}
-	target.Overlay = overlay
 	return nil
-}
-
-// OverlayRoot returns the GOROOT under which the target's overlay can replace files of the
-// standard library, and the version of that toolchain.
-//
-// A downloaded toolchain lies in the module cache, where go refuses overlays. The target is then
-// changed to reach the same toolchain through a symbolic link.
-func OverlayRoot(ctx context.Context, target *builds.Target, scratch string) (root, goVersion string, err error) {
-	text, err := builds.Tool(ctx, target.Dir, target.Env, "go", "env", "GOROOT", "GOVERSION", "GOMODCACHE")
-	if err != nil {
-		return "", "", err
-	}
-	lines := append(strings.Split(text, "\n"), "", "")
-	root, goVersion = lines[0], lines[1]
-	inCache, err := filepath.Rel(lines[2], root)
-	if err != nil || !filepath.IsLocal(inCache) {
-		return root, goVersion, nil
-	}
-	link := builds.CachePath(scratch, "toolchains", root)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(link), 0o777), os.Symlink(root, link)); err != nil && !os.IsExist(err) {
-		return "", "", fmt.Errorf("cannot link to the toolchain: %w", err)
-	}
-	target.Command = filepath.Join(link, "bin", "go")
-	target.Env = append(slices.Clip(target.Env), "GOROOT="+link, "GOTOOLCHAIN=local")
-	return link, goVersion, nil
 }
 
 // patch returns benchmark.go with the calls at the top of their functions, and with the hook in

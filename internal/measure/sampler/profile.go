@@ -18,8 +18,8 @@ import (
 
 	"github.com/boardbench/boardbench/internal/measure/blocks"
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/cores"
 	"github.com/boardbench/boardbench/internal/measure/flame"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/profiling"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
@@ -97,7 +97,7 @@ func (r *recorder) warm(usesAllCores bool) error {
 		return err
 	}
 	if !usesAllCores {
-		cores.Current().Confine(r.command.Process.Pid)
+		host.CurrentCore().Confine(r.command.Process.Pid)
 	}
 	if r.warmUp == 0 {
 		return nil

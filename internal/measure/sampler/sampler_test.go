@@ -3,7 +3,6 @@ package sampler
 import (
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/boardbench/boardbench/internal/measure/builds"
-	"github.com/boardbench/boardbench/internal/measure/clock"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/stats"
@@ -138,7 +137,7 @@ func TestOddBenchmarks(t *testing.T) {
 		assert.InDelta(t, 1, m.Typical(m.Series[0], result.AllocsUnit), 0.005)
 	})
 	t.Run("a rare cost within one call counts", func(t *testing.T) {
-		if clock.Name != "cpu" {
+		if host.ClockName != "cpu" {
 			t.Skip("a loaded machine would hide it")
 		}
 		m := measure(t, "FlushesWithinACall", found)
@@ -204,20 +203,4 @@ func TestAnUnknownToolchainIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	_, err := patch("package testing\n\nfunc runN() {}\n\nfunc run1() {}\n", map[string]string{"run1": "x()", "Gone": "y()"})
 	assert.EqualError(t, err, "it lacks Gone, runN")
-}
-
-func TestAToolchainInTheModuleCacheIsReachedByALink(t *testing.T) {
-	if !testutil.CanBuild() {
-		t.Skip("it needs go")
-	}
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	root, _, err := OverlayRoot(t.Context(), new(builds.Target), t.TempDir())
-	require.NoError(t, err)
-	target := &builds.Target{Env: []string{"GOMODCACHE=" + filepath.Dir(root)}}
-	link, _, err := OverlayRoot(t.Context(), target, t.TempDir())
-	require.NoError(t, err)
-	pointsTo, err := os.Readlink(link)
-	require.NoError(t, err)
-	assert.Equal(t, root, pointsTo)
-	assert.Contains(t, target.Env, "GOROOT="+link)
 }

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/measure/clock"
-	"github.com/boardbench/boardbench/internal/measure/cores"
+	"github.com/boardbench/boardbench/internal/measure/host"
 	"github.com/boardbench/boardbench/internal/measure/result"
 	"github.com/boardbench/boardbench/internal/measure/rounds"
 	"github.com/boardbench/boardbench/internal/measure/stats"
@@ -69,7 +68,7 @@ func (b *Benchmark) scoutOnce(ctx context.Context, length time.Duration) (*habit
 			return nil, err
 		}
 	}
-	s.peakBytes = cores.PeakBytes(p.command.Process.Pid)
+	s.peakBytes = host.PeakBytes(p.command.Process.Pid)
 	if err := p.finish(); err != nil {
 		return nil, err
 	}
@@ -276,7 +275,7 @@ func (s *scout) chooseClock() {
 	waits := float64(all.unhindered(all.Wall, all.CPU)) > 1.15*float64(all.CPU) || all.Wall > 20*all.CPU
 	stutters := all.Stops > 2*len(s.watched) && all.Wall < shortestStretch*time.Duration(all.Stops)
 	s.needsAll = isParallel || waits
-	s.needsWall = s.needsAll || stutters || s.ownsTime || clock.Name == "wall"
+	s.needsWall = s.needsAll || stutters || s.ownsTime || host.ClockName == "wall"
 	s.usesCPU = !s.needsWall
 	if isParallel && !s.ignoresN && s.target < parallelSliceTime {
 		s.ops = max(1, int(min(mostOps, float64(all.Ops)*float64(parallelSliceTime)/float64(s.timed(all)))))

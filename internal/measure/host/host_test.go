@@ -1,4 +1,4 @@
-package clock
+package host
 
 import (
 	"testing"
@@ -13,5 +13,5 @@ func TestStepOfACoarseClock(t *testing.T) {
 		elapsed += 300 * time.Microsecond
 		return elapsed.Truncate(10 * time.Millisecond)
 	}
-	assert.Equal(t, 10*time.Millisecond, Step(coarse))
+	assert.Equal(t, 10*time.Millisecond, ClockStep(coarse))
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package clock
+package host
 
 import (
 	"time"
@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Name says what samples are timed by. CPU time leaves out the time for which
+// ClockName says what samples are timed by. CPU time leaves out the time for which
 // a neighbour had the core, and includes the garbage collector.
-const Name = "cpu"
+const ClockName = "cpu"
 
 // Now returns the time by which samples are taken, from an arbitrary start.
 func Now() time.Duration {

@@ -1,4 +1,4 @@
-package cores
+package host
 
 import (
 	"fmt"
@@ -15,8 +15,8 @@ func TestOnlyWhatKeepStartsIsKept(t *testing.T) {
 		require.NoError(t, err)
 		return string(output)
 	}
-	before, core := allowed(), Current()
+	before, core := allowed(), CurrentCore()
 	core.Keep(func() { assert.Equal(t, fmt.Sprintf("Cpus_allowed_list:\t%d\n", core), allowed()) })
-	Any.Keep(func() { assert.Equal(t, before, allowed()) })
+	AnyCore.Keep(func() { assert.Equal(t, before, allowed()) })
 	assert.Equal(t, before, allowed())
 }

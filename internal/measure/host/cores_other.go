@@ -1,9 +1,9 @@
 //go:build !linux
 
-package cores
+package host
 
-// Current returns Any.
-func Current() Core { return Any }
+// CurrentCore returns AnyCore.
+func CurrentCore() Core { return AnyCore }
 
 // Keep only calls start.
 func (Core) Keep(start func()) { start() }

@@ -1,4 +1,4 @@
-package cores
+package host
 
 import (
 	"fmt"
@@ -11,11 +11,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Current returns the core that the system has chosen for the caller, which is likely to be free.
-func Current() Core {
+// CurrentCore returns the core that the system has chosen for the caller, which is likely to be free.
+func CurrentCore() Core {
 	var core uint32
 	if _, _, failure := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&core)), 0, 0); failure != 0 {
-		return Any
+		return AnyCore
 	}
 	return Core(core)
 }
@@ -25,7 +25,7 @@ func (c Core) Keep(start func()) {
 	runtime.LockOSThread() // a child inherits the set of cores from the thread that starts it
 	defer runtime.UnlockOSThread()
 	var all, one unix.CPUSet
-	if c != Any && unix.SchedGetaffinity(0, &all) == nil {
+	if c != AnyCore && unix.SchedGetaffinity(0, &all) == nil {
 		one.Set(int(c))
 		_ = unix.SchedSetaffinity(0, &one) // if it is refused, the rounds are only noisier
 		defer func() { _ = unix.SchedSetaffinity(0, &all) }()
@@ -35,7 +35,7 @@ func (c Core) Keep(start func()) {
 
 // Confine keeps a running process on the core from now on. Unlike Keep, it lets the process see every core as it starts.
 func (c Core) Confine(pid int) {
-	if c == Any {
+	if c == AnyCore {
 		return
 	}
 	var one unix.CPUSet

@@ -1,17 +1,8 @@
-// Worst rewrites gen/worst.txt, which says what "gen --family worst-ENGINE" makes. For each
-// engine it takes the workload on which a move took longest, as the report of a run names it.
-//
-//	boardbench compare --worst --scale --out DIR
-//	go run ./scripts/worst DIR   # from the root of the checkout; DIR is results by default
-//
-// An engine that did not play in the run, such as one for another processor, keeps its row.
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -22,23 +13,19 @@ import (
 	"github.com/boardbench/boardbench/internal/fileutil"
 	"github.com/boardbench/boardbench/internal/games/game"
 	"github.com/boardbench/boardbench/internal/games/workload"
+	"github.com/boardbench/boardbench/internal/measure/result"
 )
 
 const (
 	tablePath = "gen/worst.txt"
-	header    = "# Written by scripts/worst: game, engine, family, size, pieces, stack, turns, moves.\n"
+	header    = "# Written by scripts/results: game, engine, family, size, pieces, stack, turns, moves.\n"
 )
 
-func main() {
-	flag.Parse()
-	if err := run(cmp.Or(flag.Arg(0), "results")); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(2)
-	}
-}
-
-func run(folder string) error {
-	summary, summaryErr := os.ReadFile(filepath.Join(folder, "summary.json"))
+// storeWorstCases rewrites gen/worst.txt, which says what "gen --family worst-ENGINE" makes. For each
+// engine it takes the workload on which a move took longest in the run that the folder holds.
+// An engine that did not play in the run, such as one for another processor, keeps its row.
+func storeWorstCases(folder string) error {
+	summary, summaryErr := os.ReadFile(filepath.Join(folder, result.SummaryFile))
 	old, tableErr := os.ReadFile(tablePath)
 	if err := errors.Join(summaryErr, tableErr); err != nil {
 		return err

@@ -1,4 +1,4 @@
-package clock
+package host
 
 import (
 	"sync"
@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Name says what samples are timed by. On Windows both CPU time and time.Now
+// ClockName says what samples are timed by. On Windows both CPU time and time.Now
 // advance in steps of milliseconds, so it is the performance counter.
-const Name = "wall"
+const ClockName = "wall"
 
 var performanceCounter = sync.OnceValues(func() (*windows.LazyProc, int64) {
 	kernel := windows.NewLazySystemDLL("kernel32.dll")
