@@ -25,8 +25,8 @@ const (
 	turnsPerCase = 5
 	// briefTurns is a turn limit, for each piece, up to which lanes win without a sample.
 	briefTurns = 12
-	// sampleSize is how many games orbit plays first.
-	sampleSize = 8
+	// Orbit plays a sample first, of at least smallSample games and at most fullBatch.
+	smallSample = 8
 	// A game costs orbit so many turns for each piece, and one more for each turn of an orbit that it follows.
 	orbitPerPiece = 3
 	// An engine that plays every turn notices a repeat about so many times later than it happens.
@@ -39,18 +39,22 @@ type orbitEngine interface {
 	Sample(c *stack.Case, out *stack.Result, mostFollowed int) orbit.Sample
 }
 
-// newGameAuto gives large cases to cycle, and small ones to orbit unless their limit,
+// newGameAuto gives large cases to cycle, or to linked if they are too brief to repeat, and small ones to orbit unless their limit,
 // or else a sample of them, shows that playing every turn is faster.
 type newGameAuto struct {
-	orbit orbitEngine
-	cycle stackEngine
-	lanes stackEngine // may be nil
+	orbit  orbitEngine
+	cycle  stackEngine
+	linked stackEngine
+	lanes  stackEngine // may be nil
 }
 
 func newGameAutoSpec() engines.Spec[stack.Case, stack.Result] {
 	const rule = stack.BottomMoves
 	return autoSpec(func() stackEngine {
-		return &newGameAuto{orbit.Spec().New().(orbitEngine), cycle.Spec(rule).New(), newIfUsable(avx2.Spec(rule))}
+		return &newGameAuto{
+			orbit: orbit.Spec().New().(orbitEngine), lanes: newIfUsable(avx2.Spec(rule)),
+			cycle: cycle.Spec(rule).New(), linked: linked.Spec(rule).New(),
+		}
 	})
 }
 
@@ -66,6 +70,8 @@ func (a *newGameAuto) Run(ctx context.Context, cases []stack.Case, out []stack.R
 		}
 		var err error
 		switch {
+		case !small && limit <= repeatTurns:
+			err = a.linked.Run(ctx, cases[:n], out[:n])
 		case !small:
 			err = a.cycle.Run(ctx, cases[:n], out[:n])
 		case n < fullBatch || limit > turnsPerCase*int64(n):
@@ -85,7 +91,8 @@ func (a *newGameAuto) Run(ctx context.Context, cases []stack.Case, out []stack.R
 func (a *newGameAuto) runBatch(ctx context.Context, cases []stack.Case, out []stack.Result, limit, pieces int) error {
 	// A turn of cycle costs about a turn of a lane for each piece. Lanes hold the same boards as orbit does.
 	rival, turnCost := a.cycle, pieces
-	if a.lanes != nil && pieces <= stack.JudgeMaxPieces {
+	fitsLanes := a.lanes != nil && pieces <= stack.JudgeMaxPieces
+	if fitsLanes {
 		rival, turnCost = a.lanes, 1
 	}
 	// A limit of one turn is left to orbit, which plays a first turn as fast as any.
@@ -93,9 +100,8 @@ func (a *newGameAuto) runBatch(ctx context.Context, cases []stack.Case, out []st
 		return rival.Run(ctx, cases, out)
 	}
 
-	// The rival is judged by its longest game: a few long ones make most of its cost, and a mean would miss them.
-	var played, orbitWork, longest int
-	for ; played < sampleSize; played++ {
+	var played, orbitWork, turns, longest int
+	for played < fullBatch {
 		c := &cases[played]
 		// Few games take the rival half the limit, so once orbit's mean is above that the sample can stop.
 		// A low limit counts as the judge's, so that one unlucky game does not decide.
@@ -110,9 +116,15 @@ func (a *newGameAuto) runBatch(ctx context.Context, cases []stack.Case, out []st
 		if sample.Repeated {
 			sample.Turns = min(repeatDelay*sample.Turns, c.Turns)
 		}
+		turns += int(sample.Turns)
 		longest = max(longest, int(sample.Turns))
+		played++
+		// A few long games make most of the rival's cost, and the mean of a small sample would miss them.
+		if played == smallSample && longest*turnCost < orbitWork/played {
+			return rival.Run(ctx, cases[played:], out[played:])
+		}
 	}
-	if longest*turnCost < orbitWork/played {
+	if fitsLanes && turns < orbitWork { // cycle pays too much for each game to win by so little
 		return rival.Run(ctx, cases[played:], out[played:])
 	}
 	return a.orbit.Run(ctx, cases[played:], out[played:])

@@ -13,6 +13,7 @@ import (
 	"github.com/boardbench/boardbench/engines/king"
 	"github.com/boardbench/boardbench/engines/stack"
 	"github.com/boardbench/boardbench/engines/stack/cycle"
+	"github.com/boardbench/boardbench/engines/stack/linked"
 	"github.com/boardbench/boardbench/engines/stack/orbit"
 	"github.com/boardbench/boardbench/engines/stack/packed"
 	"github.com/boardbench/boardbench/engines/stack/queue"
@@ -49,7 +50,8 @@ func countedAuto(withLanes bool, played gamesPlayed) *newGameAuto {
 		lanes = countedEngine{packed.Spec(rule).New(), "lanes", played}
 	}
 	orbits := countedEngine{orbit.Spec().New(), "orbit", played}
-	return &newGameAuto{orbits, countedEngine{cycle.Spec(rule).New(), "cycle", played}, lanes}
+	cycles := countedEngine{cycle.Spec(rule).New(), "cycle", played}
+	return &newGameAuto{orbits, cycles, countedEngine{linked.Spec(rule).New(), "linked", played}, lanes}
 }
 
 // A boardKind describes random boards, with their red and blue cells in percent.
@@ -92,8 +94,10 @@ func TestNewGameAutoRoutes(t *testing.T) {
 		open    = boardKind{12, 10, 11, 100, 50, 0}
 		crowded = boardKind{12, 11, 4, 20, 33, 33}
 		large   = boardKind{16, 10, 4, 20, 33, 33}
+		lasting = boardKind{16, 10, 4, 100, 33, 33}
+		uneven  = boardKind{7, 10, 4, 1000, 33, 33}
 	)
-	mixed := slices.Concat(large.cases(2), brief.cases(50), large.cases(1), judge.cases(3))
+	mixed := slices.Concat(large.cases(2), brief.cases(50), lasting.cases(1), judge.cases(3))
 	for name, test := range map[string]struct {
 		cases           []stack.Case
 		lanes, portable gamesPlayed
@@ -106,12 +110,14 @@ func TestNewGameAutoRoutes(t *testing.T) {
 		"too many for lanes":  {crowded.cases(64), gamesPlayed{"orbit": 64}, gamesPlayed{"orbit": 64}},
 		"over in one turn":    {sudden.cases(256), gamesPlayed{"orbit": 256}, gamesPlayed{"orbit": 256}},
 		"over in a few turns": {cramped.cases(256), gamesPlayed{"orbit": 8, "lanes": 248}, gamesPlayed{"orbit": 256}},
+		"short but for a few": {uneven.cases(256), gamesPlayed{"orbit": 32, "lanes": 224}, gamesPlayed{"orbit": 256}},
 		"one might never end": {
 			append(cramped.cases(255), forever.cases(1)...), gamesPlayed{"orbit": 256}, gamesPlayed{"orbit": 256},
 		},
 		"long orbits": {open.cases(64), gamesPlayed{"lanes": 64}, gamesPlayed{"orbit": 64}},
 		"large among small": {
-			mixed, gamesPlayed{"cycle": 3, "lanes": 50, "orbit": 3}, gamesPlayed{"cycle": 3, "orbit": 53},
+			mixed, gamesPlayed{"linked": 2, "cycle": 1, "lanes": 50, "orbit": 3},
+			gamesPlayed{"linked": 2, "cycle": 1, "orbit": 53},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
