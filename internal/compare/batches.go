@@ -96,6 +96,7 @@ func (a batchArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Dur
 	if len(t.Declined) > 0 {
 		return fmt.Errorf("an engine declines a batch that it took before: %s", t.Declined[0].Reason)
 	}
+	t.Turns = 1 // each sample is some whole passes of a batch
 	play, closeProcess, err := a.Open(ctx, t, 0)
 	if err != nil {
 		return err

@@ -53,6 +53,7 @@ type workers struct {
 	running map[workerKey]*worker.Process
 }
 
+// A workerKey tells the workers of a round apart.
 type workerKey struct {
 	binary  string
 	control bool
@@ -97,9 +98,18 @@ func (a engineArena) start(ctx context.Context, t *rounds.Trial, process int) (w
 
 // Open starts the workers, and warms every engine up.
 func (a engineArena) Open(ctx context.Context, t *rounds.Trial, process int) (rounds.Play, rounds.Close, error) {
-	return a.open(ctx, t, process,
-		func(c *rounds.Contender, round int) job { return a.pace.warmUp(t, c, round) },
-		func(c *rounds.Contender, round int) job { return a.pace.job(t, c, round) })
+	played := map[*rounds.Contender]int{} // turns
+	next := func(c *rounds.Contender, round int) job {
+		turn := played[c] % t.Turns
+		played[c]++
+		return inTurn(a.parts(t, c, round), turn, t.Turns)
+	}
+	return a.open(ctx, t, process, func(c *rounds.Contender, round int) job { return a.pace.warmUp(t, c, round) }, next)
+}
+
+// parts returns what a contender plays in a round.
+func (a engineArena) parts(t *rounds.Trial, c *rounds.Contender, round int) []job {
+	return a.pace.parts(t, c, a.pace.job(t, c, round), a.pool.partCases)
 }
 
 // A jobFunc says what a contender is to play in a round.
@@ -112,18 +122,20 @@ func (a engineArena) open(ctx context.Context, t *rounds.Trial, process int, war
 		return nil, nil, err
 	}
 	for _, c := range t.StartOrder(process) {
-		if j := warmUp(c, process*t.PerProcess); j.Count > 0 {
-			if _, err := w.play(c, j); err != nil {
-				w.close()
-				return nil, nil, err
-			}
+		if _, err := w.play(c, warmUp(c, process*t.PerProcess)); err != nil {
+			w.close()
+			return nil, nil, err
 		}
 	}
 	play := func(c *rounds.Contender, round int) (result.Sample, error) { return w.play(c, timed(c, round)) }
 	return play, func() error { w.close(); return nil }, nil
 }
 
+// play returns a sample of no ops for the zero job.
 func (w *workers) play(c *rounds.Contender, j job) (result.Sample, error) {
+	if j.Count == 0 {
+		return result.Sample{}, nil
+	}
 	p, _ := w.of(c) // it is running
 	instance := slices.Index(w.trial.Contenders, c)
 	reply, err := p.Play(worker.Job{Engine: c.Name, Instance: instance, First: j.First, Count: j.Count, Passes: j.Passes})
@@ -180,6 +192,9 @@ func (a engineArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Du
 	}
 	t.Contenders = playing
 	a.pace.plan(t, a.pool.minSlice, share, a.clockStep())
+	for _, c := range playing {
+		t.Turns = max(t.Turns, len(a.parts(t, c, 0)))
+	}
 	return nil
 }
 

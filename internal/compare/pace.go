@@ -17,6 +17,7 @@ type pace struct {
 	poolTimes map[string]time.Duration // by label: about how long the contender takes for all the cases
 	startCost time.Duration            // of one process of every contender
 	sample    time.Duration            // that a fast contender's passes are to last
+	part      time.Duration            // the least that a part of a sample lasts
 }
 
 const (
@@ -24,6 +25,11 @@ const (
 	// make a round long anyway, the fast ones may as well have more than the shortest sample.
 	shortestSample, longestSample = 3 * time.Millisecond, 10 * time.Millisecond
 	mostRounds                    = 6 // in a process
+
+	// A core's speed can change from one millisecond to the next, so a sample is played in parts, in turn with
+	// the other contenders' parts. In a part shorter than shortestPart, refilling the caches would show.
+	shortestPart = time.Millisecond
+	mostTurns    = 16 // in a round
 )
 
 func newPace() *pace { return &pace{poolTimes: map[string]time.Duration{}} }
@@ -36,6 +42,7 @@ func (p *pace) plan(t *rounds.Trial, minSlice int, share, clockStep time.Duratio
 		perProcess = share/time.Duration(t.Processes) - p.startCost
 	}
 	p.sample = max(shortestSample, 10*clockStep)
+	p.part = max(shortestPart, 10*clockStep)
 	t.Slice = min(t.Cases, 2*minSlice)
 	if mostRounds/2*p.roundTime(t) > perProcess {
 		t.Slice = min(t.Cases, minSlice)
@@ -67,6 +74,41 @@ func (p *pace) job(t *rounds.Trial, c *rounds.Contender, round int) job {
 	first := (couple*t.PerProcess + within) % slices * t.Slice
 	passes := math.Round(float64(p.sample) / float64(p.timeFor(t, c, t.Slice)))
 	return job{First: min(first, t.Cases-t.Slice), Count: t.Slice, Passes: max(1, int(passes))}
+}
+
+// parts cuts a contender's job into as many parts as it has time for, up to mostTurns. It cuts between
+// passes or else, if partCases is not 0, between batches of at least so many cases.
+func (p *pace) parts(t *rounds.Trial, c *rounds.Contender, whole job, partCases int) (parts []job) {
+	count := min(mostTurns, int(p.timeFor(t, c, whole.Count*whole.Passes)/p.part))
+	if whole.Passes == 1 && partCases > 0 {
+		batches := whole.Count / partCases
+		count = max(1, min(count, batches))
+		for i := range count {
+			from, to := i*batches/count*partCases, (i+1)*batches/count*partCases
+			if i == count-1 {
+				to = whole.Count
+			}
+			parts = append(parts, job{First: whole.First + from, Count: to - from, Passes: 1})
+		}
+		return parts
+	}
+	count = max(1, min(count, whole.Passes))
+	for i := range count {
+		part := whole
+		part.Passes = (i+1)*whole.Passes/count - i*whole.Passes/count
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// inTurn returns the part to play in a turn, so that the parts are evenly spread over the turns.
+// It returns the zero job for a turn that the contender passes.
+func inTurn(parts []job, turn, turns int) job {
+	before, after := turn*len(parts)/turns, (turn+1)*len(parts)/turns
+	if before == after {
+		return job{}
+	}
+	return parts[before]
 }
 
 // warmUp returns what a contender plays untimed in a new process: a sample's time of

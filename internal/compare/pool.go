@@ -18,12 +18,13 @@ import (
 type pool struct {
 	result.Info
 	workload.Tally
-	subject  *Subject
-	minSlice int
-	warnings []string
-	text     []byte
-	offsets  []int // of each case in text, and of the end
-	forJudge bool  // every case is within the judge's limits
+	subject   *Subject
+	minSlice  int
+	partCases int // see workload.Recipe.Part
+	warnings  []string
+	text      []byte
+	offsets   []int // of each case in text, and of the end
+	forJudge  bool  // every case is within the judge's limits
 }
 
 // count makes a pool of cases that no recipe made.

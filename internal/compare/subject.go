@@ -48,7 +48,8 @@ func NewSubject[C, R any](g *game.Game[C, R], recipes []workload.Recipe) *Subjec
 			return nil, err
 		}
 		p := asText(s, g, built)
-		p.Info, p.minSlice = recipe.Info, recipe.MinSlice
+		p.Info = recipe.Info
+		p.minSlice, p.partCases = recipe.MinSlice, recipe.Part
 		return p, nil
 	}
 	s.read = func(ctx context.Context, o *Options, warn func(string)) (*pool, int64, error) {

@@ -27,13 +27,24 @@ func (s *Series) mean(unit string) float64 {
 	}
 }
 
-// Combine returns one sample in place of several that have the same number of ops.
+// Combine returns one sample with all the ops of several. Custom metrics are averaged.
 func Combine(samples []Sample) Sample {
-	all := Series{Samples: samples}
-	combined := Sample{
-		Ops: len(samples) * samples[0].Ops, NsPerOp: all.mean(TimeUnit), NsPerUnit: stats.Mean(all.Times()),
-		BytesPerOp: all.mean(BytesUnit), AllocsPerOp: all.mean(AllocsUnit),
+	if len(samples) == 1 {
+		return samples[0]
 	}
+	var ops, ns, work, bytes, allocs float64
+	for _, s := range samples {
+		n := float64(s.Ops)
+		ops += n
+		ns += n * s.NsPerOp
+		work += n * s.NsPerOp / s.NsPerUnit
+		bytes += n * s.BytesPerOp
+		allocs += n * s.AllocsPerOp
+	}
+	combined := Sample{
+		Ops: int(ops), NsPerOp: ns / ops, NsPerUnit: ns / work, BytesPerOp: bytes / ops, AllocsPerOp: allocs / ops,
+	}
+	all := Series{Samples: samples}
 	for _, metric := range samples[0].Custom {
 		combined.Custom = append(combined.Custom, Metric{metric.Unit, all.mean(metric.Unit)})
 	}

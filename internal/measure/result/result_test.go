@@ -151,3 +151,11 @@ func TestAFailedWriteIsReportedAndLosesNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "whole\n", string(text))
 }
+
+func TestCombineWeighsSamplesByTheirOps(t *testing.T) {
+	got := Combine([]Sample{
+		{Ops: 1, NsPerOp: 100, NsPerUnit: 10, AllocsPerOp: 4},
+		{Ops: 3, NsPerOp: 20, NsPerUnit: 2},
+	})
+	assert.Equal(t, Sample{Ops: 4, NsPerOp: 40, NsPerUnit: 4, AllocsPerOp: 1}, got)
+}

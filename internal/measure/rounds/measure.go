@@ -242,12 +242,14 @@ func (t *Trial) playRounds(play Play, process int) (played [][]result.Sample, er
 	for round := process * t.PerProcess; round < (process+1)*t.PerProcess; round++ {
 		turns := make([][]result.Sample, len(t.Contenders))
 		for turn := range max(1, t.Turns) {
-			for _, i := range order(len(t.Contenders), round*max(1, t.Turns)+turn) {
+			for _, i := range order(len(t.Contenders), round+turn) {
 				sample, err := play(t.Contenders[i], round)
 				if err != nil {
 					return played, err
 				}
-				turns[i] = append(turns[i], sample)
+				if sample.Ops > 0 {
+					turns[i] = append(turns[i], sample)
+				}
 			}
 		}
 		samples := make([]result.Sample, len(t.Contenders))

@@ -26,7 +26,7 @@ type Trial struct {
 	// Share is then about how long they are to take, on top of the session's budget.
 	Processes int
 	Share     time.Duration
-	// Turns, if above 1, is how often each contender plays in a round. Its sample is the mean of those
+	// Turns, if above 1, is how often each contender plays in a round. Its sample is the total of those
 	// slices, which can then be far shorter than a line of the result folder is worth.
 	Turns int
 	// NoControl leaves out the control, for a trial that gives no verdict of its own.
@@ -65,7 +65,8 @@ type Arena interface {
 	Open(ctx context.Context, t *Trial, process int) (Play, Close, error)
 }
 
-// Play times a contender's part in a round. Rounds are numbered through the whole trial.
+// Play times a contender's part in a round, or in one of the round's turns. Rounds are numbered through the whole trial.
+// A contender may pass a turn, with a sample of no ops, but must play in at least one turn of each round.
 type Play func(c *Contender, round int) (result.Sample, error)
 
 // Close ends what Open started.
