@@ -24,7 +24,8 @@ const (
 	// The closer two samples are in time, the more of their noise they share. But where slow contenders
 	// make a round long anyway, the fast ones may as well have more than the shortest sample.
 	shortestSample, longestSample = 3 * time.Millisecond, 10 * time.Millisecond
-	mostRounds                    = 6 // in a process
+	// A process plays usualRounds, or more if that would not last startsInLife times as long as starting it does.
+	usualRounds, startsInLife = 6, 2
 
 	// A core's speed can change from one millisecond to the next, so a sample is played in parts, in turn with
 	// the other contenders' parts. In a part shorter than shortestPart, refilling the caches would show.
@@ -43,11 +44,15 @@ func (p *pace) plan(t *rounds.Trial, minSlice int, share, clockStep time.Duratio
 	}
 	p.sample = max(shortestSample, 10*clockStep)
 	p.part = max(shortestPart, 10*clockStep)
+	if t.Revisions { // an engine pays for the caches as its older self does
+		p.part = max(shortestPart/4, 10*clockStep)
+	}
 	t.Slice = min(t.Cases, 2*minSlice)
-	if mostRounds/2*p.roundTime(t) > perProcess {
+	if usualRounds/2*p.roundTime(t) > perProcess {
 		t.Slice = min(t.Cases, minSlice)
 	}
-	t.PerProcess = min(max(1, int(perProcess/p.roundTime(t))), mostRounds)
+	life := min(perProcess, max(usualRounds*p.roundTime(t), startsInLife*p.startCost))
+	t.PerProcess = max(1, int(life/p.roundTime(t)))
 	p.sample = max(p.sample, min(longestSample, p.roundTime(t)/time.Duration(3*len(t.Contenders)+1)))
 }
 

@@ -87,7 +87,7 @@ type Reply struct {
 	Digests []uint64 // of a check: one for each case's answer and final state
 
 	Passes        int
-	Elapsed       time.Duration // of all passes together, by package clock
+	Elapsed       time.Duration // of all passes together, by host.Now
 	Bytes, Allocs uint64
 
 	Profile []byte   `json:",omitempty"`

@@ -31,8 +31,8 @@ type Recipe struct {
 	MinSlice int
 	// Part, if not 0, is a number of cases in which a slice may be played without slowing any engine.
 	// Only cases of equal work have one, since a smaller batch of unequal ones leaves more lanes idle.
-	Part int
-	Quick    bool // it is one of the three that --quick takes
+	Part  int
+	Quick bool // it is one of the three that --quick takes
 }
 
 // Shortened returns the recipe for a quick run: a pool of two slices and, where
@@ -146,7 +146,7 @@ func King(g *game.King) []Recipe {
 		r := typical(g, family.name, 16384, 4096,
 			family.why+" Many cases of 50 moves, as on the judge, so the cost of starting a case counts too.")
 		r.Shape.Moves, r.Quick = 50, family.name != "walls"
-		r.Part = 2 * FullLanes
+		r.Part = 4 * FullLanes
 		short = append(short, r)
 
 		r = typical(g, family.name, 4, 1,
