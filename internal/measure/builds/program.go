@@ -68,6 +68,14 @@ func (p *Program) Layout(n int) string {
 	return filepath.Join(filepath.Dir(p.Path), fmt.Sprint(n, ".exe"))
 }
 
+// Linked returns how many layouts Link has made so far.
+func (p *Program) Linked() (count int) {
+	for p.Target != nil && exists(p.Layout(count)) {
+		count++
+	}
+	return count
+}
+
 // Link makes sure of the first count layouts. Layouts 2k and 2k+1 are twins: the
 // functions are in the same random order, and in the second each has moved by 32 bytes.
 func (p *Program) Link(ctx context.Context, count int) error {

@@ -34,6 +34,9 @@ func (c Core) Keep(start func()) {
 }
 
 // Confine keeps a running process on the core from now on. Unlike Keep, it lets the process see every core as it starts.
+//
+// The process's threads also get the batch policy, under which a thread that wakes does not interrupt one that
+// runs. Go's collector would otherwise take the core from the thread that it is waiting for, and spin.
 func (c Core) Confine(pid int) {
 	if c == AnyCore {
 		return
@@ -41,7 +44,12 @@ func (c Core) Confine(pid int) {
 	var one unix.CPUSet
 	one.Set(int(c))
 	for _, thread := range threads(pid) {
-		_ = unix.SchedSetaffinity(thread, &one) // if it is refused, the rounds are only noisier
+		// If either call is refused, the rounds are only noisier.
+		_ = unix.SchedSetaffinity(thread, &one)
+		if attributes, err := unix.SchedGetAttr(thread, 0); err == nil && attributes.Policy == unix.SCHED_NORMAL {
+			attributes.Policy = unix.SCHED_BATCH
+			_ = unix.SchedSetAttr(thread, attributes, 0)
+		}
 	}
 }
 

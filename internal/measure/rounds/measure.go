@@ -241,8 +241,9 @@ func (s *Session) playProcess(ctx context.Context, t *Trial, process int) error 
 func (t *Trial) playRounds(play Play, process int) (played [][]result.Sample, err error) {
 	for round := process * t.PerProcess; round < (process+1)*t.PerProcess; round++ {
 		turns := make([][]result.Sample, len(t.Contenders))
-		for turn := range max(1, t.Turns) {
-			for _, i := range order(len(t.Contenders), round+turn) {
+		// All turns have the round's order, so that every contender waits equally long for its next.
+		for range max(1, t.Turns) {
+			for _, i := range order(len(t.Contenders), round) {
 				sample, err := play(t.Contenders[i], round)
 				if err != nil {
 					return played, err

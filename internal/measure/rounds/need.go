@@ -63,6 +63,12 @@ func (s *Session) needOf(t *Trial) need {
 			layouts := t.Layouts
 			if urgency != settled && t.LayoutsDisagree(q.of, q.to) {
 				layouts = 2 * t.Layouts
+				if t.Layouts == firstLayouts { // two pairs that disagree give next to no interval
+					urgency = suspect
+				}
+			}
+			if urgency != settled && layouts > firstLayouts { // the interval is then over pairs, so a new pair gains most
+				layouts = max(layouts, t.linkedLayouts())
 			}
 			if wanted := min(layoutsToConfirm(c), s.mostLayouts(t)); wanted > t.Layouts {
 				urgency, layouts = unconfirmed, wanted
@@ -72,6 +78,15 @@ func (s *Session) needOf(t *Trial) need {
 		}
 	}
 	return n
+}
+
+// linkedLayouts returns how many layouts the trial could have without linking, thanks to other trials of its programs.
+func (t *Trial) linkedLayouts() int {
+	linked := math.MaxInt
+	for _, c := range t.Contenders {
+		linked = min(linked, c.Program.Linked())
+	}
+	return linked
 }
 
 // A question is two series whose comparison a trial is to settle.

@@ -25,7 +25,6 @@ type Arena struct {
 	ops        map[*Benchmark]int    // in a slice
 	// The contenders are all played in the same way, so one that needs any of these decides for all.
 	usesWall, usesAllCores, subtracts bool
-	collects                          bool // the collector has much to do, so its threads must be free to use other cores
 	freezes                           bool // a process has threads that would go on while it waits for its turn
 	// isExclusive is set once it is seen that two processes of the benchmark cannot be alive together.
 	isExclusive bool
@@ -111,8 +110,7 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		a.usesWall = a.usesWall || h.needsWall
 		a.usesAllCores = a.usesAllCores || h.needsAll
 		a.subtracts = a.subtracts || h.subtracts
-		a.collects = a.collects || h.collectorShare() > busyCollector
-		a.freezes = a.freezes || h.worksOn()
+		a.freezes = a.freezes || h.worksOn() || h.collectorShare() > busyCollector
 		t.NoTime = t.NoTime || h.noTime
 		c.PeakBytes = h.peakBytes
 		for _, caution := range h.cautions {
@@ -237,14 +235,10 @@ func (a *Arena) warmUp(p *process, b *Benchmark, core host.Core, phase float64) 
 	if _, err := p.play(1); err != nil { // the set-up may use every core
 		return err
 	}
+	core.Confine(p.command.Process.Pid)
 	var orders []string
 	if a.usesWall {
 		orders = append(orders, "wall")
-	}
-	if !a.collects {
-		core.Confine(p.command.Process.Pid)
-	} else if core != host.AnyCore {
-		orders = append(orders, fmt.Sprint("core ", core))
 	}
 	if b.habit.collection > 0 {
 		orders = append(orders, fmt.Sprint("litter ", phase))

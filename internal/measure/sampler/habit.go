@@ -47,11 +47,12 @@ func (h *habit) shortSlice() int {
 	return max(1, h.ops/4)
 }
 
-// worksOn reports whether a process would go on working while it waits for its turn: in goroutines of its own, or in
-// sweeping a large heap. Marking ends within the slice, and a small heap is swept at once, on a spare core.
+// worksOn reports whether a process has work for other threads all the time: goroutines of its own, or the sweeping
+// of a large heap.
 func (h *habit) worksOn() bool { return h.hasGoroutines || h.collection > sliceTime }
 
-// busyCollector is the collector's share of the time above which it matters where its threads run.
+// busyCollector is the collector's share of the time above which a process is stopped while it waits.
+// Marking ends within a slice, but sweeping would go on in other contenders' slices, and be charged to nobody.
 const busyCollector = 0.02
 
 // collectorShare returns about what part of the time goes to collections.
@@ -63,7 +64,7 @@ func (h *habit) collectorShare() float64 {
 func (h *habit) life(ops int, affordable time.Duration) (wished, needed float64) {
 	perSlice := h.opTime*float64(ops) + float64(h.overhead)
 	// One collection more or less is to move a process's time by little.
-	wish := max(usualLife, 4*h.start, 25*h.collection)
+	wish := max(usualLife, 2*h.start, 25*h.collection)
 	wished = float64(max(shortestLife, min(wish, affordable-h.start))) / perSlice
 
 	// The processes begin at different phases of the collector, so together they span several of its cycles.
