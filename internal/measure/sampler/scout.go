@@ -228,7 +228,8 @@ func (s *scout) watch() error {
 	if s.one.whole() < 5*sliceTime { // or else the first op, with its set-up, has warmed the process enough
 		s.warmUp = max(s.warmUp, min(s.ops, int(float64(sliceTime)/s.opTime)))
 	}
-	s.isPlain = !s.needsAll && (s.loops || s.one.whole() < sliceTime/20)
+	setUp := s.one.whole() - time.Duration(s.opTime)
+	s.isPlain = !s.needsAll && (s.loops || setUp < sliceTime/20)
 	s.weighCollector(steady, after.state)
 	return nil
 }
