@@ -89,14 +89,13 @@ func (a batchArena) Open(ctx context.Context, t *rounds.Trial, process int) (rou
 }
 
 // Prepare checks the engines on all the batches, and then finds how many passes of its own batch each needs.
-func (a batchArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
-	if err := a.engineArena.Prepare(ctx, t, share); err != nil {
+func (a batchArena) Prepare(ctx context.Context, t *rounds.Trial, _ time.Duration) error {
+	if err := a.checkEngines(ctx, t); err != nil {
 		return err
 	}
 	if len(t.Declined) > 0 {
 		return fmt.Errorf("an engine declines a batch that it took before: %s", t.Declined[0].Reason)
 	}
-	t.Turns = 1 // each sample is some whole passes of a batch
 	play, closeProcess, err := a.Open(ctx, t, 0)
 	if err != nil {
 		return err

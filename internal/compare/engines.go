@@ -142,8 +142,21 @@ func (w *workers) play(c *rounds.Contender, j job) (result.Sample, error) {
 	return w.pool.sample(j, reply), err
 }
 
-// Prepare has every engine play the whole pool, and compares its results with the reference's.
+// Prepare checks the engines, and plans the rounds by how long they took.
 func (a engineArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
+	if err := a.checkEngines(ctx, t); err != nil {
+		return err
+	}
+	a.pace.plan(t, a.pool.minSlice, share, a.clockStep())
+	for _, c := range t.Contenders {
+		t.Turns = max(t.Turns, len(a.parts(t, c, 0)))
+	}
+	return nil
+}
+
+// checkEngines has every engine play the whole pool, and compares its results with the reference's.
+// It drops the engines that decline.
+func (a engineArena) checkEngines(ctx context.Context, t *rounds.Trial) error {
 	began := time.Now()
 	w, err := a.start(ctx, t, 0)
 	if err != nil {
@@ -191,10 +204,6 @@ func (a engineArena) Prepare(ctx context.Context, t *rounds.Trial, share time.Du
 		playing = append(playing, c)
 	}
 	t.Contenders = playing
-	a.pace.plan(t, a.pool.minSlice, share, a.clockStep())
-	for _, c := range playing {
-		t.Turns = max(t.Turns, len(a.parts(t, c, 0)))
-	}
 	return nil
 }
 

@@ -25,9 +25,10 @@ import (
 )
 
 // plant adds a bounds check and an allocation, makes a function too large to inline, and moves every line.
+// The allocation is once a case: one for each move would leave the other two lines too few samples to be named.
 var plant = strings.NewReplacer(
 	"steps[m&7]", "steps[m]",
-	"			now = next\n", "			now, last = next, &next\n",
+	"	return now.king", "	last = &now\n	return now.king",
 	"	return square&", "	if square > 1000 {\n		report(square)\n		report(-square)\n	}\n	return square&",
 	"func Spec()", "var last *state\n\n//go:noinline\nfunc report(int) {}\n\nfunc Spec()",
 )
@@ -58,7 +59,7 @@ func TestBaseNamesPlantedChanges(t *testing.T) {
 	}
 	want := []string{
 		"new bounds check at " + place("steps[m]"),
-		"new allocation at " + place("next := ") + " (moved to heap: next)",
+		"new allocation at " + place("now := ") + " (moved to heap: now)",
 		"lost inlining of x88.onBoard at " + place("if onBoard") + " (cost ",
 	}
 
@@ -79,7 +80,7 @@ func TestBaseNamesPlantedChanges(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, err := run(rounds.Options{
-				Out: filepath.Join(t.TempDir(), "run"), Seed: 1, Quick: true, Time: time.Millisecond,
+				Out: filepath.Join(t.TempDir(), "run"), Seed: 1, Layouts: 1, Time: time.Millisecond,
 				Progress: io.Discard, Warn: func(string) {},
 			})
 			require.NoError(t, err)
