@@ -25,7 +25,8 @@ const (
 	// make a round long anyway, the fast ones may as well have more than the shortest sample.
 	shortestSample, longestSample = 3 * time.Millisecond, 10 * time.Millisecond
 	// A process plays usualRounds, or more if that would not last startsInLife times as long as starting it does.
-	usualRounds, startsInLife = 6, 2
+	// It then records no more than mostSamples, since each is a line of the result folder.
+	usualRounds, startsInLife, mostSamples = 6, 2, 48
 
 	// A core's speed can change from one millisecond to the next, so a sample is played in parts, in turn with
 	// the other contenders' parts. In a part shorter than shortestPart, refilling the caches would show.
@@ -51,8 +52,8 @@ func (p *pace) plan(t *rounds.Trial, minSlice int, share, clockStep time.Duratio
 	if usualRounds/2*p.roundTime(t) > perProcess {
 		t.Slice = min(t.Cases, minSlice)
 	}
-	life := min(perProcess, max(usualRounds*p.roundTime(t), startsInLife*p.startCost))
-	t.PerProcess = max(1, int(life/p.roundTime(t)))
+	wished := min(int(startsInLife*p.startCost/p.roundTime(t)), mostSamples/(len(t.Contenders)+1))
+	t.PerProcess = max(1, min(max(usualRounds, wished), int(perProcess/p.roundTime(t))))
 	p.sample = max(p.sample, min(longestSample, p.roundTime(t)/time.Duration(3*len(t.Contenders)+1)))
 }
 
