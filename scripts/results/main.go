@@ -99,7 +99,7 @@ func measure(ctx context.Context, scratch string) error {
 	for _, page := range pages { // most of the folder's bytes, and "boardbench report" makes them again
 		err = errors.Join(err, os.Remove(page))
 	}
-	return err
+	return errors.Join(err, foldRounds(staging))
 }
 
 func aroundHeadline() (before, after []byte, err error) {
