@@ -64,7 +64,8 @@ type sample[C, R any] struct {
 	want  R
 }
 
-// A suite is what the checks need to know about one game. It is read-only.
+// A suite is one game's cases with their right results, and the functions with which the checks
+// handle that game's types. Several trials may share a suite, so nothing writes to it.
 type suite[C, R any] struct {
 	reference string
 	samples   []sample[C, R] // small ones first, so that a failure is easy to read

@@ -12,8 +12,8 @@ import (
 	"github.com/boardbench/boardbench/engines"
 )
 
-// A player is an instance of the engine, with the buffers that it is handed. They
-// are reused as a streaming caller would: new cases arrive at old addresses.
+// A player is an instance of the engine, with the buffers that the engine is handed. The buffers
+// are reused as a streaming caller would reuse them, so new cases arrive at old addresses.
 type player[C, R any] struct {
 	trial  *trial[C, R]
 	engine engines.Engine[C, R]

@@ -16,7 +16,7 @@ import (
 
 var errIncompleteSpec = errors.New("the Spec needs a Name and a New")
 
-// A trial is one engine's way through a suite.
+// A trial runs the checks of a suite on one engine.
 type trial[C, R any] struct {
 	*suite[C, R]
 	spec     engines.Spec[C, R]

@@ -1,7 +1,7 @@
 // Method measures the measuring method, through the commands as a user runs them, on an idle and on a
 // busy machine. Where go test with benchstat can answer the same question, it gets the same time.
 //
-//	go run ./scripts/method                          # everything, in about an hour
+//	go run ./scripts/method                          # everything, in about two hours
 //	go run ./scripts/method -only 'habits.*idle'     # the rows whose title and machine match
 //
 // It exits with status 1 if a target is missed.
@@ -44,6 +44,7 @@ func checks() []check {
 		{"The habits, by default", habits(), true},
 		{"The habits, `--quick`", habits("--quick"), true},
 		{"Real benchmarks, one layout, 5 s each", (*lab).realInOneLayout, true},
+		{"Real benchmarks, their times", (*lab).realBesideGoTest, false},
 		{"Real benchmarks, across a harmless edit, 5 s each", (*lab).realAcrossAnEdit, true},
 		{"5% planted, 2 s", moreWork(5, 2*time.Second), true},
 		{"2% planted, 10 s", moreWork(2, 10*time.Second, "--precision=0.7%"), true},

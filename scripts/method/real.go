@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -35,64 +36,82 @@ var realPackages = []realPackage{
 
 const timeForEach = 5 * time.Second
 
-// allTheTime returns flags with which no benchmark of the package is stopped early.
-func (p realPackage) allTheTime() []string {
-	return []string{p.folder, "--all", "--bench=" + p.pattern, "--precision=0.01%", fmt.Sprint("--time=", time.Duration(p.count)*timeForEach)}
+// allOf returns flags with which each benchmark of the package gets the time, and none is stopped early.
+func (p realPackage) allOf(each time.Duration) []string {
+	total := time.Duration(p.count) * each
+	return []string{p.folder, "--all", "--bench=" + p.pattern, "--precision=0.01%", fmt.Sprint("--time=", total)}
 }
 
-// realInOneLayout compares real benchmarks with themselves. On an idle machine it also holds
-// their times to those of go test, which runs for a second three times before and three times after.
+// realInOneLayout compares real benchmarks with themselves.
 func (l *lab) realInOneLayout(ctx context.Context) (outcome, error) {
-	var widths, plainWidths, ratios []float64
-	within := 0
+	var widths, plainWidths []float64
 	for _, p := range realPackages {
 		r := l.newModuleRepo(ctx, p.module)
-		times := map[string][]float64{}
-		goTest := func() {
-			if l.isBusy {
-				return
-			}
-			output := r.run("go", "test", p.folder, "-run=^$", "-count=3", "-bench="+p.pattern)
-			for lines := benchfmt.NewReader(strings.NewReader(output), ""); lines.Scan(); {
-				if line, ok := lines.Result().(*benchfmt.Result); ok {
-					name := "Benchmark" + strings.TrimSuffix(line.Name.String(), fmt.Sprint("-", runtime.GOMAXPROCS(0)))
-					seconds, _ := line.Value("sec/op")
-					times[name] = append(times[name], 1e9*seconds)
-				}
-			}
-		}
-		goTest()
-		m := r.againstHead(append(p.allTheTime(), "--layouts=1")...)
-		goTest()
+		m := r.againstHead(append(p.allOf(timeForEach), "--layouts=1")...)
 		if r.err != nil {
 			return outcome{}, r.err
 		}
 		for _, of := range m.Measurements {
-			c := m.in(result.TimeUnit, of)
-			widths = append(widths, c.Ratio.HalfWidth())
+			width := m.in(result.TimeUnit, of).Ratio.HalfWidth()
+			widths = append(widths, width)
 			if m.in(result.BytesUnit, of).Value < 1 {
-				plainWidths = append(plainWidths, c.Ratio.HalfWidth())
-			}
-			if theirs := times[of.Name]; len(theirs) > 0 {
-				ratios = append(ratios, c.Value/stats.Median(theirs))
-				if slices.Min(theirs) <= c.Value && c.Value <= slices.Max(theirs) {
-					within++
-				}
-				fmt.Fprintf(os.Stderr, "%s: %.4g ns/op; go test %.4g to %.4g\n", of.Name, c.Value, slices.Min(theirs), slices.Max(theirs))
+				plainWidths = append(plainWidths, width)
 			}
 		}
 	}
 	o := outcome{target: "±1.5%", holds: stats.Median(widths) <= 0.015}
 	o.ours = fmt.Sprintf("median interval ±%.2f%% of %d, and ±%.2f%% of the %d that do not allocate",
 		100*stats.Median(widths), len(widths), 100*stats.Median(plainWidths), len(plainWidths))
-	if len(ratios) > 0 {
-		const text = "; %d of the times lie among six runs of go test, and all are %.2f to %.2f times their median"
-		o.ours += fmt.Sprintf(text, within, slices.Min(ratios), slices.Max(ratios))
-		// A seventh run of go test itself would lie among the other six only five times in seven.
-		o.target += "; 5 in 7 among go test's"
-		o.holds = o.holds && 7*within >= 5*len(ratios)
-	}
 	return o, nil
+}
+
+// realBesideGoTest holds the times of real benchmarks to those of six runs of go test, of a second each.
+// The two tools take turns, since a shared machine can be half as fast for a minute.
+func (l *lab) realBesideGoTest(ctx context.Context) (outcome, error) {
+	const turns = 3
+	var ratios []float64
+	within := 0
+	for _, p := range realPackages {
+		r := l.newModuleRepo(ctx, p.module)
+		ours, theirs := map[string][]float64{}, map[string][]float64{}
+		for range turns {
+			r.goTestTimes(p, theirs)
+			m := r.againstHead(append(p.allOf(timeForEach/turns), "--layouts=1")...)
+			for _, of := range m.Measurements {
+				ours[of.Name] = append(ours[of.Name], m.in(result.TimeUnit, of).Value)
+			}
+			r.goTestTimes(p, theirs)
+		}
+		if r.err != nil {
+			return outcome{}, r.err
+		}
+		for _, name := range slices.Sorted(maps.Keys(ours)) {
+			mean, least, most := stats.Mean(ours[name]), slices.Min(theirs[name]), slices.Max(theirs[name])
+			ratios = append(ratios, mean/stats.Mean(theirs[name]))
+			if least <= mean && mean <= most {
+				within++
+			}
+			fmt.Fprintf(os.Stderr, "%s: %.4g ns/op; go test %.4g to %.4g\n", name, mean, least, most)
+		}
+	}
+	const text = "%d of %d lie among six runs of go test; they are %.2f to %.2f times the mean of those, and %.2f in the median"
+	// A seventh run of go test itself would lie among the other six only five times in seven.
+	return outcome{
+		ours:   fmt.Sprintf(text, within, len(ratios), slices.Min(ratios), slices.Max(ratios), stats.Median(ratios)),
+		target: "5 in 7", holds: 7*within >= 5*len(ratios),
+	}, nil
+}
+
+// goTestTimes runs the benchmarks of a package once, and adds the nanoseconds of an op to the times, by name.
+func (r *repo) goTestTimes(p realPackage, times map[string][]float64) {
+	output := r.run("go", "test", p.folder, "-run=^$", "-bench="+p.pattern)
+	for lines := benchfmt.NewReader(strings.NewReader(output), ""); lines.Scan(); {
+		if line, ok := lines.Result().(*benchfmt.Result); ok {
+			name := "Benchmark" + strings.TrimSuffix(line.Name.String(), fmt.Sprint("-", runtime.GOMAXPROCS(0)))
+			seconds, _ := line.Value("sec/op")
+			times[name] = append(times[name], 1e9*seconds)
+		}
+	}
 }
 
 // realAcrossAnEdit adds code that nothing times to each real package.
@@ -102,7 +121,7 @@ func (l *lab) realAcrossAnEdit(ctx context.Context) (outcome, error) {
 	for _, p := range realPackages {
 		r := l.newModuleRepo(ctx, p.module)
 		r.salt(".", p.name, 2)
-		m := r.againstHead(append(p.allTheTime(), "--layouts=32")...)
+		m := r.againstHead(append(p.allOf(timeForEach), "--layouts=32")...)
 		m.Precision = 0 // the verdicts are to have the usual margin
 		for _, of := range m.Measurements {
 			c := m.in(result.TimeUnit, of)

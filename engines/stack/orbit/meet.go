@@ -8,8 +8,8 @@ import (
 // findNeighbours stores for each lone piece the later ones whose segments share a cell
 // with its own, and returns the set of those that have any. It also sets touching.
 func (e *engine) findNeighbours(neighbours *[maxPieces]uint16) (paired uint32) {
-	// Four sets of 16 bits, by k: the segments that start by row k, those that do not end before
-	// it, and the same for column k. Each starts out as its difference from the one before.
+	// reach[k] holds four sets of 16 bits: the segments that start by row k, the segments that do not end
+	// before row k, and the same two for column k. Each word starts out as its difference from reach[k-1].
 	reach := [stride]uint64{0xffff<<16 | 0xffff<<48}
 	segments := e.segmentOf[:e.count]
 	self := uint64(1)
@@ -91,8 +91,8 @@ func (e *engine) meetSegments(i, j int) moment {
 	}
 }
 
-// Both comparisons here take eight turns at a time. Each go of the two stacks gets a word with
-// a byte for each turn, which is 0 if they are on one cell after that go. The other stack is
+// meetPaths and meetLone take eight turns at a time. Each move of the two stacks in a turn gets a word with
+// a byte for each turn, which is 0 if the stacks are on one cell after that move. The other stack is
 // then at an offset from the turn's index: 0 for its start, middles, or 1 for its end.
 
 // meetPaths returns the first moment from now on at which two stacks are on one cell.
@@ -121,7 +121,7 @@ func (e *engine) meetPaths(a, b *path, now moment) moment {
 	return never
 }
 
-// meetLone does the same for a stack and a lone piece, whose cells come from its wave.
+// meetLone is meetPaths for a stack and a lone piece. The lone piece's cells come from its wave.
 func (e *engine) meetLone(a *path, id int, now moment) moment {
 	s := e.segmentOf[id&idMask]
 	wave, unit, first := &e.waves[s.span()], uint64(s.unit()), uint64(s.first())*ones

@@ -159,20 +159,20 @@ func bit(b bool) int {
 	return 0
 }
 
-// swapIf exchanges two values if flag is 1, likewise.
+// swapIf exchanges two values if flag is 1, with no branch to mispredict.
 func swapIf(flag, a, b int) (int, int) {
 	difference := (a ^ b) & -flag
 	return a ^ difference, b ^ difference
 }
 
-// A moment is one piece's go in one turn, both counted from 0.
+// A moment is a turn, and the piece that is to move in it. Both count from 0.
 type moment int
 
 const (
 	// origin is the turn from which orbits are followed: the second.
 	origin = 1
 
-	// lastMeeting bounds the turn of any join. Each comes after the one before by at most
+	// lastMeeting bounds the turn of any join. A join follows the join before it by at most
 	// a lead-in and the product of two periods.
 	lastMeeting = maxPieces * longestPath * (longestPath + 1)
 	never       = moment(lastMeeting * maxPieces)
@@ -271,7 +271,7 @@ func (e *engine) place(which, turn, gone int) (bottom int) {
 	return e.placeStack(p, p.index(turn), gone)
 }
 
-// placeAll does so for every live stack, in any turn up to the limit, and sets bottoms.
+// placeAll is place for every live stack, in any turn up to the limit. It also sets bottoms.
 func (e *engine) placeAll(turn int64, gone int) {
 	e.bottoms = e.live & math.MaxUint16
 	for lone := e.bottoms; lone != 0; lone &= lone - 1 {

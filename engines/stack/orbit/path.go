@@ -30,7 +30,7 @@ func (s state) top() stack.Direction    { return stack.Direction(s >> 3 & 3) }
 func (s state) bottom() stack.Direction { return stack.Direction(s >> 1 & 3) }
 func (s state) later() int              { return int(s & 1) }
 
-// moves says what one go does to a stack, by its pose, the colour ahead and the colour behind.
+// moves says what one move does to a stack, by its pose, the colour ahead and the colour behind.
 type moves struct {
 	change        [poses * 16]state // to add
 	ahead, behind [poses * 16]uint8 // from the cell that it leaves to those that its next go looks at
@@ -56,7 +56,7 @@ func (p *path) index(turn int) int {
 // leadIn returns the turn from which the path repeats.
 func (p *path) leadIn() int { return p.loop - p.shift }
 
-// paths holds the orbits of the stacks of two or more. One game makes at most 15.
+// paths holds the orbits of the stacks of two or more pieces. One game makes at most 15 such stacks.
 type paths struct {
 	pathOf [maxPieces]path
 	made   int // of pathOf

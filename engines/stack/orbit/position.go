@@ -61,8 +61,8 @@ func (p *position) loadColours(size uint, cells []stack.Colour) {
 	*(*row)(p.colours[to&0xf0:]), *(*row)(p.colours[maxSize*stride:]) = border, border
 }
 
-// playFirstTurn plays it move by move, and reports whether the game ended in it.
-// Only a piece that has moved can be off the bottom, so each moves exactly once.
+// playFirstTurn plays the first turn move by move, and reports whether the game ended in that turn.
+// Only a piece that has moved can be off the bottom, so every piece moves exactly once.
 func (p *position) playFirstTurn() (ended bool) {
 	const occupied = maxPieces
 	var occupants [256]uint8 // occupied plus the bottom piece, or 0

@@ -54,7 +54,7 @@ const (
 // landsOnRed is a bit in table.how, above the mover's new direction.
 const landsOnRed = 1 << 7
 
-// A table is what both games share.
+// A table is the pieces, the stacks and the precomputed moves, which the boards of both games share.
 type table struct {
 	at, dir [maxPieces + 1]uint8 // of each piece, counted from 1
 	stacks  [cells]uint64
@@ -132,9 +132,9 @@ func reversed(pile uint64, width uint) uint64 {
 
 // bottomBoard is the board for newgame. The bottom piece is in a stack's lowest bits.
 //
-// Stacks never split, so each end of one keeps the word as it reads with that end
-// at the bottom, and red only picks the other. A piece that is not at the bottom
-// is on cell 0, where its go changes nothing: that is cheaper than a branch.
+// Stacks never split, so the piece at each end of a stack keeps the stack's word as it reads
+// with that piece at the bottom. A red cell then only picks the other end's word. A piece that is
+// not at the bottom is on cell 0, where its move changes nothing, which is cheaper than a branch.
 type bottomBoard struct {
 	table
 	upright  [maxPieces + 1]uint64
@@ -212,8 +212,8 @@ func (b *anyBoard) Play(clock *board.Clock, until int64) (ended bool) {
 	return playTurns(clock, until, b.pieces, b.play)
 }
 
-// playTurns has play take as many turns as are due and the fuel allows. play
-// returns how many it finished, which is fewer only if the game ended.
+// playTurns calls play for as many turns as are due and the fuel allows. The function play returns
+// how many turns it finished, which is fewer than it was given only if the game ended.
 func playTurns(clock *board.Clock, until int64, pieces int, play func(turns int) int) (ended bool) {
 	turns := int(min(until-clock.Turns, int64(clock.Fuel/(maxPieces+1)+1)))
 	finished := play(turns)

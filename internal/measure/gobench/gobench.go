@@ -142,7 +142,7 @@ type table struct {
 	byName map[[2]string]*rounds.Trial
 }
 
-func (*session) newTable() *table { return &table{byName: map[[2]string]*rounds.Trial{}} }
+func newTable() *table { return &table{byName: map[[2]string]*rounds.Trial{}} }
 
 // trial returns the named trial of a package, which it adds if it is new.
 func (all *table) trial(p *testPackage, name string) *rounds.Trial {
@@ -181,7 +181,7 @@ func (s *session) measureByKey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all, key := s.newTable(), s.options.By+"="
+	all, key := newTable(), s.options.By+"="
 	for _, b := range found {
 		parts := strings.Split(b.Name, "/")
 		i := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, key) })
@@ -198,4 +198,31 @@ func (s *session) measureByKey(ctx context.Context) error {
 			key+"VALUE", found[0].Name)
 	}
 	return s.Measure(ctx, all.trials)
+}
+
+// aloneTime is for how long a benchmark is timed if there is nothing to compare it with, and the user gave no time.
+// Its time only scales the profiles, and decides no verdict.
+const aloneTime = 2 * time.Second
+
+// profileAlone times each benchmark of the working tree by itself, and then finds where its time and memory go.
+func (s *session) profileAlone(ctx context.Context) error {
+	found, err := s.discoverHere(ctx, Variant{})
+	if err != nil {
+		return err
+	}
+	all := newTable()
+	for _, b := range found {
+		t := all.enter(b.Name, result.Series{Label: rounds.Work}, b)
+		t.Arena.(*sampler.Arena).Alone = true
+		t.NoControl = true
+		t.Processes = max(rounds.FirstProcesses, s.Layouts)
+		t.Share = s.Budget / time.Duration(len(found))
+		if s.Time == 0 {
+			t.Share = min(t.Share, aloneTime)
+		}
+	}
+	if err := s.Measure(ctx, all.trials); err != nil {
+		return err
+	}
+	return profiling.Alone(ctx, s.Session, all.trials)
 }

@@ -30,7 +30,7 @@ func (s *session) Trials(ctx context.Context, revisions []rounds.Revision, only 
 		functions = s.selectReached(ctx, sides[0], functions)
 	}
 
-	all := s.newTable()
+	all := newTable()
 	for _, ofPackage := range byPackage(functions) {
 		if err := s.enterPackage(ctx, all, sides, ofPackage); err != nil {
 			return nil, err

@@ -96,7 +96,7 @@ func (v Variant) buildEnv() []string {
 
 // measureVariants compares each benchmark of the working tree with itself under other settings.
 func (s *session) measureVariants(ctx context.Context) error {
-	all := s.newTable()
+	all := newTable()
 	for _, v := range s.options.Variants {
 		found, err := s.discoverHere(ctx, v)
 		if err != nil {

@@ -5,7 +5,7 @@ import (
 	"github.com/boardbench/boardbench/engines/stack/internal/board"
 )
 
-// Play may stop in mid-turn.
+// Play plays until the given turn, the end of the game or the end of the fuel. It may stop in mid-turn.
 func (b *Any) Play(clock *board.Clock, until int64) (ended bool) {
 	for clock.Turns < until && clock.Fuel > 0 {
 		if b.sweep(clock.Reserve(len(b.steps))) {
@@ -43,7 +43,7 @@ func (b *Any) sweep(first, last uint32) (ended bool) {
 	return false
 }
 
-// moveStacked moves a piece that is not alone. mover and step belong to its leaf.
+// moveStacked moves a piece that is not alone on its cell. mover is the node of its leaf, and step its direction.
 func (b *Any) moveStacked(leaf uint32, mover *node, step *int32) (ended bool) {
 	first := mover.link
 	var c cut
@@ -180,7 +180,7 @@ func (c *cut) climb(nodes []node, children []uint32, near, far end) {
 	c.cell, c.lower, c.upper, c.depth, c.turns = l.cell(), near, far, depth, turns+int32(turn)
 }
 
-// A measured is an end with a span above it, so that one swap moves both.
+// A measured holds an end in its low half and a span in its high half, so that one swap moves both.
 type measured uint64
 
 func measure(e end, span int32) measured { return measured(uint32(span))<<32 | measured(e) }
