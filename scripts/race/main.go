@@ -29,6 +29,7 @@ import (
 var (
 	only      = flag.String("only", "", "run only the rows whose titles match this `regexp`")
 	base      = flag.String("base", "", "race this git `revision` in place of C")
+	builds    = flag.String("builds", "default,purego", "with -base, the builds to race")
 	twoCores  = flag.Bool("cores", false, "race two jobs against one, by the wall clock")
 	processes = flag.Int("rounds", 8, "how often each program runs on each input; an even number")
 	write     = flag.Bool("write", false, "put the table in "+manual)
@@ -65,6 +66,8 @@ func run(ctx context.Context, scratch string) error {
 		return err
 	case *write && (*only != "" || *base != "" || *twoCores):
 		return errors.New("-write needs the whole race, without -only, -base or -cores")
+	case !regexp.MustCompile(`^(default|purego|default,purego)$`).MatchString(*builds):
+		return errors.New("-builds takes default, purego or default,purego")
 	case *processes < 4 || *processes%2 != 0:
 		return errors.New("-rounds takes an even number from 4")
 	}

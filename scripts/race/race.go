@@ -40,8 +40,8 @@ func (r *racer) printf(format string, values ...any) {
 const (
 	headerAgainstC = "| Work | C | Default | Times as fast | `purego` | Times as fast | Noise floor |\n" +
 		"|---|--:|--:|---|--:|---|--:|\n"
-	headerAgainstBase = "| Work | Default | Times as fast as the base | `purego` | Times as fast as the base | Noise floor |\n" +
-		"|---|--:|---|--:|---|--:|\n"
+	headerAgainstBase = "| Work | Build | Time | Times as fast as the base | Noise floor |\n" +
+		"|---|---|--:|---|--:|\n"
 	headerOnTwoCores = "| Work | Two jobs | Times as fast as one | Times as fast as two processes | Noise floor |\n" +
 		"|---|--:|---|---|--:|\n"
 )
@@ -60,21 +60,21 @@ func (r *racer) againstC(ctx context.Context, w workload) error {
 	return err
 }
 
+// againstBase gives each build a race of its own. The closer in time two runs are, the more of their noise they share.
 func (r *racer) againstBase(ctx context.Context, w workload) error {
 	input, err := r.generate(ctx, w, "cases.in")
 	if err != nil {
 		return err
 	}
-	var entrants []entrant
-	for _, name := range []string{"default", "base-default", "purego", "base-purego"} {
-		entrants = append(entrants, r.solver(name, w, 1, input))
+	for _, build := range strings.Split(*builds, ",") {
+		older := "base-" + build
+		h, err := r.race(ctx, w, false, r.solver(build, w, 1, input), r.solver(older, w, 1, input))
+		if err != nil {
+			return err
+		}
+		r.printf("| %s | %s | %s | %s | %s |\n", w.title, build, h.time(build), h.speedUp(build, older), h.floor())
 	}
-	h, err := r.race(ctx, w, false, entrants...)
-	if err == nil {
-		r.printf("| %s | %s | %s | %s | %s | %s |\n", w.title, h.time("default"), h.speedUp("default", "base-default"),
-			h.time("purego"), h.speedUp("purego", "base-purego"), h.floor())
-	}
-	return err
+	return nil
 }
 
 // onTwoCores also gives each of two processes half of the cases, which shows what the machine's two cores allow.
