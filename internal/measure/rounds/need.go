@@ -27,6 +27,7 @@ const (
 
 // The layouts in which a difference must have been measured before its trial may stop. Layouts have few kinds
 // of luck, so a handful can agree by chance on a difference that is small enough to be theirs.
+// A large difference gets as many as a small one if fewer have not shown it, since a few pairs give a wide interval.
 const (
 	layoutsForLarge = 8
 	layoutsForSmall = 12
@@ -148,10 +149,10 @@ func layoutsToConfirm(c result.Comparison) int {
 	switch {
 	case c.Unit != result.TimeUnit:
 		return 0
+	case seemsToDiffer(c) && (c.Ratio.Size() < result.LayoutReach || !c.Verdict.Differs()):
+		return layoutsForSmall
 	case c.Ratio.Size() >= result.LayoutReach:
 		return layoutsForLarge
-	case seemsToDiffer(c):
-		return layoutsForSmall
 	}
 	return 0
 }
