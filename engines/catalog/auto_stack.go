@@ -39,8 +39,8 @@ type orbitEngine interface {
 	Sample(c *stack.Case, out *stack.Result, mostFollowed int) orbit.Sample
 }
 
-// newGameAuto gives large cases to cycle, or to linked if they are too brief to repeat, and small ones to orbit unless their limit,
-// or else a sample of them, shows that playing every turn is faster.
+// newGameAuto gives large cases to cycle, or to linked if they are too brief to repeat. It gives small cases
+// to orbit, unless their limit, or else a sample of them, shows that playing every turn is faster.
 type newGameAuto struct {
 	orbit  orbitEngine
 	cycle  stackEngine

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/boardbench/boardbench/internal/measure/result"
 )
@@ -42,7 +41,8 @@ func foldRounds(dir string) error {
 func takeProcesses(m *result.Measurement) [][]result.Sample {
 	processes := make([][]result.Sample, m.Rounds/m.PerProcess)
 	for _, series := range m.Series {
-		for i, rounds := range slices.Collect(slices.Chunk(series.Samples, m.PerProcess)) {
+		for i := range processes {
+			rounds := series.Samples[i*m.PerProcess:][:m.PerProcess]
 			processes[i] = append(processes[i], result.Combine(rounds))
 		}
 		series.Samples = nil
