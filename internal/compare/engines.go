@@ -127,8 +127,14 @@ func (a engineArena) open(ctx context.Context, t *rounds.Trial, process int, war
 			return nil, nil, err
 		}
 	}
+	resume := host.GiveWay()
 	play := func(c *rounds.Contender, round int) (result.Sample, error) { return w.play(c, timed(c, round)) }
-	return play, func() error { w.close(); return nil }, nil
+	finish := func() error {
+		resume()
+		w.close()
+		return nil
+	}
+	return play, finish, nil
 }
 
 // play returns a sample of no ops for the zero job.

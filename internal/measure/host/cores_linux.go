@@ -44,13 +44,34 @@ func (c Core) Confine(pid int) {
 	var one unix.CPUSet
 	one.Set(int(c))
 	for _, thread := range threads(pid) {
-		// If either call is refused, the rounds are only noisier.
-		_ = unix.SchedSetaffinity(thread, &one)
-		if attributes, err := unix.SchedGetAttr(thread, 0); err == nil && attributes.Policy == unix.SCHED_NORMAL {
-			attributes.Policy = unix.SCHED_BATCH
-			_ = unix.SchedSetAttr(thread, attributes, 0)
+		_ = unix.SchedSetaffinity(thread, &one) // if it is refused, the rounds are only noisier
+	}
+	changePolicy(pid, unix.SCHED_NORMAL, unix.SCHED_BATCH)
+}
+
+// GiveWay keeps this process's threads from interrupting the contenders, until the caller calls resume.
+// A process that is started meanwhile would inherit the policy.
+//
+// While orders and replies go to and fro, the runtime's monitor thread wakes some ten times a millisecond.
+// On a busy machine it often does so on the contenders' core, and slows one of them by a fifth for its whole life.
+func GiveWay() (resume func()) {
+	self := os.Getpid()
+	if !changePolicy(self, unix.SCHED_NORMAL, unix.SCHED_BATCH) {
+		return func() {}
+	}
+	return func() { changePolicy(self, unix.SCHED_BATCH, unix.SCHED_NORMAL) }
+}
+
+// changePolicy gives a new scheduling policy to those threads of a process that have the old one,
+// and reports whether any got it. A policy that the user has chosen is thus left alone.
+func changePolicy(pid int, from, to uint32) (changed bool) {
+	for _, thread := range threads(pid) {
+		if attributes, err := unix.SchedGetAttr(thread, 0); err == nil && attributes.Policy == from {
+			attributes.Policy = to
+			changed = unix.SchedSetAttr(thread, attributes, 0) == nil || changed
 		}
 	}
+	return changed
 }
 
 func threads(pid int) (ids []int) {
