@@ -64,6 +64,7 @@ const (
 // Prepare scouts each contender, drops those that fail, and plans the rounds.
 func (a *Arena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duration) error {
 	isLone := func() bool { return len(t.Contenders) == 1 && !a.Alone }
+	began := time.Now()
 	var playing []*rounds.Contender
 	for _, c := range t.Contenders {
 		if isLone() {
@@ -88,7 +89,7 @@ func (a *Arena) Prepare(ctx context.Context, t *rounds.Trial, share time.Duratio
 		t.Contenders = nil
 	}
 	if len(t.Contenders) > 0 {
-		a.plan(t, share)
+		a.plan(t, share-time.Since(began))
 	}
 	return nil
 }
@@ -132,8 +133,9 @@ func (a *Arena) plan(t *rounds.Trial, share time.Duration) {
 		t.Clock = "wall"
 	}
 
-	// The first processes get a third of the share, so that as many again can confirm a suspect. There is the control too.
-	affordable := share / 3 / time.Duration(rounds.FirstProcesses*(len(t.Contenders)+1))
+	// The first processes get a quarter of the share, so that as many again can confirm a suspect even if
+	// the machine is busy. There is the control too.
+	affordable := share / 4 / time.Duration(rounds.FirstProcesses*(len(t.Contenders)+1))
 	wished, needed := math.Inf(1), 1.0
 	for b, ops := range a.ops {
 		wish, need := b.habit.life(ops, affordable)
@@ -195,7 +197,9 @@ func (a *Arena) Open(ctx context.Context, t *rounds.Trial, index int) (rounds.Pl
 func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.Contender, index int, core host.Core,
 ) (rounds.Play, rounds.Close, error) {
 	running := map[*rounds.Contender]*process{}
+	resume := func() {}
 	finish := func() (err error) {
+		resume()
 		for c, p := range running {
 			c.PeakBytes = max(c.PeakBytes, host.PeakBytes(p.command.Process.Pid))
 			err = cmp.Or(err, blame(c, p.finish()))
@@ -215,6 +219,9 @@ func (a *Arena) open(ctx context.Context, t *rounds.Trial, contenders []*rounds.
 		if a.freezes {
 			freeze(p.command.Process)
 		}
+	}
+	if !a.usesAllCores {
+		resume = host.GiveWay()
 	}
 	play := func(c *rounds.Contender, _ int) (result.Sample, error) {
 		p := running[c]

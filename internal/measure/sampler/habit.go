@@ -10,6 +10,7 @@ type habit struct {
 	steadyTime float64       // nanoseconds on the timer for an op, in a usual slice of the steady state
 	opTime     float64       // nanoseconds that an op takes, with whatever goes untimed between ops
 	ops        int           // in a slice
+	parts      int           // into which the rounds may cut that slice: 1, 2 or 4
 	warmUp     int           // ops
 	start      time.Duration // until a new process has played its first op
 	overhead   time.Duration // of each slice, besides its ops
@@ -20,7 +21,6 @@ type habit struct {
 	collection time.Duration
 	between    int
 
-	isPlain       bool // nothing speaks against slices that are shorter than the scout's
 	hasGoroutines bool // besides the one that runs the benchmark
 	loops         bool // a b.Loop goes on from slice to slice
 	ignoresN      bool // a call takes the same time whatever b.N is
@@ -38,13 +38,10 @@ type habit struct {
 // the shorter the slices, the more evenly the contenders share in that. So a plain benchmark gets a part of the scout's.
 // In a still shorter slice, switching processes and refilling the caches would count for over 2%.
 func (h *habit) shortSlice() int {
-	switch {
-	case !h.isPlain:
-		return h.ops
-	case h.worksOn(): // stopping and waking its threads costs each slice tens of microseconds
-		return max(1, h.ops/2)
+	if h.worksOn() { // stopping and waking its threads costs each slice tens of microseconds
+		return max(1, h.ops/min(h.parts, 2))
 	}
-	return max(1, h.ops/4)
+	return max(1, h.ops/h.parts)
 }
 
 // worksOn reports whether a process has work for other threads all the time: goroutines of its own, or the sweeping

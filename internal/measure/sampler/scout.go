@@ -98,17 +98,23 @@ func (s *scout) timed(p slice) time.Duration {
 // size returns how long a slice counts as. One that stops its timer all the time is mostly untimed.
 func (s *scout) size(p slice) time.Duration { return max(s.timed(p), (p.whole()-s.overhead)/4) }
 
-// least returns the shorter of two slices, if they are cheap, since an upset can only lengthen one.
+// least returns the shortest of a few slices, since an upset can only lengthen one. The cheaper they are, the more it plays.
 func (s *scout) least(ops int) (slice, error) {
-	first, err := s.probe(ops)
-	if err != nil || first.whole() > 10*sliceTime {
-		return first, err
+	best, err := s.probe(ops)
+	tries := 1
+	switch {
+	case best.whole() < sliceTime/4:
+		tries = 5
+	case best.whole() < 10*sliceTime:
+		tries = 2
 	}
-	second, err := s.probe(ops)
-	if s.size(second) < s.size(first) {
-		return second, err
+	for ; tries > 1 && err == nil; tries-- {
+		var next slice
+		if next, err = s.probe(ops); s.size(next) < s.size(best) {
+			best = next
+		}
 	}
-	return first, err
+	return best, err
 }
 
 // grow finds how many ops make a slice, and whether each call of the benchmark pays for a set-up.
@@ -160,16 +166,23 @@ func (s *scout) grow() (err error) {
 	}
 	s.ops = wholeBatches(s.ops)
 
-	perOp := func(all, one int64) float64 { return float64(all-one) / float64(last.Ops-1) }
-	opTime := perOp(int64(s.timed(last)), int64(first))
-	takesTime := float64(first) > 2*opTime && first > s.target/200
-	allocates := float64(s.one.Allocs) > perOp(last.Allocs, s.one.Allocs)+0.5
-	if s.subtracts = takesTime || allocates && last.Ops > 3; s.subtracts {
+	if s.subtracts = s.timesSetUp(last); s.subtracts {
 		s.overhead = s.one.whole()
 	} else if first >= s.target {
 		s.ops = 1 // it was a slow op
 	}
 	return nil
+}
+
+// timesSetUp reports whether the call of one op takes or allocates more than an op of a longer call does.
+func (s *scout) timesSetUp(long slice) bool {
+	// An op that allocates thousands of times seldom does so equally often twice, since pools and maps have their luck.
+	const variation = 1.001
+	perOp := func(all, one int64) float64 { return float64(all-one) / float64(long.Ops-1) }
+	first := s.timed(s.one)
+	takesTime := float64(first) > 2*perOp(int64(s.timed(long)), int64(first)) && first > s.target/200
+	allocates := float64(s.one.Allocs) > variation*perOp(long.Allocs, s.one.Allocs)+0.5
+	return takesTime || allocates && long.Ops > 3
 }
 
 // wholeBatches returns the nearest power of two to a large b.N. Many benchmarks work through
@@ -228,10 +241,22 @@ func (s *scout) watch() error {
 	if s.one.whole() < 5*sliceTime { // or else the first op, with its set-up, has warmed the process enough
 		s.warmUp = max(s.warmUp, min(s.ops, int(float64(sliceTime)/s.opTime)))
 	}
-	setUp := s.one.whole() - time.Duration(s.opTime)
-	s.isPlain = !s.needsAll && (s.loops || setUp < sliceTime/20)
+	s.parts = s.mostParts()
 	s.weighCollector(steady, after.state)
 	return nil
+}
+
+// mostParts returns into how many a slice may be cut, if the set-up of a call is to stay a small part of each.
+func (s *scout) mostParts() int {
+	switch setUp := s.one.whole() - time.Duration(s.opTime); {
+	case s.needsAll:
+		return 1
+	case s.loops || setUp < sliceTime/20:
+		return 4
+	case setUp < sliceTime/10:
+		return 2
+	}
+	return 1
 }
 
 func (s *scout) playFor(length time.Duration) error {
@@ -355,73 +380,4 @@ func (s *scout) weighCollector(steady slice, heap state) {
 	if steady.Bytes > 0 && heap.Headroom > 0 && heap.Headroom < mostHeap && cost > share*between*s.opTime {
 		s.collection, s.between = max(1, heap.Collection), int(between)
 	}
-}
-
-// lengthen grows the slices of a b.N benchmark until an op takes as long in one as in a much longer call.
-// A cost that comes once in many iterations of one call, or grows with them, shows in no shorter slice.
-func (s *scout) lengthen() error {
-	if s.loops || s.ignoresN {
-		return nil
-	}
-	for {
-		s.ops = wholeBatches(s.ops)
-		long := wholeBatches(int(min(mostOps, float64(s.length)/2/s.opTime)))
-		if long < 2*s.ops {
-			return nil
-		}
-		differs, err := s.differs(long)
-		if err != nil || !differs {
-			return err
-		}
-		s.ops = min(8*s.ops, long)
-		s.isPlain = false
-		if s.ops == long {
-			s.cautions = append(s.cautions, "The time of an op depends on b.N, so go test may show another.")
-		}
-	}
-}
-
-// differs reports whether an op takes another time in a long call than in the slices. It takes three long
-// calls to show that, and each must differ from the slices before it and after it, since machines drift.
-func (s *scout) differs(long int) (bool, error) {
-	const tolerance = 1.1
-	var short, calls []float64
-	extra := 0
-	if s.subtracts {
-		extra = 1
-	}
-	if steady := s.watched[s.settled():]; steady[len(steady)-1].Ops == s.ops && !s.subtracts {
-		short = append(short, s.perOp(steady))
-	}
-	for range 3 {
-		for _, ops := range []int{long, s.ops} {
-			var probes []slice
-			for total(probes).Ops < long/4 {
-				p, err := s.probe(ops + extra)
-				if err != nil {
-					return false, err
-				}
-				probes = append(probes, p)
-			}
-			if ops == long {
-				calls = append(calls, s.perOp(probes))
-			} else {
-				short = append(short, s.perOp(probes))
-			}
-			if len(short) > 0 && slices.Min(calls) < tolerance*slices.Max(short) &&
-				slices.Min(short) < tolerance*slices.Max(calls) {
-				return false, nil
-			}
-		}
-	}
-	return true, nil
-}
-
-// perOp returns the time of an op in some calls, without their set-up.
-func (s *scout) perOp(calls []slice) float64 {
-	all := total(calls)
-	if !s.subtracts {
-		return float64(s.timed(all)) / float64(all.Ops)
-	}
-	return float64(s.timed(all)-s.timed(s.one)*time.Duration(len(calls))) / float64(max(1, all.Ops-len(calls)))
 }

@@ -47,7 +47,7 @@ func BenchmarkEnvironment(b *testing.B) {
 		b.Fatal("this is not go test's environment")
 	}
 	for b.Loop() {
-		spin(100)
+		kept = make([]byte, 100) // so that the warm-up has garbage to collect
 	}
 	b.ReportMetric(float64(coresAtInit), "cores")
 	b.ReportMetric(float64(runtime.GOMAXPROCS(0)), "procs")
