@@ -14,7 +14,8 @@ import (
 // chain is a module whose benchmarks are one chain of dependent multiplications, which no layout speeds up.
 const chain = "scripts/method/testdata/chain"
 
-// moreWork makes a benchmark do so many percent more work, and gives it the time.
+// moreWork makes a benchmark do so many percent more work, and counts the runs that find it within the limit.
+// A run that uses all its time may end a little late, so it is asked to take a tenth less.
 func moreWork(percent int, limit time.Duration, flags ...string) func(*lab, context.Context) (outcome, error) {
 	return func(l *lab, ctx context.Context) (outcome, error) {
 		r := l.newRepo(ctx, chain)
@@ -23,9 +24,11 @@ func moreWork(percent int, limit time.Duration, flags ...string) func(*lab, cont
 		var seconds []float64
 		for run := range *repeats {
 			r.salt(".", "chain", run/5)
-			m := r.againstHead(append(flags, "--bench=Chain", fmt.Sprint("--time=", limit))...)
+			m := r.againstHead(append(flags, "--bench=Chain", fmt.Sprint("--time=", limit*9/10))...)
 			for _, of := range m.Measurements {
-				ours[m.in(result.TimeUnit, of).Verdict]++
+				if of.Seconds <= limit.Seconds() {
+					ours[m.in(result.TimeUnit, of).Verdict]++
+				}
 				seconds = append(seconds, of.Seconds)
 			}
 			// benchstat cannot stop early, so its long runs are repeated less.
