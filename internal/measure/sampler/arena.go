@@ -55,7 +55,7 @@ const (
 	shortestScout, longestScout = 100 * time.Millisecond, time.Second
 	// A process has luck of its own, of some percent for code that allocates, so many short
 	// lives give a narrower interval than a few long ones.
-	shortestLife, usualLife = 6 * sliceTime, 12 * sliceTime
+	shortestLife, usualLife = 4 * sliceTime, 12 * sliceTime
 	// longestLife bounds what is played to span a rare cost.
 	longestLife = 2 * time.Second
 	mostRounds  = 6 // in a process; a longer life has more turns in a round
