@@ -19,7 +19,7 @@ const chain = "scripts/method/testdata/chain"
 func moreWork(percent int, limit time.Duration, flags ...string) func(*lab, context.Context) (outcome, error) {
 	return func(l *lab, ctx context.Context) (outcome, error) {
 		r := l.newRepo(ctx, chain)
-		r.replace("chain.go", "steps = 1000", fmt.Sprint("steps = ", 1000+10*percent))
+		r.replace("chain.go", "steps = 200", fmt.Sprint("steps = ", 200+2*percent))
 		ours, theirs := tally{}, tally{}
 		var seconds []float64
 		for run := range *repeats {

@@ -2,7 +2,10 @@
 package chain
 
 var (
-	steps = 1000
+	steps = 200
+
+	// A constant would let the compiler merge the multiplications.
+	multiplier uint64 = 6364136223846793005
 
 	allocatesRarely = false
 
@@ -14,8 +17,13 @@ var (
 //go:noinline
 func work() {
 	x := state | 1
+	// With one multiplication a step, the place of so short a loop is worth 15% while the core's other thread is busy.
 	for range steps {
-		x = x*6364136223846793005 + 1
+		x = x*multiplier + 1
+		x = x*multiplier + 1
+		x = x*multiplier + 1
+		x = x*multiplier + 1
+		x = x*multiplier + 1
 	}
 	state = x
 	if calls++; allocatesRarely && calls%100 == 0 {
