@@ -53,7 +53,7 @@ func (c Core) Confine(pid int) {
 // A process that is started meanwhile would inherit the policy.
 //
 // While orders and replies go to and fro, the runtime's monitor thread wakes some ten times a millisecond.
-// On a busy machine it often does so on the contenders' core, and slows one of them by a fifth for its whole life.
+// On a busy machine it often does so on the contenders' core, and each time it costs a slice some microseconds.
 func GiveWay() (resume func()) {
 	self := os.Getpid()
 	if !changePolicy(self, unix.SCHED_NORMAL, unix.SCHED_BATCH) {
