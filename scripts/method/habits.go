@@ -71,9 +71,7 @@ func habits(flags ...string) func(*lab, context.Context) (outcome, error) {
 		if len(wrong) > 0 {
 			o.ours += "; not " + strings.Join(wrong, ", ")
 		}
-		if len(flags) > 0 {
-			o.benchstat = r.habitsTheUsualWay(spent)
-		}
+		o.benchstat = r.habitsTheUsualWay(spent)
 		return o, r.err
 	}
 }

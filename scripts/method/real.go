@@ -44,10 +44,13 @@ func (p realPackage) allOf(each time.Duration) []string {
 
 // realInOneLayout compares real benchmarks with themselves.
 func (l *lab) realInOneLayout(ctx context.Context) (outcome, error) {
-	var widths, plainWidths []float64
+	var widths, plainWidths, spreads []float64
 	for _, p := range realPackages {
 		r := l.newModuleRepo(ctx, p.module)
 		m := r.againstHead(append(p.allOf(timeForEach), "--layouts=1")...)
+		for _, v := range r.theUsualWay(p.folder, result.TimeUnit, timeForEach, "-bench="+p.pattern) {
+			spreads = append(spreads, v.spread)
+		}
 		if r.err != nil {
 			return outcome{}, r.err
 		}
@@ -62,6 +65,7 @@ func (l *lab) realInOneLayout(ctx context.Context) (outcome, error) {
 	o := outcome{target: "±1.5%", holds: stats.Median(widths) <= 0.015}
 	o.ours = fmt.Sprintf("median interval ±%.2f%% of %d, and ±%.2f%% of the %d that do not allocate",
 		100*stats.Median(widths), len(widths), 100*stats.Median(plainWidths), len(plainWidths))
+	o.benchstat = fmt.Sprintf("median interval ±%.2f%%", 100*stats.Median(spreads))
 	return o, nil
 }
 
