@@ -10,6 +10,11 @@ if ! command -v golangci-lint >/dev/null; then
 	exit 2
 fi
 
+# The linter's cache names files by their whole paths. With another checkout's entries it
+# would look for nolint comments in that checkout, which may be gone, so each gets its own.
+GOLANGCI_LINT_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/golangci-lint-boardbench/$(pwd | cksum | cut -d' ' -f1)
+export GOLANGCI_LINT_CACHE
+
 unformatted=$(gofmt -l .)
 if [[ -n $unformatted ]]; then
 	printf 'lint.sh: run gofmt -w on:\n%s\n' "$unformatted" >&2
