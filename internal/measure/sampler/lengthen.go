@@ -71,14 +71,14 @@ func (p *poll) isOpen(votes int) bool {
 }
 
 // stretch plays so many ops in calls of the given length, and returns the time of an op.
-func (s *scout) stretch(ops, inCall int) (float64, error) {
+func (s *scout) stretch(ops, callOps int) (float64, error) {
 	extra := 0
 	if s.subtracts {
 		extra = 1
 	}
 	var calls []slice
-	for played := 0; played < ops; played += inCall {
-		call, err := s.probe(inCall + extra)
+	for played := 0; played < ops; played += callOps {
+		call, err := s.probe(callOps + extra)
 		if err != nil {
 			return 0, err
 		}
