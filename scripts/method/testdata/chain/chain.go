@@ -17,7 +17,7 @@ var (
 //go:noinline
 func work() {
 	x := state | 1
-	// With one multiplication a step, the place of so short a loop is worth 15% while the core's other thread is busy.
+	// With one multiplication a step, the loop is so short that its place can be worth 15%.
 	for range steps {
 		x = x*multiplier + 1
 		x = x*multiplier + 1
